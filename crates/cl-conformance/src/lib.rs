@@ -1,0 +1,1 @@
+//! Checks the sub-group built-ins of an OpenCL driver.

@@ -1,0 +1,1 @@
+//! Work-size math for OpenCL launches.
