@@ -1,5 +1,7 @@
 //! Run-time descriptions of [`Value`] types.
 
+#![allow(missing_docs)]
+
 use super::Value;
 
 /// A number or `bool`. `usize` and `isize` are the fixed-width integer of the host's width.

@@ -1,0 +1,133 @@
+//! Assembles the generated part of a program: types, arguments and functions.
+
+use cl_core::internal::{Declarations, Type};
+use cl_core::{Element, Value};
+use std::collections::HashSet;
+use std::fmt::{Display, Write};
+
+/// Why a closure stopped, as the kernel names it.
+pub(crate) const FAULTS: [(&str, cl_core::Fault); 6] = [
+    ("FAULT_INDEX", cl_core::Fault::IndexOutOfBounds),
+    ("FAULT_DIVISION_BY_ZERO", cl_core::Fault::DivisionByZero),
+    ("FAULT_OVERFLOW", cl_core::Fault::Overflow),
+    ("FAULT_UNWRAP", cl_core::Fault::UnwrapNone),
+    ("FAULT_ARGUMENT", cl_core::Fault::InvalidArgument),
+    ("FAULT_OFFSETS", cl_core::Fault::InvalidOffsets),
+];
+
+/// The C expressions for a slice that is passed to the kernel.
+#[derive(Clone, Debug)]
+pub struct SliceNames {
+    /// Points at the slice's first element.
+    pub pointer: String,
+    /// A `ulong`.
+    pub len: String,
+}
+
+/// Collects the prelude of one program.
+///
+/// Whatever a closure or sequence needs from the host becomes a member of `Env`, which every
+/// generated function takes as `env`. A [`Binder`](super::Binder) must later supply the arguments
+/// in the order in which they were declared here.
+#[derive(Debug, Default)]
+pub struct Generator {
+    declarations: Declarations,
+    members: String,
+    parameters: String,
+    initializers: String,
+    addresses: String,
+    code: String,
+    included: HashSet<String>,
+    names: usize,
+    can_fault: bool,
+}
+
+impl Generator {
+    /// The C name of a type, declared ahead of all code.
+    pub fn type_name(&mut self, ty: &Type) -> String {
+        self.declarations.name(ty)
+    }
+
+    /// The C name of `T`.
+    pub fn name_of<T: Value>(&mut self) -> String {
+        self.type_name(&T::device_type())
+    }
+
+    /// An identifier that nothing else in the program has.
+    pub fn fresh_name(&mut self, stem: &str) -> String {
+        self.names += 1;
+        format!("{stem}{}", self.names)
+    }
+
+    /// Declares an argument that is passed by value, and gives the expression that reads it.
+    pub fn value_argument<T: Element>(&mut self) -> String {
+        let (ty, name) = (self.name_of::<T>(), self.fresh_name("value"));
+        self.members += &format!("  {ty} {name};\n");
+        self.parameters += &format!(", {ty} {name}");
+        self.initializers += &format!(" state.{name} = {name};");
+        format!("env->{name}")
+    }
+
+    /// Declares a slice argument.
+    pub fn slice_argument<T: Element>(&mut self) -> SliceNames {
+        let (ty, name) = (self.name_of::<T>(), self.fresh_name("slice"));
+        self.members += &format!("  global {ty} *{name};\n  ulong {name}_len;\n");
+        self.parameters += &format!(", global {ty} *{name}, ulong {name}_start, ulong {name}_len");
+        self.initializers +=
+            &format!(" state.{name} = {name} + {name}_start; state.{name}_len = {name}_len;");
+        SliceNames { pointer: format!("env->{name}"), len: format!("env->{name}_len") }
+    }
+
+    /// Declares a slice argument that is read or written in whole runs when it is aligned.
+    pub fn streamed_argument<T: Element>(&mut self) -> SliceNames {
+        let names = self.slice_argument::<T>();
+        self.addresses += &format!(" | (size_t){}", names.pointer);
+        names
+    }
+
+    /// Appends code, which may use everything appended before it.
+    pub fn append(&mut self, code: impl Display) {
+        writeln!(self.code, "{code}").expect("writing to a string cannot fail");
+    }
+
+    /// Appends code unless the same text was included before.
+    pub fn include(&mut self, code: &str) {
+        if self.included.insert(code.to_owned()) {
+            self.append(code);
+        }
+    }
+
+    /// Appends `#define name value`.
+    pub fn define(&mut self, name: &str, value: impl Display) {
+        self.append(format_args!("#define {name} {value}"));
+    }
+
+    /// Notes that the code can call `raise_fault`, so that the host has to wait and look.
+    pub fn may_fault(&mut self) {
+        self.can_fault = true;
+    }
+
+    pub(crate) fn can_fault(&self) -> bool {
+        self.can_fault
+    }
+
+    pub(crate) fn uses_f64(&self) -> bool {
+        self.declarations.uses_f64()
+    }
+
+    /// The whole source.
+    pub(crate) fn finish(&self) -> String {
+        let Self { members, parameters, initializers, addresses, code, .. } = self;
+        let faults: String =
+            (1..).zip(FAULTS).map(|(code, (name, _))| format!("#define {name} {code}\n")).collect();
+        format!(
+            "{common}\n{faults}\n{types}\n\
+             typedef struct {{\n  ENV_MEMBERS\n{members}}} Env;\n\
+             #define ENV_PARAMETERS global Report *report{parameters}\n\
+             #define ENV_INITIALIZERS{initializers}\n\
+             #define ENV_ADDRESSES (0{addresses})\n\n{code}",
+            common = cl_kernels::algorithms::COMMON,
+            types = self.declarations.source(),
+        )
+    }
+}
