@@ -1,0 +1,52 @@
+// The sub-group primitives from the driver's built-ins. One that the driver lacks is made from the
+// base set, and then every lane must reach the call.
+//
+// Expects: handle.cl. With CLKIT_BASE_ONLY defined, no extension beyond the base set is used.
+
+#if defined(cl_khr_subgroup_shuffle) && !defined(CLKIT_BASE_ONLY)
+#define CLKIT_NATIVE_SHUFFLE sub_group_shuffle
+#elif defined(cl_intel_subgroups) && !defined(CLKIT_BASE_ONLY)
+#define CLKIT_NATIVE_SHUFFLE intel_sub_group_shuffle
+#endif
+
+#if defined(cl_khr_subgroup_ballot) && !defined(CLKIT_BASE_ONLY)
+#define CLKIT_NATIVE_BALLOT sub_group_ballot
+#endif
+
+CLKIT_INLINE void clkit_sub_group_barrier(clkit_sub_group sg) {
+  (void)sg;
+  sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+CLKIT_INLINE clkit_lanes clkit_poll_lanes(clkit_sub_group sg, int predicate) {
+#ifdef CLKIT_NATIVE_BALLOT
+  (void)sg;
+  const uint4 votes = CLKIT_NATIVE_BALLOT(predicate);
+  return (clkit_lanes)upsample(votes.y, votes.x);
+#else
+  return sub_group_reduce_add((clkit_lanes)(predicate != 0) << sg.lane);
+#endif
+}
+
+CLKIT_INLINE uint clkit_sub_group_shuffle_uint(clkit_sub_group sg, uint x, uint lane) {
+  lane %= CLKIT_SUB_GROUP_SIZE;
+#ifdef CLKIT_NATIVE_SHUFFLE
+  (void)sg;
+  return CLKIT_NATIVE_SHUFFLE(x, lane);
+#else
+  uint result = x;
+  for (uint source = 0; source < sg.size; source++) {
+    const uint offered = sub_group_broadcast(x, source);
+    result = source == lane ? offered : result;
+  }
+  return result;
+#endif
+}
+
+CLKIT_INLINE uint clkit_sub_group_shuffle_up_uint(clkit_sub_group sg, uint x, uint delta) {
+  return clkit_sub_group_shuffle_uint(sg, x, sg.lane >= delta ? sg.lane - delta : sg.lane);
+}
+
+CLKIT_INLINE uint clkit_sub_group_ballot32(clkit_sub_group sg, int predicate) {
+  return (uint)clkit_poll_lanes(sg, predicate);
+}
