@@ -1,12 +1,49 @@
-//! A safe OpenCL layer.
+//! A safe OpenCL layer: devices, queues, typed buffers, programs and kernels.
+//!
+//! OpenCL is loaded when the program runs, so building needs no SDK.
+//!
+//! ```
+//! use cl_core::{Arg, NdRange, Program, Queue};
+//!
+//! let queue = Queue::best()?;
+//! let mut values = queue.upload(&[1u32, 2, 3])?;
+//!
+//! let source = "kernel void scale(global uint *v, uint by) { v[get_global_id(0)] *= by; }";
+//! let scale = Program::builder(source).build(queue.device())?.kernel("scale")?;
+//! let range = NdRange::new(values.len())?;
+//! // SAFETY: the arguments match the kernel, and each work-item stays at its own element.
+//! unsafe { scale.launch(&queue, &range, &[Arg::buffer_mut(&mut values), Arg::value(10u32)])? };
+//!
+//! assert_eq!(values.to_vec()?, [10, 20, 30]);
+//! # Ok::<(), cl_core::Error>(())
+//! ```
 
+mod device;
+mod driver;
 mod element;
+mod environment;
+mod error;
+mod event;
+mod extensions;
+mod memory;
+mod program;
+mod queue;
 
+pub use cl_worksize::{Extents, Limits, NdRange, WorkSize};
+pub use device::{Device, DeviceKind, Feature, Vendor, Version};
 pub use element::{Element, Value, vector};
+pub use error::{Error, Fault, Result, Status};
+pub use event::Event;
 pub use half::{bf16, f16};
+pub use memory::{AsSlice, AsSliceMut, Buffer, MemoryUsage, Slice, SliceMut};
+pub use program::{Arg, Kernel, Program, ProgramBuilder};
+pub use queue::Queue;
 
 /// What the other clkit crates and their macros need. No part of it is stable.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::element::{Declarations, Field, Scalar, Struct, Type};
+    pub use crate::environment::{parsed_variable, path_variable};
+    pub use crate::extensions::Extensions;
+    pub use crate::memory::Block;
 }

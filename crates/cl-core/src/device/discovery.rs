@@ -1,0 +1,85 @@
+//! Finding devices, and choosing one.
+
+use super::{Device, DeviceKind, Feature, Info, Inner};
+use crate::driver::{Called, Handle};
+use crate::environment::parsed_variable;
+use crate::{Error, Result};
+use cl3::device::CL_DEVICE_TYPE_ALL;
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+
+const CL_PLATFORM_NOT_FOUND_KHR: i32 = -1001;
+
+impl Device {
+    /// Every device, in the order of the platforms. It is an error if there is none.
+    pub fn all() -> Result<&'static [Device]> {
+        // PoCL shows no device to threads that enumerate at the same time.
+        static DEVICES: OnceLock<Result<Vec<Device>>> = OnceLock::new();
+        DEVICES.get_or_init(enumerate).as_deref().map_err(Error::clone)
+    }
+
+    /// The device that `CLKIT_DEVICE` names, as for [`find`](Self::find). Without it, the largest
+    /// discrete GPU, or else an integrated one, an accelerator, or a CPU.
+    pub fn best() -> Result<Device> {
+        Self::find(&parsed_variable::<String>("CLKIT_DEVICE")?.unwrap_or_default())
+    }
+
+    /// The best device that `wanted` names: `gpu` or `cpu`, a position in [`all`](Self::all), or
+    /// a part of the name of the device or its platform, in any letter case.
+    pub fn find(wanted: &str) -> Result<Device> {
+        let devices = Self::all()?;
+        let text = wanted.trim().to_lowercase();
+        if let Some(device) = text.parse().ok().and_then(|index: usize| devices.get(index)) {
+            return Ok(*device);
+        }
+        let matching = devices.iter().filter(|device| match text.as_str() {
+            "gpu" => device.kind() == DeviceKind::Gpu,
+            "cpu" => device.kind() == DeviceKind::Cpu,
+            // A lone digit is a position, though most names hold one.
+            _ if text.len() == 1 && text.parse::<u8>().is_ok() => false,
+            _ => format!("{device} {}", device.platform_version()).to_lowercase().contains(&text),
+        });
+        matching.copied().min_by_key(|device| device.rank()).ok_or_else(|| Error::NoMatchingDevice {
+            wanted: wanted.into(),
+            available: devices.iter().enumerate().map(|(i, d)| format!("{i}: {d}")).collect(),
+        })
+    }
+
+    fn rank(self) -> (u8, Reverse<usize>) {
+        let class = match self.kind() {
+            DeviceKind::Gpu if !self.supports(Feature::UnifiedMemory) => 0,
+            DeviceKind::Gpu => 1,
+            DeviceKind::Accelerator => 2,
+            DeviceKind::Cpu => 3,
+            DeviceKind::Other => 4,
+        };
+        (class, Reverse(self.compute_units()))
+    }
+}
+
+/// A broken platform or device does not hide the others.
+fn enumerate() -> Result<Vec<Device>> {
+    let platforms = match cl3::platform::get_platform_ids() {
+        Err(CL_PLATFORM_NOT_FOUND_KHR) => Vec::new(),
+        other => other.called("clGetPlatformIDs")?,
+    };
+    let mut devices = Vec::new();
+    for platform in platforms {
+        let ids = cl3::device::get_device_ids(platform, CL_DEVICE_TYPE_ALL)
+            .called("clGetDeviceIDs")
+            .inspect_err(|error| tracing::warn!(%error, "skipping a platform"));
+        for id in ids.unwrap_or_default() {
+            match Info::query(platform, id) {
+                Ok(info) => devices.push(Device(Box::leak(Box::new(Inner {
+                    // SAFETY: a root device has no reference count, and this is never dropped.
+                    id: unsafe { Handle::new(id, cl3::device::release_device) },
+                    info,
+                    context: OnceLock::new(),
+                    extensions: Default::default(),
+                })))),
+                Err(error) => tracing::warn!(%error, "skipping a device"),
+            }
+        }
+    }
+    if devices.is_empty() { Err(Error::NoDevice) } else { Ok(devices) }
+}

@@ -1,0 +1,180 @@
+//! Devices and what they can do.
+
+mod discovery;
+mod info;
+
+pub use info::{DeviceKind, Feature, Vendor, Version};
+
+use crate::driver::{Called, Handle};
+use crate::extensions::Extensions;
+use crate::{Error, Limits, Result};
+use cl3::types::{cl_context, cl_device_id};
+use info::Info;
+use std::sync::OnceLock;
+use std::{fmt, ptr};
+
+/// An OpenCL device. Devices are found once, and live as long as the process.
+#[derive(Clone, Copy)]
+pub struct Device(&'static Inner);
+
+struct Inner {
+    id: Handle,
+    info: Info,
+    context: OnceLock<Handle>,
+    extensions: Extensions,
+}
+
+impl Device {
+    /// The device's name.
+    pub fn name(self) -> &'static str {
+        &self.0.info.name
+    }
+
+    /// Who made the device.
+    pub fn vendor(self) -> Vendor {
+        self.0.info.vendor
+    }
+
+    /// Whether it is a GPU, a CPU or something else.
+    pub fn kind(self) -> DeviceKind {
+        self.0.info.kind
+    }
+
+    /// The name of the platform, which is the driver's own name.
+    pub fn platform_name(self) -> &'static str {
+        &self.0.info.platform_name
+    }
+
+    /// The platform's version text.
+    pub fn platform_version(self) -> &'static str {
+        &self.0.info.platform_version
+    }
+
+    /// The driver's version text.
+    pub fn driver_version(self) -> &'static str {
+        &self.0.info.driver_version
+    }
+
+    /// The version of OpenCL that the device implements.
+    pub fn version(self) -> Version {
+        self.0.info.version
+    }
+
+    /// The extensions that the device advertises.
+    pub fn extensions(self) -> impl Iterator<Item = &'static str> {
+        self.0.info.extensions.split_whitespace()
+    }
+
+    /// Whether the device advertises the extension `name`.
+    pub fn has_extension(self, name: &str) -> bool {
+        self.extensions().any(|extension| extension == name)
+    }
+
+    /// Whether the device has an optional feature.
+    pub fn supports(self, feature: Feature) -> bool {
+        self.0.info.features.contains(&feature)
+    }
+
+    /// [`Error::Unsupported`], unless the device has `feature`.
+    pub fn require(self, feature: Feature) -> Result<()> {
+        if self.supports(feature) {
+            return Ok(());
+        }
+        Err(Error::Unsupported { device: self.name().into(), feature })
+    }
+
+    /// The number of cores or multiprocessors.
+    pub fn compute_units(self) -> usize {
+        self.0.info.compute_units
+    }
+
+    /// The largest work-group, for fitting a local size. [`Kernel::limits`](crate::Kernel::limits)
+    /// may be tighter.
+    pub fn limits(self) -> Limits {
+        Limits::new(self.0.info.max_item_sizes, self.0.info.max_group_size)
+    }
+
+    /// Bytes of global memory.
+    pub fn global_memory(self) -> u64 {
+        self.0.info.global_memory
+    }
+
+    /// Bytes in the largest buffer.
+    pub fn max_allocation(self) -> u64 {
+        self.0.info.max_allocation
+    }
+
+    /// Bytes of local memory for one work-group.
+    pub fn local_memory(self) -> usize {
+        self.0.info.local_memory
+    }
+
+    /// Bytes in all the arguments of one kernel.
+    pub fn max_argument_bytes(self) -> usize {
+        self.0.info.max_argument_bytes
+    }
+
+    /// The sub-group sizes that a kernel can ask for; none if it has no choice.
+    pub fn sub_group_sizes(self) -> &'static [usize] {
+        &self.0.info.sub_group_sizes
+    }
+
+    /// The CUDA compute capability, on NVIDIA's driver.
+    pub fn compute_capability(self) -> Option<Version> {
+        self.0.info.compute_capability
+    }
+
+    #[doc(hidden)]
+    pub fn extension_state(self) -> &'static Extensions {
+        &self.0.extensions
+    }
+
+    /// Oclgrind interprets kernels, and its checks need them unoptimised.
+    #[doc(hidden)]
+    pub fn is_oclgrind(self) -> bool {
+        self.platform_name() == "Oclgrind"
+    }
+
+    pub(crate) fn id(self) -> cl_device_id {
+        self.0.id.raw()
+    }
+
+    /// The context that all queues of this device share, so that they share programs too.
+    pub(crate) fn context(self) -> Result<cl_context> {
+        if let Some(context) = self.0.context.get() {
+            return Ok(context.raw());
+        }
+        let raw = cl3::context::create_context(&[self.id()], ptr::null(), None, ptr::null_mut())
+            .called("clCreateContext")?;
+        // SAFETY: the context is new, so its one reference is ours.
+        let context = unsafe { Handle::new(raw, cl3::context::release_context) };
+        Ok(self.0.context.get_or_init(|| context).raw())
+    }
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Device {}
+
+impl std::hash::Hash for Device {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        ptr::hash(self.0, state);
+    }
+}
+
+/// The device's name, and its platform's in brackets.
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.name(), self.platform_name())
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Device").field(&format_args!("{self}")).finish()
+    }
+}

@@ -1,0 +1,93 @@
+//! Owned OpenCL handles, and the step from status codes to errors.
+
+use crate::{Error, Result, Status};
+use std::ffi::c_void;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+type Release = unsafe fn(*mut c_void) -> Result<(), i32>;
+
+/// One reference to an OpenCL object.
+#[derive(Debug)]
+pub(crate) struct Handle {
+    raw: *mut c_void,
+    release: Release,
+}
+
+// SAFETY: OpenCL objects may be used from any thread. The one exception, setting a kernel's
+// arguments, happens under a lock.
+unsafe impl Send for Handle {}
+// SAFETY: as above.
+unsafe impl Sync for Handle {}
+
+impl Handle {
+    /// # Safety
+    /// The caller gives up one reference to `raw`, and `release` is the function for its kind.
+    pub(crate) unsafe fn new(raw: *mut c_void, release: Release) -> Self {
+        Self { raw, release }
+    }
+
+    pub(crate) fn raw(&self) -> *mut c_void {
+        self.raw
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        // SAFETY: this handle owns one reference, and gives it up once.
+        if let Err(code) = unsafe { (self.release)(self.raw) } {
+            tracing::warn!(status = %Status(code), "could not release an OpenCL object");
+        }
+    }
+}
+
+/// Names the call behind a status code.
+pub(crate) trait Called<T> {
+    fn called(self, call: &'static str) -> Result<T>;
+}
+
+impl<T> Called<T> for Result<T, i32> {
+    fn called(self, call: &'static str) -> Result<T> {
+        self.map_err(|code| match code {
+            cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED => Error::NoLibrary,
+            _ => Error::Driver { call, status: Status(code) },
+        })
+    }
+}
+
+/// Calls an entry point of the loader that returns a status. cl3's wrappers of the `clEnqueue`
+/// calls always make an event, which costs time and which most commands do not need.
+macro_rules! call {
+    ($name:ident($($argument:expr),* $(,)?)) => {{
+        let status = match cl3::load_library() {
+            Ok(library) => library
+                .$name($($argument),*)
+                .unwrap_or(cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE),
+            Err(_) => cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED,
+        };
+        $crate::driver::Called::called(
+            if status == 0 { Ok(()) } else { Err(status) },
+            stringify!($name),
+        )
+    }};
+}
+pub(crate) use call;
+
+/// The text of an info query.
+pub(crate) fn text(bytes: Vec<u8>) -> String {
+    String::from_utf8_lossy(&bytes).trim_end_matches('\0').trim().to_owned()
+}
+
+/// The numbers of an info query.
+pub(crate) fn numbers<T: bytemuck::Pod>(bytes: Vec<u8>) -> Vec<T> {
+    bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
+}
+
+/// The one number of an info query.
+pub(crate) fn number<T: bytemuck::Pod>(bytes: Vec<u8>) -> T {
+    numbers(bytes).first().copied().unwrap_or_else(T::zeroed)
+}
+
+/// Locks state that is whole between any two statements, so that a panic cannot spoil it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,60 @@
+//! Points in a queue that can be waited for.
+
+use crate::driver::{Called, Handle, number};
+use crate::{Device, Queue, Result};
+use cl3::command_queue::{enqueue_barrier_with_wait_list, enqueue_marker_with_wait_list};
+use cl3::event::{self as driver, CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
+use std::ptr;
+use std::sync::Arc;
+
+/// The end of the work that a queue held when [`Queue::event`] was called.
+#[derive(Clone, Debug)]
+pub struct Event {
+    handle: Arc<Handle>,
+    device: Device,
+}
+
+impl Event {
+    /// Waits for the work.
+    pub fn wait(&self) -> Result<()> {
+        driver::wait_for_events(&[self.handle.raw()]).called("clWaitForEvents")
+    }
+
+    /// Whether the work has ended. It is an error if the work failed.
+    pub fn is_complete(&self) -> Result<bool> {
+        let state = driver::get_event_data(self.handle.raw(), CL_EVENT_COMMAND_EXECUTION_STATUS);
+        match number::<i32>(state.called("clGetEventInfo")?) {
+            code if code < 0 => Err(code).called("a queued command"),
+            state => Ok(state == CL_COMPLETE),
+        }
+    }
+}
+
+impl Queue {
+    /// Marks the end of the work queued so far, and sends that work to the device.
+    pub fn event(&self) -> Result<Event> {
+        // SAFETY: the wait list is empty, and the new event's reference is ours.
+        let handle = unsafe {
+            let raw = enqueue_marker_with_wait_list(self.raw(), 0, ptr::null())
+                .called("clEnqueueMarkerWithWaitList")?;
+            Handle::new(raw, driver::release_event)
+        };
+        self.flush()?;
+        Ok(Event { handle: Arc::new(handle), device: self.device() })
+    }
+
+    /// Holds back later work until `event`. The host waits only if that is on another device.
+    pub fn wait_for(&self, event: &Event) -> Result<()> {
+        if event.device != self.device() {
+            return event.wait();
+        }
+        // SAFETY: the list is one live event of this queue's context. The barrier's own event is
+        // ours to release.
+        unsafe {
+            let raw = enqueue_barrier_with_wait_list(self.raw(), 1, &event.handle.raw())
+                .called("clEnqueueBarrierWithWaitList")?;
+            drop(Handle::new(raw, driver::release_event));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! Kernels and their launch.
+
+use super::{Arg, Program};
+use crate::driver::{Called, Handle, call, lock, number, numbers};
+use crate::{Error, Limits, NdRange, Queue, Result, Status, WorkSize};
+use cl3::kernel as driver;
+use std::ptr::{null, null_mut};
+use std::sync::Mutex;
+
+/// An entry point of a [`Program`]. Threads may share it.
+#[derive(Debug)]
+pub struct Kernel {
+    /// Arguments are state of the kernel object, so setting them and launching is one step.
+    pub(crate) handle: Mutex<Handle>,
+    program: Program,
+    name: String,
+    arguments: usize,
+    limits: Limits,
+    required_size: Option<WorkSize>,
+    local_memory: usize,
+}
+
+impl Kernel {
+    pub(super) fn new(program: Program, name: &str, handle: Handle) -> Result<Self> {
+        let device = program.device();
+        let of_group = |what| {
+            driver::get_kernel_work_group_data(handle.raw(), device.id(), what)
+                .called("clGetKernelWorkGroupInfo")
+        };
+        let arguments = driver::get_kernel_data(handle.raw(), driver::CL_KERNEL_NUM_ARGS);
+        let per_group = number(of_group(driver::CL_KERNEL_WORK_GROUP_SIZE)?);
+        let multiple = number(of_group(driver::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?);
+        Ok(Self {
+            name: name.into(),
+            arguments: number::<u32>(arguments.called("clGetKernelInfo")?) as usize,
+            limits: Limits::new(device.limits().per_dimension(), per_group)
+                .with_preferred_multiple(multiple),
+            required_size: match numbers(of_group(driver::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?)[..] {
+                [x, y, z] if x > 0usize => Some((x, y, z).into()),
+                _ => None,
+            },
+            local_memory: number::<u64>(of_group(driver::CL_KERNEL_LOCAL_MEM_SIZE)?) as usize,
+            handle: Mutex::new(handle),
+            program,
+        })
+    }
+
+    /// The kernel's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The program that it is part of.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The largest work-group of this kernel and the multiple it prefers, for fitting a local size.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// The size in its `reqd_work_group_size` attribute.
+    pub fn required_local_size(&self) -> Option<WorkSize> {
+        self.required_size
+    }
+
+    /// Bytes of local memory that it declares.
+    pub fn local_memory(&self) -> usize {
+        self.local_memory
+    }
+
+    /// Queues the kernel over `range`. An empty range launches nothing.
+    ///
+    /// # Safety
+    /// - Each argument has the kind and type of its parameter.
+    /// - The kernel stays inside its arguments, has no data race, and writes only to those given
+    ///   with [`Arg::buffer_mut`].
+    /// - It writes only valid values: a `bool` is 0 or 1.
+    pub unsafe fn launch(&self, queue: &Queue, range: &NdRange, args: &[Arg<'_>]) -> Result<()> {
+        let _span = tracing::trace_span!("launch", kernel = self.name).entered();
+        self.check(queue, args)?;
+        if range.is_empty() {
+            return Ok(());
+        }
+        let handle = lock(&self.handle);
+        for (index, arg) in args.iter().enumerate() {
+            // SAFETY: the pointer is valid for the size during the call, and the lock is held.
+            let set = |size, value| unsafe {
+                driver::set_kernel_arg(handle.raw(), index as u32, size, value)
+            };
+            arg.with_raw(set).map_err(|code| Error::KernelArgument {
+                kernel: self.name.clone(),
+                index,
+                status: Status(code),
+            })?;
+        }
+        let (global, offset, local) = (range.global(), range.offset(), range.local());
+        let sizes = |size: &Option<WorkSize>| size.as_ref().map_or(null(), |s| s.sizes().as_ptr());
+        let enqueue = || {
+            call!(clEnqueueNDRangeKernel(
+                queue.raw(),
+                handle.raw(),
+                global.sizes().len() as u32,
+                sizes(&offset),
+                global.sizes().as_ptr(),
+                sizes(&local),
+                0,
+                null(),
+                null_mut(),
+            ))
+        };
+        // Some drivers allocate a buffer only when a kernel first uses it.
+        enqueue().or_else(|error| match error {
+            Error::Driver { status, .. } if status.is_out_of_memory() => {
+                queue.trim_pool();
+                queue.finish().and_then(|()| enqueue())
+            }
+            other => Err(other),
+        })
+    }
+
+    fn check(&self, queue: &Queue, args: &[Arg<'_>]) -> Result<()> {
+        if queue.device() != self.program.device() {
+            let built_for = self.program.device().to_string();
+            return Err(Error::DeviceMismatch { built_for, queue: queue.device().to_string() });
+        }
+        if args.len() != self.arguments {
+            let (kernel, expected) = (self.name.clone(), self.arguments);
+            return Err(Error::ArgumentCount { kernel, expected, given: args.len() });
+        }
+        if args.iter().filter_map(Arg::queue).any(|owner| owner != queue) {
+            return Err(Error::QueueMismatch);
+        }
+        Ok(())
+    }
+}

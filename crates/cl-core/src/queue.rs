@@ -1,0 +1,142 @@
+//! In-order command queues.
+
+use crate::driver::{Called, Handle, lock};
+use crate::extensions::Extensions;
+use crate::memory::Pool;
+use crate::{Device, MemoryUsage, Result};
+use cl3::command_queue as driver;
+use cl3::types::cl_command_queue;
+use std::fmt;
+use std::sync::{Arc, Mutex, Weak};
+
+/// An in-order queue of work on one device, with a pool of device memory.
+///
+/// Calls return once their work is queued, unless they give a result to the host. Clones are the
+/// same queue, and threads may share it. Dropping the last clone and the last of its buffers
+/// waits for the work to end.
+#[derive(Clone)]
+pub struct Queue(Arc<Inner>);
+
+struct Inner {
+    device: Device,
+    commands: Arc<Commands>,
+    pool: Arc<Pool>,
+    extensions: Extensions,
+}
+
+struct Commands(Handle);
+
+impl Queue {
+    /// A new queue on [`Device::best`]: a GPU if there is one, unless `CLKIT_DEVICE` says otherwise.
+    pub fn best() -> Result<Self> {
+        Self::new(Device::best()?)
+    }
+
+    /// A new queue on `device`.
+    pub fn new(device: Device) -> Result<Self> {
+        Ok(Self(Arc::new(Inner {
+            device,
+            commands: Commands::for_device(device)?,
+            pool: Arc::new(Pool::new(device)?),
+            extensions: Extensions::default(),
+        })))
+    }
+
+    /// The device that runs the work.
+    pub fn device(&self) -> Device {
+        self.0.device
+    }
+
+    /// Sends the queued work to the device without waiting for it.
+    pub fn flush(&self) -> Result<()> {
+        driver::flush(self.raw()).called("clFlush")
+    }
+
+    /// Waits for all queued work.
+    pub fn finish(&self) -> Result<()> {
+        let _span = tracing::trace_span!("finish").entered();
+        driver::finish(self.raw()).called("clFinish")
+    }
+
+    /// How much device memory this queue holds.
+    pub fn memory(&self) -> MemoryUsage {
+        self.0.pool.usage()
+    }
+
+    /// Starts [`MemoryUsage::peak`] again from what is in use now.
+    pub fn reset_peak_memory(&self) {
+        self.0.pool.reset_peak();
+    }
+
+    /// Gives the memory that is pooled for reuse back to the driver.
+    pub fn trim_pool(&self) {
+        self.0.pool.trim();
+    }
+
+    /// Pools at most `bytes` of freed memory for reuse. The default is `CLKIT_POOL_LIMIT`, or a
+    /// quarter of the device's memory. With 0, allocations are not rounded up either.
+    pub fn set_pool_limit(&self, bytes: usize) {
+        self.0.pool.set_limit(bytes);
+    }
+
+    #[doc(hidden)]
+    pub fn extension_state(&self) -> &Extensions {
+        &self.0.extensions
+    }
+
+    pub(crate) fn raw(&self) -> cl_command_queue {
+        self.0.commands.0.raw()
+    }
+
+    pub(crate) fn pool(&self) -> &Arc<Pool> {
+        &self.0.pool
+    }
+}
+
+impl Commands {
+    /// PoCL 3 aborts now and then when several command queues launch one kernel at once, so there
+    /// all queues of a device share one. That only orders more than was asked for.
+    fn for_device(device: Device) -> Result<Arc<Self>> {
+        if !device.platform_version().contains("PoCL 3.") {
+            return Self::new(device).map(Arc::new);
+        }
+        let shared = device.extension_state().get::<Mutex<Weak<Self>>>();
+        let mut shared = lock(&shared);
+        if let Some(commands) = shared.upgrade() {
+            return Ok(commands);
+        }
+        Self::new(device).map(Arc::new).inspect(|commands| *shared = Arc::downgrade(commands))
+    }
+
+    fn new(device: Device) -> Result<Self> {
+        // SAFETY: the context was made for this device, and the new queue's reference is ours.
+        unsafe {
+            let raw = driver::create_command_queue(device.context()?, device.id(), 0)
+                .called("clCreateCommandQueue")?;
+            Ok(Self(Handle::new(raw, driver::release_command_queue)))
+        }
+    }
+}
+
+impl Drop for Inner {
+    /// Some drivers crash when the process exits with work still queued.
+    fn drop(&mut self) {
+        if let Err(error) = driver::finish(self.commands.0.raw()).called("clFinish") {
+            tracing::warn!(%error, "a queue was dropped with failed work");
+        }
+    }
+}
+
+impl PartialEq for Queue {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Queue {}
+
+impl fmt::Debug for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Queue").field("device", &self.device()).finish_non_exhaustive()
+    }
+}
