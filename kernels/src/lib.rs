@@ -1,5 +1,6 @@
 //! The OpenCL C sources of clkit.
 
+pub mod algorithms;
 mod backend;
 pub mod sub_group;
 

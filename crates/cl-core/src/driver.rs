@@ -54,15 +54,21 @@ impl<T> Called<T> for Result<T, i32> {
     }
 }
 
+/// # Safety
+/// cl3 declares these as safe, but each call must keep the contract of its OpenCL function.
+pub(crate) unsafe fn entry_points() -> Option<&'static cl3::OpenClRuntime> {
+    cl3::load_library().as_ref().ok()
+}
+
 /// Calls an entry point of the loader that returns a status. cl3's wrappers of the `clEnqueue`
 /// calls always make an event, which costs time and which most commands do not need.
 macro_rules! call {
     ($name:ident($($argument:expr),* $(,)?)) => {{
-        let status = match cl3::load_library() {
-            Ok(library) => library
+        let status = match $crate::driver::entry_points() {
+            Some(library) => library
                 .$name($($argument),*)
                 .unwrap_or(cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE),
-            Err(_) => cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED,
+            None => cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED,
         };
         $crate::driver::Called::called(
             if status == 0 { Ok(()) } else { Err(status) },

@@ -17,7 +17,9 @@ pub fn parsed_variable<T: FromStr<Err: Display>>(name: &'static str) -> Result<O
 
 /// The path in a variable.
 pub fn path_variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.to_string_lossy().trim().is_empty()).map(Into::into)
+    std::env::var_os(name)
+        .filter(|value| !value.to_string_lossy().trim().is_empty())
+        .map(Into::into)
 }
 
 /// Whether a variable is switched on.

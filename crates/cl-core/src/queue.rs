@@ -108,6 +108,7 @@ impl Commands {
         Self::new(device).map(Arc::new).inspect(|commands| *shared = Arc::downgrade(commands))
     }
 
+    #[allow(deprecated, reason = "its successor needs OpenCL 2.0")]
     fn new(device: Device) -> Result<Self> {
         // SAFETY: the context was made for this device, and the new queue's reference is ours.
         unsafe {

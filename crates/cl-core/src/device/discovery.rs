@@ -39,9 +39,11 @@ impl Device {
             _ if text.len() == 1 && text.parse::<u8>().is_ok() => false,
             _ => format!("{device} {}", device.platform_version()).to_lowercase().contains(&text),
         });
-        matching.copied().min_by_key(|device| device.rank()).ok_or_else(|| Error::NoMatchingDevice {
-            wanted: wanted.into(),
-            available: devices.iter().enumerate().map(|(i, d)| format!("{i}: {d}")).collect(),
+        matching.copied().min_by_key(|device| device.rank()).ok_or_else(|| {
+            Error::NoMatchingDevice {
+                wanted: wanted.into(),
+                available: devices.iter().enumerate().map(|(i, d)| format!("{i}: {d}")).collect(),
+            }
         })
     }
 

@@ -149,7 +149,10 @@ impl Info {
         let features = [
             (Feature::Fp16, has("cl_khr_fp16")),
             (Feature::Fp64, has("cl_khr_fp64")),
-            (Feature::Int64, text(get(CL_DEVICE_PROFILE)?) == "FULL_PROFILE" || has("cles_khr_int64")),
+            (
+                Feature::Int64,
+                text(get(CL_DEVICE_PROFILE)?) == "FULL_PROFILE" || has("cles_khr_int64"),
+            ),
             (Feature::Int64Atomics, has("cl_khr_int64_base_atomics")),
             (Feature::ExactDivision, floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0),
             (Feature::Denormals, floats & CL_FP_DENORM != 0),
@@ -157,7 +160,10 @@ impl Info {
             (Feature::SubGroups, sub_groups),
             (Feature::Ptx, compute_capability.is_some() && platform_name.contains("NVIDIA")),
             // OpenCL 2.0 deprecated this query, so a driver may refuse it.
-            (Feature::UnifiedMemory, get_u32(CL_DEVICE_HOST_UNIFIED_MEMORY).is_ok_and(|on| on != 0)),
+            (
+                Feature::UnifiedMemory,
+                get_u32(CL_DEVICE_HOST_UNIFIED_MEMORY).is_ok_and(|on| on != 0),
+            ),
         ];
 
         let item_sizes = numbers::<usize>(get(CL_DEVICE_MAX_WORK_ITEM_SIZES)?);
@@ -174,7 +180,11 @@ impl Info {
             platform_version: text(of_platform(CL_PLATFORM_VERSION)?),
             driver_version: text(get(CL_DRIVER_VERSION)?),
             version,
-            features: features.iter().filter(|(_, has)| *has).map(|(feature, _)| *feature).collect(),
+            features: features
+                .iter()
+                .filter(|(_, has)| *has)
+                .map(|(feature, _)| *feature)
+                .collect(),
             compute_units: get_u32(CL_DEVICE_MAX_COMPUTE_UNITS)?.max(1) as usize,
             max_item_sizes: std::array::from_fn(|i| item_sizes.get(i).copied().unwrap_or(1)),
             max_group_size: number(get(CL_DEVICE_MAX_WORK_GROUP_SIZE)?),

@@ -65,8 +65,11 @@ impl<'a, T: Element> Slice<'a, T> {
             Bound::Excluded(end) => *end,
             Bound::Unbounded => self.len,
         };
-        (start <= end && end <= self.len)
-            .then(|| Self { start: self.start + start, len: end - start, ..self })
+        (start <= end && end <= self.len).then(|| Self {
+            start: self.start + start,
+            len: end - start,
+            ..self
+        })
     }
 
     /// A part of the slice.

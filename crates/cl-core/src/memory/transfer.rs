@@ -33,7 +33,20 @@ impl<T: Element> Slice<'_, T> {
             return Ok(());
         }
         let host = host.cast();
-        call!(clEnqueueReadBuffer(queue, memory, CL_BLOCKING, offset, bytes, host, 0, null(), null_mut()))
+        // SAFETY: the region is inside the buffer, `host` has room for it, and the call blocks.
+        unsafe {
+            call!(clEnqueueReadBuffer(
+                queue,
+                memory,
+                CL_BLOCKING,
+                offset,
+                bytes,
+                host,
+                0,
+                null(),
+                null_mut()
+            ))
+        }
     }
 
     pub(super) fn download(self) -> Result<Vec<T>> {
@@ -92,7 +105,20 @@ impl<T: Element> SliceMut<'_, T> {
             return Ok(());
         }
         let host = host.as_ptr().cast();
-        call!(clEnqueueWriteBuffer(queue, memory, CL_BLOCKING, offset, bytes, host, 0, null(), null_mut()))
+        // SAFETY: the region is inside the buffer, `host` is as long, and the call blocks.
+        unsafe {
+            call!(clEnqueueWriteBuffer(
+                queue,
+                memory,
+                CL_BLOCKING,
+                offset,
+                bytes,
+                host,
+                0,
+                null(),
+                null_mut()
+            ))
+        }
     }
 
     pub(super) fn copy(self, source: Slice<'_, T>) -> Result<()> {
@@ -110,7 +136,20 @@ impl<T: Element> SliceMut<'_, T> {
         if bytes == 0 {
             return Ok(());
         }
-        call!(clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, bytes, 0, null(), null_mut()))
+        // SAFETY: both regions are inside their buffers, and one is borrowed exclusively.
+        unsafe {
+            call!(clEnqueueCopyBuffer(
+                queue,
+                from,
+                to,
+                from_offset,
+                to_offset,
+                bytes,
+                0,
+                null(),
+                null_mut()
+            ))
+        }
     }
 
     /// Sets every byte to 0.
@@ -120,9 +159,22 @@ impl<T: Element> SliceMut<'_, T> {
         if bytes == 0 {
             return Ok(());
         }
-        // The driver copies the pattern before it returns. CPU runtimes fill one pattern at a time.
+        // CPU runtimes fill one pattern at a time, so it is as long as it can be.
         let zeros = [0u32; 4];
         let (pattern, size) = (zeros.as_ptr().cast(), 1 << (offset | bytes | 16).trailing_zeros());
-        call!(clEnqueueFillBuffer(queue, memory, pattern, size, offset, bytes, 0, null(), null_mut()))
+        // SAFETY: the region is inside the buffer, and the pattern is copied before the call returns.
+        unsafe {
+            call!(clEnqueueFillBuffer(
+                queue,
+                memory,
+                pattern,
+                size,
+                offset,
+                bytes,
+                0,
+                null(),
+                null_mut()
+            ))
+        }
     }
 }

@@ -171,6 +171,7 @@ fn load(device: Device, binary: &[u8], options: &CStr) -> Option<Handle> {
         let raw = driver::create_program_with_binary(context, &[device.id()], &[binary]).ok()?;
         Handle::new(raw, driver::release_program)
     };
-    driver::build_program(handle.raw(), &[device.id()], options, None, std::ptr::null_mut()).ok()?;
+    driver::build_program(handle.raw(), &[device.id()], options, None, std::ptr::null_mut())
+        .ok()?;
     Some(handle)
 }

@@ -97,7 +97,8 @@ impl Kernel {
         }
         let (global, offset, local) = (range.global(), range.offset(), range.local());
         let sizes = |size: &Option<WorkSize>| size.as_ref().map_or(null(), |s| s.sizes().as_ptr());
-        let enqueue = || {
+        // SAFETY: the sizes outlive the call and have one length. The caller vouches for the kernel.
+        let enqueue = || unsafe {
             call!(clEnqueueNDRangeKernel(
                 queue.raw(),
                 handle.raw(),
