@@ -3,5 +3,6 @@
 pub mod algorithms;
 mod backend;
 pub mod sub_group;
+mod work_group;
 
 pub use backend::{Backend, ParseBackendError};

@@ -1,5 +1,12 @@
 //! The same sub-group functions on every device.
 
+mod family;
+mod library;
+mod names;
+
+pub use family::Family;
+pub use library::Library;
+
 use crate::Backend;
 
 /// The source of the few primitives that the algorithms stand on. It is quick to compile.

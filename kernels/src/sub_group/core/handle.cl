@@ -31,7 +31,7 @@ typedef struct {
   local ulong *slots; // One for each lane of this sub-group.
 #endif
   clkit_lanes chosen; // The lanes that clkit_sub_group_where kept.
-  uint converged;     // Whether every lane is known to reach each call made with this handle.
+  uint flagged;       // Whether it made this handle, so that every lane reaches each call.
   uint id, lane, size, count;
 } clkit_sub_group;
 
@@ -48,7 +48,7 @@ CLKIT_INLINE uint clkit_local_linear_size(void) {
 CLKIT_RETURNS_STRUCT clkit_sub_group clkit_make_sub_group(local ulong *slots) {
   clkit_sub_group sg;
   sg.chosen = ~(clkit_lanes)0;
-  sg.converged = 0;
+  sg.flagged = 0;
 #if CLKIT_NATIVE
   sg.id = get_sub_group_id();
   sg.lane = get_sub_group_local_id();

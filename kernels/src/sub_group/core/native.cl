@@ -1,15 +1,15 @@
 // The sub-group primitives from the driver's built-ins. One that the driver lacks is made from the
 // base set, and then every lane must reach the call.
 //
-// Expects: handle.cl. With CLKIT_BASE_ONLY defined, no extension beyond the base set is used.
+// Expects: handle.cl. CLKIT_FILL_<FAMILY>, if defined, rules out the built-ins of that family.
 
-#if defined(cl_khr_subgroup_shuffle) && !defined(CLKIT_BASE_ONLY)
+#if defined(cl_khr_subgroup_shuffle) && !defined(CLKIT_FILL_SHUFFLE)
 #define CLKIT_NATIVE_SHUFFLE sub_group_shuffle
-#elif defined(cl_intel_subgroups) && !defined(CLKIT_BASE_ONLY)
+#elif defined(cl_intel_subgroups) && !defined(CLKIT_FILL_INTEL_SHUFFLE)
 #define CLKIT_NATIVE_SHUFFLE intel_sub_group_shuffle
 #endif
 
-#if defined(cl_khr_subgroup_ballot) && !defined(CLKIT_BASE_ONLY)
+#if defined(cl_khr_subgroup_ballot) && !defined(CLKIT_FILL_BALLOT)
 #define CLKIT_NATIVE_BALLOT sub_group_ballot
 #endif
 
