@@ -1,3 +1,60 @@
-//! Development tasks.
+//! Development tasks: `cargo xtask --help`.
 
-fn main() {}
+mod apt;
+mod bundle;
+mod report;
+mod runtime;
+mod test;
+mod validate;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::workspace::Workspace;
+
+/// Builds, tests and measures clkit.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build every crate, test and example
+    Build {
+        /// Build with optimisations
+        #[arg(long)]
+        release: bool,
+    },
+    /// Set up the CPU runtimes, and run the tests on each of them and on every GPU
+    Test(test::Options),
+    /// Compile every kernel on each runtime with warnings as errors, and check its formatting
+    ValidateKernels(runtime::Selection),
+}
+
+fn run(task: Task) -> Result<()> {
+    let workspace = Workspace::open()?;
+    match task {
+        Task::Build { release } => {
+            let build = workspace.cargo().args(["build", "--workspace", "--all-targets"]);
+            Ok(build.args(release.then_some("--release")).run()?)
+        }
+        Task::Test(options) => test::run(&workspace, &options),
+        Task::ValidateKernels(selection) => validate::run(&workspace, &selection),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Whether this is a CI run, where nothing is asked and every CPU runtime is required.
+fn in_ci() -> bool {
+    std::env::var("CI")
+        .is_ok_and(|value| matches!(value.trim().to_lowercase().as_str(), "true" | "1"))
+}

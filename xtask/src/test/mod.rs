@@ -1,0 +1,123 @@
+//! `cargo xtask test`.
+
+mod oclgrind;
+mod suite;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use xshell::Cmd;
+
+use self::suite::{Scale, Suite};
+use crate::bundle::Bundle;
+use crate::report::Report;
+use crate::runtime::{Name, Runtime, Selection};
+use crate::workspace::{Executable, Workspace};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Run only the tests whose names contain this
+    #[arg(conflicts_with = "bundle")]
+    filter: Option<String>,
+    /// Test only these packages
+    #[arg(long, short, value_name = "NAME")]
+    package: Vec<String>,
+    /// Add the huge sizes and the soaks
+    #[arg(long)]
+    full: bool,
+    /// Run nothing: make a folder that runs the tests on a GPU machine without Rust
+    #[arg(long, value_name = "DIR", conflicts_with = "runtime")]
+    bundle: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+/// Whether a test program's results depend on the runtime. The others run once.
+fn uses_device(program: &Executable) -> bool {
+    matches!(program.package.as_str(), "cl-core" | "cl-algorithms" | "cl-conformance")
+        && program.target != "compile_fail"
+}
+
+pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
+    if let Some(dir) = &options.bundle {
+        return bundle(workspace, options, dir);
+    }
+    let mut report = Report::new();
+    let runtimes = options.selection.set_up(workspace, &mut report);
+    let Some(first) = runtimes.first() else {
+        report.finish()?;
+        anyhow::bail!("no runtime could be set up, so no test was run");
+    };
+
+    let suite = |runtime| Suite {
+        workspace,
+        runtime,
+        scale: options.scale(Some(runtime)),
+        filter: options.filter.as_deref(),
+    };
+    let (mut on_each, mut once) = (Vec::new(), Vec::new());
+    for program in options.build(workspace)? {
+        if !suite(first).list(&program)?.is_empty() {
+            if uses_device(&program) { on_each.push(program) } else { once.push(program) }
+        }
+    }
+    ensure!(on_each.len() + once.len() > 0, "no test matches the filter and packages given");
+
+    if !once.is_empty() {
+        report.step("host", || suite(first).run(&once));
+    }
+    if options.filter.is_none() && options.has_doctests(workspace) {
+        report.step("doctests", || {
+            let command = options.cargo_test(workspace).args(["--doc", "--no-fail-fast"]);
+            ensure!(suite(first).configure(command).run().is_ok(), "see the output above");
+            Ok(format!("on {}", first.label))
+        });
+    }
+    // Each check of a runtime is a step in this loop, and so a row of the table.
+    for runtime in &runtimes {
+        if !on_each.is_empty() {
+            report.step(&runtime.label, || match runtime.name {
+                Name::Oclgrind => oclgrind::run(&suite(runtime), &on_each),
+                _ => suite(runtime).run(&on_each),
+            });
+        }
+    }
+    report.finish()
+}
+
+fn bundle(workspace: &Workspace, options: &Options, dir: &Path) -> Result<()> {
+    let bundle = Bundle::create(&workspace.shell, dir)?;
+    let mut programs = options.build(workspace)?;
+    programs.retain(uses_device);
+    ensure!(!programs.is_empty(), "no test of these packages uses a device");
+    for program in programs {
+        bundle.add(&program.path, &program.name())?;
+    }
+    bundle.finish(&include_str!("run.sh").replace("@SCALE@", options.scale(None).as_str()))
+}
+
+impl Options {
+    fn cargo_test<'a>(&self, workspace: &'a Workspace) -> Cmd<'a> {
+        let packages = self.package.iter().flat_map(|package| ["--package", package]);
+        let all = self.package.is_empty().then_some("--workspace");
+        workspace.cargo().arg("test").args(all).args(packages)
+    }
+
+    fn build(&self, workspace: &Workspace) -> Result<Vec<Executable>> {
+        let mut programs = workspace.build(self.cargo_test(workspace).arg("--no-run"))?;
+        programs.retain(|program| program.is_test);
+        Ok(programs)
+    }
+
+    fn has_doctests(&self, workspace: &Workspace) -> bool {
+        self.package.is_empty() || self.package.iter().any(|name| workspace.has_doctests(name))
+    }
+
+    fn scale(&self, runtime: Option<&Runtime>) -> Scale {
+        match runtime {
+            Some(Runtime { name: Name::Oclgrind, .. }) => Scale::Tiny,
+            _ if self.full => Scale::Full,
+            _ => Scale::Normal,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Running test programs under Oclgrind.
+//!
+//! Oclgrind is not thread-safe, so tests run in parallel as processes of one thread. It exits with
+//! success whatever it finds, so each process has a log, which must stay empty.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Mutex;
+use std::{fs, thread};
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::suite::Suite;
+use crate::workspace::Executable;
+
+/// Enough batches that the cores finish together, though some tests are far slower than others.
+const BATCHES_PER_CORE: usize = 4;
+
+/// How much of a log is printed.
+const LOG_LINES_SHOWN: usize = 60;
+
+/// Some of one program's tests, for one process.
+struct Batch {
+    name: String,
+    tests: u64,
+    command: Command,
+    log: PathBuf,
+}
+
+pub(super) fn run(suite: &Suite<'_>, programs: &[Executable]) -> Result<String> {
+    let cores = thread::available_parallelism()?.get();
+    let batches = split(suite, programs, cores * BATCHES_PER_CORE)?;
+    let count = batches.iter().map(|batch| batch.tests).sum();
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} tests, {elapsed}")?;
+    let progress = ProgressBar::new(count).with_style(style);
+
+    let waiting = Mutex::new(batches.into_iter());
+    let next = || waiting.lock().expect("taking a batch cannot panic").next();
+    let work = || -> Vec<String> {
+        let results = std::iter::from_fn(next).map(|batch| batch.run(&progress));
+        results.filter_map(Result::err).map(|error| format!("{error:#}")).collect()
+    };
+    let failures: Vec<String> = thread::scope(|scope| {
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().flat_map(|worker| worker.join().expect("a worker panicked")).collect()
+    });
+    progress.finish_and_clear();
+    ensure!(failures.is_empty(), failures.join(", "));
+    Ok(format!("{count} tests, no race or bad access"))
+}
+
+/// Deals each program's tests out to at most `most` batches.
+fn split(suite: &Suite<'_>, programs: &[Executable], most: usize) -> Result<Vec<Batch>> {
+    let logs = suite.workspace.scratch_dir().join("oclgrind");
+    suite.workspace.shell.remove_path(&logs)?;
+    suite.workspace.shell.create_dir(&logs)?;
+
+    let mut batches = Vec::new();
+    for program in programs {
+        let all = suite.list(program)?;
+        for first in 0..most.min(all.len()) {
+            let tests = all[first..].iter().step_by(most);
+            let name = format!("{}.{}", program.name(), first + 1);
+            let log = logs.join(format!("{name}.log"));
+            let mut command = suite.command(program);
+            command.env("OCLGRIND_LOG", &log).args(["--test-threads=1", "--exact"]);
+            command.args(tests.clone());
+            batches.push(Batch { name, tests: tests.len() as u64, command, log });
+        }
+    }
+    Ok(batches)
+}
+
+impl Batch {
+    fn run(mut self, progress: &ProgressBar) -> Result<()> {
+        // Tests that touch no device leave no log of their own.
+        fs::write(&self.log, "")?;
+        let output = self.command.output()?;
+        let findings = fs::read(&self.log)?;
+        progress.suspend(|| {
+            println!("---- {} on oclgrind", self.name);
+            print!("{}", String::from_utf8_lossy(&output.stdout));
+            eprint!("{}", String::from_utf8_lossy(&output.stderr));
+            for line in String::from_utf8_lossy(&findings).lines().take(LOG_LINES_SHOWN) {
+                println!("{line}");
+            }
+        });
+        progress.inc(self.tests);
+        ensure!(findings.is_empty(), "findings in {}", self.log.display());
+        ensure!(output.status.success(), "{} ({})", self.name, output.status);
+        Ok(())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn run_script(script: &str) -> Result<()> {
+        let dir = tempfile::tempdir()?;
+        let log = dir.path().join("batch.log");
+        let mut command = Command::new("sh");
+        command.args(["-c", script]).env("OCLGRIND_LOG", &log);
+        Batch { name: "batch".into(), tests: 1, command, log }.run(&ProgressBar::hidden())
+    }
+
+    #[test]
+    fn a_batch_passes_only_with_success_and_an_empty_log() {
+        assert!(run_script("true").is_ok());
+        assert!(run_script("false").is_err());
+        let error = run_script(r#"echo finding > "$OCLGRIND_LOG""#).unwrap_err();
+        assert!(error.to_string().contains("findings in"), "{error}");
+    }
+}

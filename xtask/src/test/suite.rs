@@ -1,0 +1,85 @@
+//! Running test programs on one runtime.
+
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use xshell::Cmd;
+
+use crate::runtime::Runtime;
+use crate::workspace::{Executable, Workspace};
+
+/// How large the tests' inputs are: the value of `CLKIT_TEST_SCALE`.
+#[derive(Clone, Copy)]
+pub(super) enum Scale {
+    Tiny,
+    Normal,
+    Full,
+}
+
+impl Scale {
+    pub(super) fn as_str(self) -> &'static str {
+        match self {
+            Self::Tiny => "tiny",
+            Self::Normal => "normal",
+            Self::Full => "full",
+        }
+    }
+}
+
+/// Which tests run, where, and at what size.
+pub(super) struct Suite<'a> {
+    pub(super) workspace: &'a Workspace,
+    pub(super) runtime: &'a Runtime,
+    pub(super) scale: Scale,
+    pub(super) filter: Option<&'a str>,
+}
+
+impl<'a> Suite<'a> {
+    /// Gives `command` the environment that tests read.
+    pub(super) fn configure(&self, command: Cmd<'a>) -> Cmd<'a> {
+        self.runtime.select(self.workspace, command).env("CLKIT_TEST_SCALE", self.scale.as_str())
+    }
+
+    /// A command that starts `program` as `cargo test` would.
+    pub(super) fn command(&self, program: &Executable) -> Command {
+        let mut command = Command::from(self.configure(self.workspace.shell.cmd(&program.path)));
+        command
+            .current_dir(&program.package_dir)
+            .env("CARGO_MANIFEST_DIR", &program.package_dir)
+            .env("CARGO_PKG_NAME", &program.package);
+        command
+    }
+
+    /// The names of the tests in `program` that pass the filter and are not ignored.
+    pub(super) fn list(&self, program: &Executable) -> Result<Vec<String>> {
+        let list = |extra: Option<&str>| -> Result<Vec<String>> {
+            let output =
+                self.command(program).arg("--list").args(extra).args(self.filter).output()?;
+            ensure!(output.status.success(), "{} could not list its tests", program.name());
+            let listing = String::from_utf8(output.stdout)?;
+            Ok(listing
+                .lines()
+                .filter_map(|line| line.strip_suffix(": test"))
+                .map(Into::into)
+                .collect())
+        };
+        let ignored = list(Some("--ignored"))?;
+        Ok(list(None)?.into_iter().filter(|name| !ignored.contains(name)).collect())
+    }
+
+    /// Runs every program, even after one fails, and says how many tests passed.
+    pub(super) fn run(&self, programs: &[Executable]) -> Result<String> {
+        let mut count = 0;
+        let mut failures = Vec::new();
+        for program in programs {
+            count += self.list(program)?.len();
+            println!("---- {} on {}", program.name(), self.runtime.label);
+            let status = self.command(program).args(self.filter).status()?;
+            if !status.success() {
+                failures.push(format!("{} ({status})", program.name()));
+            }
+        }
+        ensure!(failures.is_empty(), failures.join(", "));
+        Ok(format!("{count} tests"))
+    }
+}

@@ -1,0 +1,46 @@
+//! `cargo xtask validate-kernels`.
+
+use anyhow::{Context, Result, ensure};
+use xshell::cmd;
+
+use crate::apt;
+use crate::report::Report;
+use crate::runtime::Selection;
+use crate::workspace::Workspace;
+
+pub(crate) fn run(workspace: &Workspace, selection: &Selection) -> Result<()> {
+    let mut report = Report::new();
+    let runtimes = selection.set_up(workspace, &mut report);
+    report.step("clang-format", || check_format(workspace));
+
+    // The whole workspace is named so that features resolve as they do for the tests, whose
+    // compiled crates are then reused.
+    let build = workspace.cargo().args(["build", "--workspace", "--example", "validate_kernels"]);
+    let validator = workspace.build_one(build)?;
+    for runtime in &runtimes {
+        report.step(&runtime.label, || {
+            let command = runtime.select(workspace, workspace.shell.cmd(&validator));
+            command.env("CLKIT_STRICT_BUILD", "1").quiet().run().context("a kernel is at fault")?;
+            Ok("every kernel builds without a warning".into())
+        });
+    }
+    report.finish()?;
+    ensure!(!runtimes.is_empty(), "no runtime could be set up, so no kernel was compiled");
+    Ok(())
+}
+
+fn check_format(workspace: &Workspace) -> Result<String> {
+    let shell = &workspace.shell;
+    if which::which("clang-format").is_err() {
+        apt::install(shell, "clang-format", &["clang-format"])?;
+    }
+    let _root = shell.push_dir(workspace.root());
+    let listing =
+        cmd!(shell, "git ls-files -z --cached --others --exclude-standard *.cl").read()?;
+    let files: Vec<&str> =
+        listing.split_terminator('\0').filter(|f| shell.path_exists(f)).collect();
+    ensure!(!files.is_empty(), "the workspace has no .cl file");
+    let check = cmd!(shell, "clang-format --dry-run --Werror").args(&files).quiet();
+    ensure!(check.run().is_ok(), "run `clang-format -i` on the files named above");
+    Ok(format!("{} files", files.len()))
+}
