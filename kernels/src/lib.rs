@@ -2,6 +2,7 @@
 
 pub mod algorithms;
 mod backend;
+pub mod closure;
 pub mod sub_group;
 mod work_group;
 

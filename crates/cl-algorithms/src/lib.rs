@@ -4,6 +4,10 @@
 
 extern crate self as cl_algorithms;
 
+mod closure;
 mod codegen;
 
 pub use cl_core::{Buffer, Error, Fault, Queue, Result, Slice, SliceMut};
+#[doc(hidden)]
+pub use closure::private as __private;
+pub use closure::{Atomic, AtomicElement, Body, EffectBody, Element, Float, Func, HostBody, Integer, Number, cl};

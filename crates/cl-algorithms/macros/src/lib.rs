@@ -1,1 +1,35 @@
-//! The procedural macros of cl-algorithms.
+//! The procedural macros of cl-algorithms, which re-exports and documents them.
+
+mod closure;
+mod element;
+
+use proc_macro::TokenStream;
+use proc_macro2::Span;
+use quote::quote_spanned;
+use syn::parse_macro_input;
+
+#[expect(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro]
+pub fn cl(input: TokenStream) -> TokenStream {
+    closure::expand(parse_macro_input!(input)).unwrap_or_else(report).into()
+}
+
+#[expect(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(Element)]
+pub fn derive_element(input: TokenStream) -> TokenStream {
+    element::expand(&parse_macro_input!(input)).unwrap_or_else(report).into()
+}
+
+fn report(error: syn::Error) -> proc_macro2::TokenStream {
+    error.into_compile_error()
+}
+
+/// A span for generated code: errors point at `user`, while lints and names treat it as ours.
+fn generated(user: Span) -> Span {
+    Span::mixed_site().located_at(user)
+}
+
+/// The module that holds everything an expansion refers to.
+fn support(user: Span) -> proc_macro2::TokenStream {
+    quote_spanned!(generated(user)=> ::cl_algorithms::__private)
+}

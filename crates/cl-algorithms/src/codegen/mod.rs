@@ -5,4 +5,4 @@ mod generator;
 
 pub use binder::Binder;
 pub(crate) use generator::FAULTS;
-pub use generator::Generator;
+pub use generator::{Generator, SliceNames};

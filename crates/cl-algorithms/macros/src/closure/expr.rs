@@ -1,0 +1,205 @@
+//! Expressions that name or build values.
+
+use super::scope::{Lowering, Use};
+use super::{Tree, optional, support_call, unsupported, unwrap};
+use crate::element::member_name;
+use crate::generated;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Error, Expr, ExprLit, ExprStruct, Lit, Path, Result, UnOp};
+
+impl Lowering {
+    /// Rewrites `expr` for the host, and returns its tree.
+    pub(super) fn expr(&mut self, expr: &mut Expr) -> Result<Tree> {
+        unwrap(expr);
+        if let Some(literal) = literal(expr)? {
+            let slot = self.slot(expr);
+            return Ok(quote!(t::Expr::Literal(#literal, #slot)));
+        }
+        let span = expr.span();
+        Ok(match expr {
+            Expr::Path(_) => self.path(expr),
+            Expr::Field(_) | Expr::Unary(_) if self.is_free(expr) => self.captured_value(expr),
+            Expr::Const(_) => self.constant_value(expr),
+            Expr::Field(field) => {
+                let (base, name) = (self.expr(&mut field.base)?, member_name(&field.member));
+                quote!(t::Expr::Field(&#base, #name))
+            }
+            Expr::Index(syn::ExprIndex { expr: base, index, .. }) => {
+                let (base_tree, index_tree) = (self.indexed(base)?, self.expr(index)?);
+                *expr =
+                    support_call(span, "at", quote_spanned!(generated(span)=> &(#base), #index));
+                quote!(t::Expr::Index(&#base_tree, &#index_tree))
+            }
+            Expr::Tuple(tuple) if tuple.elems.is_empty() => quote!(t::Expr::Unit),
+            Expr::Tuple(syn::ExprTuple { elems, .. })
+            | Expr::Array(syn::ExprArray { elems, .. }) => {
+                let items = self.exprs(elems.iter_mut())?;
+                let slot = self.slot(expr);
+                quote!(t::Expr::Items(&[#(#items),*], #slot))
+            }
+            Expr::Repeat(repeat) => {
+                let item = self.expr(&mut repeat.expr)?;
+                let slot = self.slot(expr);
+                quote!(t::Expr::Repeat(&#item, #slot))
+            }
+            Expr::Struct(literal) => {
+                let parts = self.struct_parts(literal)?;
+                let slot = self.slot(expr);
+                quote!(t::Expr::Struct(#parts, #slot))
+            }
+            Expr::Unary(_) | Expr::Binary(_) | Expr::Cast(_) | Expr::Assign(_) => {
+                self.operator(expr)?
+            }
+            Expr::Call(_) => self.call(expr)?,
+            Expr::MethodCall(_) => self.method_call(expr)?,
+            Expr::Macro(call) => self.macro_call(&mut call.mac)?,
+            Expr::Reference(_) | Expr::RawAddr(_) => {
+                return Err(unsupported(expr, "references: every value is a copy"));
+            }
+            Expr::Closure(_) => {
+                let what = "a nested closure: make it with `cl!` outside, and call it here";
+                return Err(unsupported(expr, what));
+            }
+            Expr::Range(_) => return Err(unsupported(expr, "ranges outside `for` and `contains`")),
+            _ => self.control(expr)?,
+        })
+    }
+
+    pub(super) fn exprs<'a>(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'a mut Expr>,
+    ) -> Result<Vec<Tree>> {
+        exprs.into_iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    /// An array, or a captured buffer.
+    pub(super) fn indexed(&mut self, expr: &mut Expr) -> Result<Tree> {
+        unwrap(expr);
+        let is_constant = matches!(expr, Expr::Path(path) if path.path.get_ident().is_none());
+        if is_constant || !self.is_free(expr) {
+            return self.expr(expr);
+        }
+        let capture = self.capture(expr, Use::Indexed);
+        Ok(quote!(t::Expr::Capture(#capture)))
+    }
+
+    /// The left side of an assignment.
+    pub(super) fn place(&mut self, expr: &mut Expr) -> Result<Tree> {
+        unwrap(expr);
+        if self.is_free(expr) {
+            let message = "a `cl!` closure cannot change what it captures: \
+                           return the value, or use `atomic()` with `for_each`";
+            return Err(Error::new_spanned(expr, message));
+        }
+        Ok(match expr {
+            Expr::Path(path) => {
+                let variable = path.path.get_ident().and_then(|ident| self.variable(ident));
+                let variable = variable.expect("a name that is not free is a variable");
+                self.note_assignment(variable);
+                quote!(t::Expr::Variable(#variable))
+            }
+            Expr::Field(field) => {
+                let (base, name) = (self.place(&mut field.base)?, member_name(&field.member));
+                quote!(t::Expr::Field(&#base, #name))
+            }
+            Expr::Index(index) => {
+                let (base, index) = (self.place(&mut index.expr)?, self.expr(&mut index.index)?);
+                quote!(t::Expr::Index(&#base, &#index))
+            }
+            _ => return Err(unsupported(expr, "assigning to this")),
+        })
+    }
+
+    fn path(&mut self, expr: &mut Expr) -> Tree {
+        let Expr::Path(path) = &*expr else { unreachable!("the caller matched a path") };
+        let ident = path.path.get_ident().filter(|_| path.qself.is_none());
+        if let Some(variable) = ident.and_then(|ident| self.variable(ident)) {
+            quote!(t::Expr::Variable(#variable))
+        } else if last_name(&path.path) == "None" {
+            let slot = self.slot(expr);
+            quote!(t::Expr::None(#slot))
+        } else if let Some(sign) = ordering(&path.path) {
+            *expr = support_call(expr.span(), "ordering", &*expr);
+            quote!(t::Expr::Ordering(#sign))
+        } else if ident.is_some() {
+            self.captured_value(expr)
+        } else {
+            *expr = Expr::Verbatim(quote_spanned!(generated(expr.span())=> const { #expr }));
+            self.constant_value(expr)
+        }
+    }
+
+    fn captured_value(&mut self, expr: &mut Expr) -> Tree {
+        let capture = self.capture(expr, Use::Value);
+        quote!(t::Expr::Capture(#capture))
+    }
+
+    fn constant_value(&mut self, expr: &mut Expr) -> Tree {
+        self.slot(expr);
+        let constant = self.constant(expr);
+        quote!(t::Expr::Constant(#constant))
+    }
+
+    fn struct_parts(&mut self, literal: &mut ExprStruct) -> Result<Tree> {
+        let mut fields = Vec::new();
+        for field in &mut literal.fields {
+            let (name, value) = (member_name(&field.member), self.expr(&mut field.expr)?);
+            if !matches!(field.expr, Expr::Path(_)) {
+                field.colon_token.get_or_insert_default();
+            }
+            fields.push(quote!((#name, #value)));
+        }
+        let rest = literal.rest.as_mut().map(|rest| self.expr(rest)).transpose()?;
+        let rest = optional(rest.map(|rest| quote!(&#rest)));
+        Ok(quote!(&[#(#fields),*], #rest))
+    }
+}
+
+/// The tree of a literal. A minus sign is part of it, since `128` is no `i8`.
+pub(super) fn literal(expr: &Expr) -> Result<Option<Tree>> {
+    match expr {
+        Expr::Lit(ExprLit { lit, .. }) => signed_literal(lit, "").map(Some),
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
+            let mut operand = (*unary.expr).clone();
+            unwrap(&mut operand);
+            match operand {
+                Expr::Lit(ExprLit { lit, .. }) => signed_literal(&lit, "-").map(Some),
+                _ => Ok(None),
+            }
+        }
+        _ => Ok(None),
+    }
+}
+
+fn signed_literal(literal: &Lit, sign: &str) -> Result<Tree> {
+    let number = |digits: &str| format!("{sign}{digits}").replace("--", "");
+    let digits = match literal {
+        Lit::Bool(value) => u8::from(value.value).to_string(),
+        Lit::Byte(byte) => byte.value().to_string(),
+        Lit::Int(integer) if !integer.suffix().starts_with('f') => number(integer.base10_digits()),
+        Lit::Int(whole) => return Ok(float(&number(whole.base10_digits()))),
+        Lit::Float(fraction) => return Ok(float(&number(fraction.base10_digits()))),
+        _ => return Err(unsupported(literal, "text: only numbers, bytes and `bool`")),
+    };
+    let value: i128 = digits.parse().map_err(|_| unsupported(literal, "128-bit integers"))?;
+    Ok(quote!(t::Literal::Integer(#value)))
+}
+
+fn float(digits: &str) -> Tree {
+    quote!(t::Literal::Float(#digits))
+}
+
+pub(super) fn last_name(path: &Path) -> String {
+    path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
+}
+
+/// The value of a path to a variant of `Ordering`.
+pub(super) fn ordering(path: &Path) -> Option<i8> {
+    match last_name(path).as_str() {
+        "Less" => Some(-1),
+        "Equal" => Some(0),
+        "Greater" => Some(1),
+        _ => None,
+    }
+}

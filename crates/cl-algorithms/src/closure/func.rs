@@ -1,0 +1,227 @@
+//! [`Func`], and the traits that say where one can run.
+
+use super::capture::{Captures, OnHost, Pure};
+use super::source::Source;
+use super::translate::{Emitted, translate};
+use crate::codegen::{Binder, Generator};
+use cl_core::Value;
+use cl_core::internal::Type;
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+/// A closure that can run on a device, made by [`cl!`](crate::cl).
+///
+/// `Args` is the tuple of its parameters. `B` cannot be named: write `impl Body<Args, Ret>`, or
+/// `impl HostBody<Args, Ret>` for a closure that the host can call too.
+///
+/// ```
+/// use cl_algorithms::prelude::*;
+///
+/// fn scaled(factor: f32) -> Func<(f32,), f32, impl HostBody<(f32,), f32>> {
+///     cl!(|x| x * factor)
+/// }
+///
+/// let double = scaled(2.0);
+/// assert_eq!(double(4.0), 8.0);
+/// let quadruple = cl!(|x| double(double(x)));
+/// assert_eq!(quadruple(1.5), 6.0);
+/// ```
+#[must_use = "a closure does nothing until it is called or given to an algorithm"]
+pub struct Func<Args, Ret, B> {
+    pub(super) body: B,
+    signature: PhantomData<fn(Args) -> Ret>,
+}
+
+impl<Args, Ret, B: Copy> Clone for Func<Args, Ret, B> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Args, Ret, B: Copy> Copy for Func<Args, Ret, B> {}
+
+impl<Args, Ret, B> fmt::Debug for Func<Args, Ret, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Func").finish_non_exhaustive()
+    }
+}
+
+impl<Args, Ret, B: EffectBody<Args, Ret>> Func<Args, Ret, B> {
+    /// Appends `INLINE Ret name(Env *env, ..)` and returns the name. The text depends on `B` alone.
+    pub(crate) fn emit(&self, g: &mut Generator) -> String {
+        self.body.emit(g).name
+    }
+
+    /// Supplies the captures in the order in which `emit` declared them.
+    pub(crate) fn bind<'a>(&'a self, b: &mut Binder<'a>) {
+        self.body.bind(b);
+    }
+}
+
+impl<Args, Ret, B: Body<Args, Ret>> Func<Args, Ret, B> {
+    /// What `helper(x)` becomes inside `cl!`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn invoke(&self, args: Args) -> Ret {
+        self.body.invoke(args)
+    }
+}
+
+/// Calls the closure on the host. It wraps as it does on a device, and panics where that faults.
+impl<Args: Parameters, Ret, B: HostBody<Args, Ret>> Deref for Func<Args, Ret, B> {
+    type Target = Args::Function<Ret>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        self.body.function()
+    }
+}
+
+/// The body of any [`Func`], even one that changes memory through an [`Atomic`](super::Atomic).
+/// Only `for_each`, which runs its closure exactly once for each item, takes those.
+pub trait EffectBody<Args, Ret>: Copy + Translate<Args, Ret> {}
+
+/// The body of a [`Func`] without effects, which an algorithm may run any number of times.
+pub trait Body<Args, Ret>: EffectBody<Args, Ret> {}
+
+/// The body of a [`Func`] that captures no buffer, so that the host can call it too.
+pub trait HostBody<Args: Parameters, Ret>: Body<Args, Ret> + AsFunction<Args, Ret> {}
+
+/// Seals the traits above.
+pub trait Translate<Args, Ret> {
+    const HAS_WIDE_ATOMICS: bool;
+
+    fn emit(&self, g: &mut Generator) -> Emitted;
+    fn bind<'a>(&'a self, b: &mut Binder<'a>);
+    fn invoke(&self, args: Args) -> Ret;
+}
+
+/// A tuple of parameters.
+pub trait Parameters {
+    type Function<Ret>: ?Sized;
+    fn device_types() -> Vec<Type>;
+}
+
+/// `Fn` with its parameters as a tuple.
+pub trait Invoke<Args, Ret> {
+    fn invoke(&self, args: Args) -> Ret;
+}
+
+/// What has a `dyn Fn` to lend.
+pub trait AsFunction<Args: Parameters, Ret> {
+    fn function(&self) -> &Args::Function<Ret>;
+}
+
+/// The one kind of body. The type of `host` is unique to a closure and its instantiation.
+#[derive(Clone, Copy)]
+pub struct Closure<F, C, S> {
+    host: F,
+    captures: C,
+    source: S,
+}
+
+impl<Args, Ret, F, C, S> Translate<Args, Ret> for Closure<F, C, S>
+where
+    Args: Parameters,
+    Ret: Value,
+    F: Invoke<Args, Ret>,
+    C: Captures,
+    S: Fn() -> Source,
+{
+    const HAS_WIDE_ATOMICS: bool = C::HAS_WIDE_ATOMICS;
+
+    fn emit(&self, g: &mut Generator) -> Emitted {
+        let mut captures = Vec::new();
+        self.captures.declare(g, &mut captures);
+        translate(g, &(self.source)(), &captures, Args::device_types(), Ret::device_type())
+    }
+
+    fn bind<'a>(&'a self, b: &mut Binder<'a>) {
+        self.captures.bind(b);
+    }
+
+    #[inline]
+    fn invoke(&self, args: Args) -> Ret {
+        self.host.invoke(args)
+    }
+}
+
+impl<Args, Ret, F, C, S> EffectBody<Args, Ret> for Closure<F, C, S> where
+    Self: Copy + Translate<Args, Ret>
+{
+}
+
+impl<Args, Ret, F, C: Pure, S> Body<Args, Ret> for Closure<F, C, S> where Self: EffectBody<Args, Ret>
+{}
+
+impl<Args: Parameters, Ret, F, C: OnHost, S> HostBody<Args, Ret> for Closure<F, C, S> where
+    Self: Body<Args, Ret> + AsFunction<Args, Ret>
+{
+}
+
+/// The promise that the arguments beside it describe one closure.
+#[derive(Debug)]
+pub struct Faithful(());
+
+impl Faithful {
+    /// # Safety
+    /// Only `cl!` calls this: kernels rely on a tree that rustc has checked in its host form.
+    #[inline(always)]
+    pub unsafe fn new() -> Self {
+        Self(())
+    }
+}
+
+macro_rules! arities {
+    ($($constructor:ident($($value:ident $ty:ident),*))*) => {$(
+        /// The first argument hands the expected types on to the closure's parameters.
+        #[inline(always)]
+        pub fn $constructor<$($ty,)* Ret, F: Fn($($ty),*) -> Ret, C, S: Fn() -> Source>(
+            _: PhantomData<(($($ty,)*), Ret)>,
+            host: F,
+            captures: C,
+            source: S,
+            _: Faithful,
+        ) -> Func<($($ty,)*), Ret, Closure<F, C, S>> {
+            Func { body: Closure { host, captures, source }, signature: PhantomData }
+        }
+
+        impl<$($ty: Value),*> Parameters for ($($ty,)*) {
+            type Function<Ret> = dyn Fn($($ty),*) -> Ret;
+
+            fn device_types() -> Vec<Type> {
+                vec![$($ty::device_type()),*]
+            }
+        }
+
+        impl<$($ty,)* Ret, F: Fn($($ty),*) -> Ret> Invoke<($($ty,)*), Ret> for F {
+            #[inline]
+            fn invoke(&self, ($($value,)*): ($($ty,)*)) -> Ret {
+                self($($value),*)
+            }
+        }
+
+        impl<$($ty: Value,)* Ret, F, C, S> AsFunction<($($ty,)*), Ret> for Closure<F, C, S>
+        where
+            F: Fn($($ty),*) -> Ret + 'static,
+        {
+            #[inline]
+            fn function(&self) -> &(dyn Fn($($ty),*) -> Ret + 'static) {
+                &self.host
+            }
+        }
+    )*};
+}
+
+arities! {
+    func0()
+    func1(a0 A0)
+    func2(a0 A0, a1 A1)
+    func3(a0 A0, a1 A1, a2 A2)
+    func4(a0 A0, a1 A1, a2 A2, a3 A3)
+    func5(a0 A0, a1 A1, a2 A2, a3 A3, a4 A4)
+    func6(a0 A0, a1 A1, a2 A2, a3 A3, a4 A4, a5 A5)
+    func7(a0 A0, a1 A1, a2 A2, a3 A3, a4 A4, a5 A5, a6 A6)
+    func8(a0 A0, a1 A1, a2 A2, a3 A3, a4 A4, a5 A5, a6 A6, a7 A7)
+}

@@ -1,0 +1,160 @@
+//! Comparisons, of numbers and of what is made of them.
+
+use super::Translator;
+use super::operand::{BOOL, Operand};
+use super::place::option_parts;
+use crate::closure::tree::Relation;
+use cl_core::internal::{Scalar, Type};
+use std::cmp::Ordering;
+
+/// What [`Translator::order`] gives for a NaN.
+pub(super) const UNORDERED: i8 = 2;
+
+impl Relation {
+    /// How an item relates to the end of its range.
+    pub(super) fn up_to(inclusive: bool) -> Self {
+        if inclusive { Self::Le } else { Self::Lt }
+    }
+
+    fn symbol(self) -> &'static str {
+        match self {
+            Self::Eq => "==",
+            Self::Ne => "!=",
+            Self::Lt => "<",
+            Self::Le => "<=",
+            Self::Gt => ">",
+            Self::Ge => ">=",
+        }
+    }
+
+    fn holds(self, order: Ordering) -> bool {
+        match self {
+            Self::Eq => order.is_eq(),
+            Self::Ne => order.is_ne(),
+            Self::Lt => order.is_lt(),
+            Self::Le => order.is_le(),
+            Self::Gt => order.is_gt(),
+            Self::Ge => order.is_ge(),
+        }
+    }
+
+    /// The outcome, if it is the same for all values that the two can have.
+    fn foregone(self, x: &Operand, y: &Operand) -> Option<bool> {
+        if x.is_float() {
+            return x.float?.partial_cmp(&y.float?).map(|order| self.holds(order));
+        }
+        let (x, y) = matches!(x.ty, Type::Scalar(_)).then(|| (x.bounds(), y.bounds()))?;
+        let possible = [Ordering::Less, Ordering::Equal, Ordering::Greater]
+            .into_iter()
+            .filter(|order| (x.0.cmp(&y.1)..=x.1.cmp(&y.0)).contains(order));
+        let mut outcomes = possible.map(|order| self.holds(order));
+        outcomes.next().filter(|&first| outcomes.all(|other| other == first))
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn compare(&mut self, relation: Relation, x: &Operand, y: &Operand) -> Operand {
+        assert_eq!(x.ty, y.ty, "`cl!` mistook a type");
+        if let Some(outcome) = relation.foregone(x, y) {
+            return Operand::bool(outcome);
+        }
+        let symbol = relation.symbol();
+        if let Type::Scalar(_) | Type::Ordering = x.ty {
+            // Compilers warn of `x == x`.
+            let y = if x.code == y.code { self.copy(y) } else { y.clone() };
+            let (x, y) = (self.widen(x), self.widen(&y));
+            return self.temporary(BOOL, format_args!("{x} {symbol} {y}"));
+        }
+        let order = self.order(x, y);
+        let ordered = match relation {
+            Relation::Gt | Relation::Ge => format!(" && {order} != {UNORDERED}"),
+            _ => String::new(),
+        };
+        self.temporary(BOOL, format_args!("{order} {symbol} 0{ordered}"))
+    }
+
+    /// Compares an integer with a constant of its type.
+    pub(super) fn equals(&mut self, x: &Operand, constant: i128) -> Operand {
+        self.compare(Relation::Eq, x, &Operand::integer(constant, x.scalar()))
+    }
+
+    /// The lexicographic `Ordering`, or [`UNORDERED`].
+    pub(super) fn order(&mut self, x: &Operand, y: &Operand) -> Operand {
+        if let Type::Scalar(_) | Type::Ordering = x.ty {
+            let (less, greater) =
+                (self.compare(Relation::Lt, x, y), self.compare(Relation::Gt, x, y));
+            let mut code = format!("{greater} - {less}");
+            if x.is_float() {
+                let equal = self.compare(Relation::Eq, x, y);
+                code = format!("({less} | {equal} | {greater}) ? {code} : {UNORDERED}");
+            }
+            return self.temporary(Type::Ordering, code);
+        }
+        let order = self.temporary(Type::Ordering, 0);
+        let break_tie = |this: &mut Self, header: &str, x: &Operand, y: &Operand| {
+            this.nested(header, |this| {
+                let next = this.order(x, y);
+                this.store(&order, &next);
+            });
+        };
+        let tied = format!("if ({order} == 0)");
+        match &x.ty {
+            Type::Option(_) => {
+                let ((x_is_some, x), (y_is_some, y)) = (option_parts(x), option_parts(y));
+                break_tie(self, &tied, &x_is_some, &y_is_some);
+                break_tie(self, &format!("if ({order} == 0 && {x_is_some})"), &x, &y);
+            }
+            Type::Array(item, len) => {
+                let i = self.fresh("i");
+                let header = format!("for (size_t {i} = 0; {i} < {len} && {order} == 0; {i}++)");
+                let [x, y] = [x, y].map(|array| array.part(format_args!(".item[{i}]"), item));
+                break_tie(self, &header, &x, &y);
+            }
+            _ => {
+                for (x, y) in self.parts(x).iter().zip(self.parts(y)) {
+                    break_tie(self, &tied, x, &y);
+                }
+            }
+        }
+        order
+    }
+
+    /// `x.min(y)` with [`Relation::Lt`], and `x.max(y)` with [`Relation::Gt`].
+    pub(super) fn extreme(&mut self, wins: Relation, x: &Operand, y: &Operand) -> Operand {
+        let mut second = self.compare(wins, y, x);
+        if x.is_float() {
+            let is_nan = self.compare(Relation::Ne, x, x);
+            second = self.temporary(BOOL, format_args!("{second} | {is_nan}"));
+        }
+        let result = self.select(&second, y, x);
+        if x.is_float() || !matches!(x.ty, Type::Scalar(_)) {
+            return result;
+        }
+        let pick = if wins == Relation::Lt { i128::min } else { i128::max };
+        let (x, y) = (x.bounds(), y.bounds());
+        result.within(Some((pick(x.0, y.0), pick(x.1, y.1))))
+    }
+
+    pub(super) fn select(&mut self, condition: &Operand, then: &Operand, or: &Operand) -> Operand {
+        assert_eq!(then.ty, or.ty, "`cl!` mistook a type");
+        self.temporary(then.ty.clone(), format_args!("{condition} ? {then} : {or}"))
+    }
+
+    /// As integers whose order is that of `total_cmp`: negative floats count downwards.
+    pub(super) fn total_order(&mut self, x: &Operand, y: &Operand) -> Operand {
+        let [x, y] = [x, y].map(|float| {
+            let signed = match float.scalar().bits() {
+                16 => Scalar::I16,
+                32 => Scalar::I32,
+                _ => Scalar::I64,
+            };
+            let bits = self.reinterpret(float, signed);
+            let magnitude = Operand::integer(bits.bounds().1, signed);
+            self.temporary(
+                bits.ty.clone(),
+                format_args!("{bits} < 0 ? {bits} ^ {magnitude} : {bits}"),
+            )
+        });
+        self.order(&x, &y)
+    }
+}

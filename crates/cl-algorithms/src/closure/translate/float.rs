@@ -1,0 +1,91 @@
+//! The methods of floats: OpenCL's built-ins, and the functions of `float.cl`.
+
+use super::Translator;
+use super::operand::{BOOL, Operand, scalar, unsigned};
+use super::value::list;
+use cl_core::internal::{Scalar, Type};
+
+/// The name of the built-in function that does what a method does.
+fn built_in(method: &str) -> Option<&str> {
+    Some(match method {
+        "abs" => "fabs",
+        "round_ties_even" => "rint",
+        "mul_add" => "fma",
+        "powf" => "pow",
+        "exp_m1" => "expm1",
+        "ln" => "log",
+        "ln_1p" => "log1p",
+        "floor" | "ceil" | "round" | "trunc" | "copysign" | "sqrt" | "cbrt" | "hypot" | "exp"
+        | "exp2" | "log2" | "log10" | "sin" | "cos" | "tan" | "asin" | "acos" | "atan"
+        | "atan2" | "sinh" | "cosh" | "tanh" | "asinh" | "acosh" | "atanh" => method,
+        _ => return None,
+    })
+}
+
+impl Translator<'_> {
+    pub(super) fn float_method(&mut self, name: &str, args: &[Operand], result: &Type) -> Operand {
+        let x = &args[0];
+        match name {
+            "to_bits" | "from_bits" => self.reinterpret(x, scalar(result)),
+            "total_cmp" => self.total_order(x, &args[1]),
+            "sin_cos" => {
+                let both = ["sin", "cos"].map(|name| self.float_method(name, args, &x.ty));
+                self.assemble(result, &both)
+            }
+            _ if *result == BOOL => self.classify(name, x),
+            _ => {
+                let args: Vec<_> = args.iter().map(|arg| self.widen(arg)).collect();
+                let value = self.rounded(name, &args);
+                self.cast(&value, result)
+            }
+        }
+    }
+
+    /// A method of `f32` or `f64` that gives the same type.
+    fn rounded(&mut self, name: &str, args: &[Operand]) -> Operand {
+        let (x, ty) = (&args[0], args[0].scalar());
+        let times = |single: f32, double: f64| {
+            let factor = if ty == Scalar::F32 { single.into() } else { double };
+            format!("{x} * {}", Operand::float(factor, ty))
+        };
+        let code = match (name, built_in(name)) {
+            (_, Some(function)) => format!("{function}({})", list(args)),
+            ("to_degrees", _) => times(1f32.to_degrees(), 1f64.to_degrees()),
+            ("to_radians", _) => times(1f32.to_radians(), 1f64.to_radians()),
+            _ => {
+                let prefix = format!("rust_{}_", ty.c_name());
+                let macros = [("METHOD(name)", &*format!("{prefix}##name")), ("SELF", ty.c_name())];
+                self.instantiate(cl_kernels::closure::FLOAT, &macros);
+                format!("{prefix}{name}({})", list(args))
+            }
+        };
+        self.temporary(x.ty.clone(), code)
+    }
+
+    /// By the bits, which is right for every width and where subnormals are flushed to zero.
+    fn classify(&mut self, name: &str, x: &Operand) -> Operand {
+        let ty = unsigned(x.scalar());
+        let fraction_bits = match x.scalar() {
+            Scalar::Bf16 => 7,
+            Scalar::F16 => 10,
+            Scalar::F32 => 23,
+            _ => 52,
+        };
+        let (sign, least_normal) = (1 << (ty.bits() - 1), 1 << fraction_bits);
+        let [mask, infinity, least_normal] =
+            [sign - 1, sign - least_normal, least_normal].map(|bits| Operand::integer(bits, ty));
+        let bits = self.reinterpret(x, ty);
+        let size = format!("({bits} & {mask})");
+        let code = match name {
+            "is_sign_positive" => format!("{bits} <= {mask}"),
+            "is_sign_negative" => format!("{bits} > {mask}"),
+            "is_nan" => format!("{size} > {infinity}"),
+            "is_infinite" => format!("{size} == {infinity}"),
+            "is_finite" => format!("{size} < {infinity}"),
+            "is_normal" => format!("{size} >= {least_normal} && {size} < {infinity}"),
+            "is_subnormal" => format!("{size} != 0 && {size} < {least_normal}"),
+            _ => panic!("`cl!` accepted `{name}`, which has no translation"),
+        };
+        self.temporary(BOOL, code)
+    }
+}

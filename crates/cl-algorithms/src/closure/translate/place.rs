@@ -1,0 +1,134 @@
+//! Variables, fields and elements: what can be read in part, or assigned to.
+
+use super::operand::{BOOL, Operand};
+use super::value::part_types;
+use super::{Captured, Diverges, Flow, Translator};
+use crate::closure::tree::{Assignee, Expr, Relation};
+use crate::codegen::SliceNames;
+use cl_core::Fault;
+use cl_core::internal::{Field, Scalar, Type};
+
+const USIZE: Type = Type::Scalar(Scalar::USIZE);
+
+/// The flag and the value of an `Option`.
+pub(super) fn option_parts(option: &Operand) -> (Operand, Operand) {
+    let Type::Option(value) = &option.ty else { panic!("`cl!` took {option:?} for an `Option`") };
+    (option.part(".is_some", &BOOL), option.part(".value", value))
+}
+
+pub(super) fn field_position(ty: &Type, name: &str) -> usize {
+    let position = match ty {
+        Type::Struct(shape) => shape.fields.iter().position(|field| field.name == name),
+        Type::Vector(..) => Some(0),
+        _ => None,
+    };
+    position.unwrap_or_else(|| panic!("`cl!` found no field `{name}` in {ty:?}"))
+}
+
+impl<'a> Translator<'a> {
+    /// Evaluates the indices of `expr`, and copies nothing. A later statement may change it.
+    pub(super) fn place(&mut self, expr: &Expr) -> Flow {
+        Ok(match expr {
+            // Only code that nothing reaches can read a variable before its first value.
+            Expr::Variable(index) => self.variables[*index].clone().ok_or(Diverges)?,
+            Expr::Field(base, name) => {
+                let base = self.place(base)?;
+                self.field(&base, name)
+            }
+            Expr::Index(base, index) => {
+                if let Some((slice, item)) = self.slice(base) {
+                    let index = self.value(index)?;
+                    return self.element(slice, item, &index);
+                }
+                let (array, index) = (self.place(base)?, self.value(index)?);
+                let Type::Array(item, len) = &array.ty else {
+                    panic!("`cl!` can index arrays and buffers, but not {:?}", array.ty)
+                };
+                self.check_index(&index, &Operand::integer(*len as i128, Scalar::USIZE))?;
+                array.part(format_args!(".item[{index}]"), item)
+            }
+            _ => self.value(expr)?,
+        })
+    }
+
+    /// The captured buffer that `expr` names, and the type of its elements.
+    pub(super) fn slice(&self, expr: &Expr) -> Option<(&'a SliceNames, &'a Type)> {
+        let Expr::Capture(index) = expr else { return None };
+        match &self.captures[*index] {
+            Captured::Slice(names, item) => Some((names, item)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn element(&mut self, slice: &SliceNames, item: &Type, index: &Operand) -> Flow {
+        self.check_index(index, &Operand::new(slice.len.clone(), USIZE))?;
+        let element = Operand::new(format!("{}[{index}]", slice.pointer), item.clone());
+        Ok(Operand { global: true, ..element })
+    }
+
+    fn check_index(&mut self, index: &Operand, len: &Operand) -> Flow<()> {
+        let outside = self.compare(Relation::Ge, index, len);
+        self.fault_if(&outside, Fault::IndexOutOfBounds)
+    }
+
+    pub(super) fn len(&mut self, expr: &Expr) -> Flow {
+        if let Some((slice, _)) = self.slice(expr) {
+            return Ok(self.temporary(USIZE, &slice.len));
+        }
+        match self.place(expr)?.ty {
+            Type::Array(_, len) => Ok(Operand::integer(len as i128, Scalar::USIZE)),
+            ty => panic!("`cl!` took {ty:?} for an array"),
+        }
+    }
+
+    pub(super) fn field(&mut self, base: &Operand, name: &str) -> Operand {
+        self.parts(base).swap_remove(field_position(&base.ty, name))
+    }
+
+    /// The items of an array, the fields of a struct, or the one array in a vector.
+    pub(super) fn parts(&mut self, whole: &Operand) -> Vec<Operand> {
+        let part = |(position, ty): (usize, Type)| match whole.ty {
+            Type::Array(..) => whole.part(format_args!(".item[{position}]"), &ty),
+            // OpenCL C 1.2 cannot index a vector, but lets a pointer to its lanes alias it.
+            Type::Vector(..) => {
+                let space = if whole.global { "global " } else { "" };
+                let code = format!("(*({space}{} *)&{whole})", self.g.type_name(&ty));
+                Operand { global: whole.global, ..Operand::new(code, ty) }
+            }
+            _ => whole.part(format_args!(".{}", Field::c_name(position)), &ty),
+        };
+        part_types(&whole.ty).into_iter().enumerate().map(part).collect()
+    }
+
+    /// Stores into a variable, which its first value declares.
+    pub(super) fn set_variable(&mut self, index: usize, value: &Operand) {
+        let variable = &self.source.function.variables[index];
+        let place = match self.variables[index].take() {
+            Some(place) => place.within(None),
+            None => {
+                let name = variable.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+                let place = self.declare(format!("v{index}_{name}"), &value.ty);
+                place.within(value.known.filter(|_| !variable.assigned))
+            }
+        };
+        self.store(&place, value);
+        self.variables[index] = Some(place);
+    }
+
+    pub(super) fn assign(&mut self, target: &Assignee, value: &Operand) -> Flow<()> {
+        match target {
+            Assignee::Ignored => {}
+            Assignee::Place(Expr::Variable(index)) => self.set_variable(*index, value),
+            Assignee::Place(place) => {
+                let place = self.place(place)?;
+                self.store(&place, value);
+            }
+            Assignee::Parts(targets) => {
+                for (target, part) in targets.iter().zip(self.parts(value)) {
+                    self.assign(target, &part)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,181 @@
+//! The syntax tree that `cl!` emits as static data.
+//!
+//! It holds no types, which differ between instantiations of a generic function. A node that needs
+//! one has the index of a slot. Variables, captures, constants and loops are numbered too.
+
+#![allow(missing_docs)]
+
+type Node = &'static Expr;
+type Nodes = &'static [Expr];
+type Slot = usize;
+type Target = usize;
+
+#[derive(Debug)]
+pub struct Function {
+    pub parameters: &'static [Pattern],
+    pub variables: &'static [Variable],
+    pub body: Expr,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub name: &'static str,
+    /// Whether any assignment names it.
+    pub assigned: bool,
+}
+
+#[derive(Debug)]
+pub enum Expr {
+    Unit,
+    Bool(bool),
+    Ordering(i8),
+    Literal(Literal, Slot),
+    /// A literal without a suffix under a cast to the slot's type.
+    LiteralForCast(Literal, Slot),
+    Constant(usize),
+    Variable(usize),
+    Capture(usize),
+    None(Slot),
+    Some(Node),
+    /// A tuple, an array, a tuple struct or a vector.
+    Items(Nodes, Slot),
+    Repeat(Node, Slot),
+    /// The fields, and the `..rest`.
+    Struct(&'static [(&'static str, Expr)], Option<Node>, Slot),
+    Field(Node, &'static str),
+    Index(Node, Node),
+    Len(Node),
+    IsEmpty(Node),
+
+    Negate(Node),
+    Not(Node),
+    Binary(Operator, Node, Node),
+    Compare(Relation, Node, Node),
+    Contains(&'static Range, Node),
+    And(Node, Node),
+    Or(Node, Node),
+    Cast(Node, Slot),
+    Assign(&'static Assignee, Node),
+    Update(Operator, Node, Node),
+
+    /// A captured helper.
+    Call(usize, Nodes),
+    /// A method or associated function from the macro's list. A receiver is the first argument.
+    Method(&'static str, Nodes, Slot),
+    /// A method with its plain arguments, then the parameters and the body of its closure.
+    LazyMethod(&'static str, Nodes, &'static [Pattern], Node, Slot),
+    /// A method of a captured [`Atomic`](super::Atomic).
+    Atomic(&'static str, usize, Nodes),
+
+    /// Statements, and the value.
+    Block(Nodes, Node),
+    /// A `let` that always matches.
+    Bind(&'static Pattern, Node),
+    /// A `let` as a condition.
+    Let(&'static Pattern, Node),
+    If(Node, Node, Node),
+    Match(Node, &'static [Arm]),
+    Labelled(Target, Node),
+    Loop(Target, Node),
+    While(Target, Node, Node),
+    For(Target, &'static Pattern, &'static Items, Node),
+    Break(Target, Node),
+    Continue(Target),
+    Return(Node),
+    Try(Node),
+    Panic,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Literal {
+    /// Also a byte, a `bool` or an `Ordering`.
+    Integer(i128),
+    /// Decimal digits, to be rounded once the type is known.
+    Float(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    And,
+    Or,
+    Xor,
+    Shl,
+    Shr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+#[derive(Debug)]
+pub enum Assignee {
+    Ignored,
+    Place(Expr),
+    Parts(&'static [Assignee]),
+}
+
+#[derive(Debug)]
+pub struct Arm {
+    pub pattern: Pattern,
+    pub guard: Option<Expr>,
+    pub body: Expr,
+}
+
+#[derive(Debug)]
+pub struct Range {
+    pub start: Expr,
+    pub end: Expr,
+    pub inclusive: bool,
+}
+
+/// What a `for` loop goes over.
+#[derive(Debug)]
+pub enum Items {
+    Range(Range, &'static [Adaptor]),
+    Array(Expr),
+}
+
+#[derive(Debug)]
+pub enum Adaptor {
+    Rev,
+    StepBy(Expr),
+}
+
+#[derive(Debug)]
+pub enum Pattern {
+    Any,
+    Bind(usize, &'static Pattern),
+    Equal(Bound),
+    Range {
+        start: Option<Bound>,
+        end: Option<Bound>,
+        inclusive: bool,
+    },
+    None,
+    Some(&'static Pattern),
+    /// The parts of a tuple, array or tuple struct, before and after a `..`.
+    Items {
+        front: &'static [Pattern],
+        back: &'static [Pattern],
+    },
+    Fields(&'static [(&'static str, Pattern)]),
+    Or(&'static [Pattern]),
+}
+
+/// A value in a pattern.
+#[derive(Debug)]
+pub enum Bound {
+    Literal(Literal),
+    Constant(usize),
+}

@@ -1,0 +1,10 @@
+//! Rust's meaning of the methods that closures call. A program includes only the files it uses.
+
+/// The methods of one atomic type.
+pub const ATOMIC: &str = include_str!("closure/atomic.cl");
+/// The methods of `f32` or `f64` that OpenCL has no built-in for.
+pub const FLOAT: &str = include_str!("closure/float.cl");
+/// The methods of one integer type.
+pub const INTEGER: &str = include_str!("closure/integer.cl");
+/// Conversions between `f32` and the bits of `f16` and `bf16`.
+pub const NARROW_FLOAT: &str = include_str!("closure/narrow_float.cl");

@@ -1,0 +1,31 @@
+// Rust's methods of `f32` or `f64` that no built-in function matches.
+//
+// Expects METHOD(name), which makes a function's name, and the type SELF.
+
+INLINE SELF METHOD(recip)(SELF x) { return 1 / x; }
+INLINE SELF METHOD(fract)(SELF x) { return x - trunc(x); }
+INLINE SELF METHOD(signum)(SELF x) { return isnan(x) ? x : copysign((SELF)1, x); }
+INLINE SELF METHOD(log)(SELF x, SELF base) { return log(x) / log(base); }
+
+INLINE SELF METHOD(div_euclid)(SELF x, SELF y) {
+  SELF quotient = trunc(x / y);
+  if (fmod(x, y) < 0)
+    return y > 0 ? quotient - 1 : quotient + 1;
+  return quotient;
+}
+
+INLINE SELF METHOD(rem_euclid)(SELF x, SELF y) {
+  SELF rest = fmod(x, y);
+  return rest < 0 ? rest + fabs(y) : rest;
+}
+
+// By repeated squaring, which a constant exponent reduces to a few products.
+INLINE SELF METHOD(powi)(SELF x, int n) {
+  SELF power = 1;
+  for (uint left = n < 0 ? 0 - (uint)n : (uint)n; left != 0; left /= 2) {
+    if (left % 2 != 0)
+      power *= x;
+    x *= x;
+  }
+  return n < 0 ? 1 / power : power;
+}
