@@ -57,9 +57,7 @@ impl<Args, Ret, B: EffectBody<Args, Ret>> Func<Args, Ret, B> {
     pub(crate) fn bind<'a>(&'a self, b: &mut Binder<'a>) {
         self.body.bind(b);
     }
-}
 
-impl<Args, Ret, B: Body<Args, Ret>> Func<Args, Ret, B> {
     /// What `helper(x)` becomes inside `cl!`.
     #[doc(hidden)]
     #[inline]

@@ -2,14 +2,20 @@
 
 use super::scope::Lowering;
 use super::{Tree, optional, support_call, unsupported, unwrap};
+use crate::generated;
 use quote::quote;
 use syn::spanned::Spanned;
-use syn::{Arm, Block, Expr, ExprRange, Local, RangeLimits, Result, Stmt};
+use syn::{Arm, Block, Expr, ExprRange, Local, RangeLimits, Result, Stmt, token};
 
 impl Lowering {
     pub(super) fn control(&mut self, expr: &mut Expr) -> Result<Tree> {
         Ok(match expr {
-            Expr::Block(block) if block.label.is_none() => self.block(&mut block.block)?,
+            Expr::Block(block) if block.label.is_none() => {
+                // As an operand that became an argument, it would be blamed for needless braces.
+                block.block.brace_token =
+                    token::Brace(generated(block.block.brace_token.span.join()));
+                self.block(&mut block.block)?
+            }
             Expr::Block(block) => self.within(block.label.as_ref(), false, |this, id| {
                 this.block(&mut block.block).map(|body| quote!(t::Expr::Labelled(#id, &#body)))
             })?,

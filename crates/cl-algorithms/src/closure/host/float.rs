@@ -1,7 +1,7 @@
 //! The methods of floats. `f16` and `bf16` compute in `f32`, and round each result.
 
 use super::{NumberMethods, forward};
-use crate::closure::Integer;
+use crate::closure::{Float, Integer};
 use cl_core::{bf16, f16};
 use std::cmp::Ordering;
 
@@ -46,6 +46,8 @@ macro_rules! widened {
 #[diagnostic::on_unimplemented(message = "`cl!` has this method for floats, not for `{Self}`")]
 pub trait FloatMethods: Sized {
     type Bits: Integer;
+    /// The type that it computes in.
+    type Wide: Float;
 
     exact_methods!(declare);
     rounded_methods!(forward declare);
@@ -63,9 +65,10 @@ pub trait NarrowFloat {
 }
 
 macro_rules! floats {
-    ($($ty:ident: $bits:ident, $how:ident, $powi:expr;)*) => {$(
+    ($($ty:ident: $bits:ident, $wide:ident, $how:ident, $powi:expr;)*) => {$(
         impl FloatMethods for $ty {
             type Bits = $bits;
+            type Wide = $wide;
 
             exact_methods!($ty);
             rounded_methods!($how $ty);
@@ -121,10 +124,10 @@ macro_rules! floats {
 }
 
 floats! {
-    f32: u32, forward, f32::powi;
-    f64: u64, forward, f64::powi;
-    f16: u16, widened, |x: f16, n| f16::from_f32(x.to_f32().powi(n));
-    bf16: u16, widened, |x: bf16, n| bf16::from_f32(x.to_f32().powi(n));
+    f32: u32, f32, forward, f32::powi;
+    f64: u64, f64, forward, f64::powi;
+    f16: u16, f32, widened, |x: f16, n| f16::from_f32(x.to_f32().powi(n));
+    bf16: u16, f32, widened, |x: bf16, n| bf16::from_f32(x.to_f32().powi(n));
 }
 
 macro_rules! narrow_floats {

@@ -120,6 +120,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn negate(&mut self, x: &Operand) -> Operand {
+        if let Some(value) = x.float {
+            return Operand::float(-value, x.scalar());
+        }
         match x.scalar() {
             Scalar::F16 | Scalar::Bf16 => {
                 self.temporary(x.ty.clone(), format_args!("{x} ^ 0x8000"))
