@@ -1,4 +1,34 @@
-//! The engines of cl-algorithms. Each is written against names that a generated prelude defines.
+//! The engines of cl-algorithms. Each file opens with what it computes, and with the names that a
+//! generated prelude must define for it.
 
-/// The start of every generated program.
-pub const COMMON: &str = include_str!("algorithms/common.cl");
+macro_rules! sources {
+    ($($name:ident $file:literal)*) => {$(
+        #[doc = concat!("`", $file, "`.")]
+        pub const $name: &str = include_str!(concat!("algorithms/", $file));
+    )*};
+}
+
+sources! {
+    CHUNK_TOTALS "chunk_totals.cl"
+    COHERENT "coherent.cl"
+    COMMON "common.cl"
+    GROUP "group.cl"
+    GROUP_SCAN "group_scan.cl"
+    INDEX_SUM "index_sum.cl"
+    LOOK_BACK "look_back.cl"
+    MAP "map.cl"
+    RADIX_CPU "radix_cpu.cl"
+    RADIX_KEYS "radix_keys.cl"
+    RADIX_ONESWEEP "radix_onesweep.cl"
+    RADIX_PORTABLE "radix_portable.cl"
+    RADIX_TILE "radix_tile.cl"
+    REDUCE "reduce.cl"
+    SCAN "scan.cl"
+    SCAN_OPERATOR "scan_operator.cl"
+    SEARCH "search.cl"
+    SELECT "select.cl"
+    SELECT_OPERATOR "select_operator.cl"
+    SEQUENCE "sequence.cl"
+    TILE "tile.cl"
+    TILE_SCAN "tile_scan.cl"
+}

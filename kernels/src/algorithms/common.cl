@@ -12,19 +12,29 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
+// Forced inlining leaves intrinsics that Oclgrind cannot run.
+#ifdef SIMULATED
+#define INLINE static inline __attribute__((unused))
+#else
 #define INLINE static inline __attribute__((always_inline, unused))
+#endif
+#define ZERO_OF(Type) (((struct { Type value; }){}).value)
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define PASTE_EXPANDED(a, b) a##b
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 
-// What a call tells the host. A result of any type follows at REPORT_VALUE.
+// What a call tells the host.
 typedef struct {
   uint fault;
   ulong count;
 } Report;
-#define REPORT_VALUE(Type) ((global Type *)((global uchar *)env->report + 128))
+
+// Where a call's one result goes: behind the report, or into the caller's buffer.
+#define RESULT_PARAMETERS global uchar *result, ulong result_offset
+#define RESULT_ARGUMENTS result, result_offset
+#define RESULT(Type) (*(global Type *)(result + result_offset))
 
 // `aligned` says that every streamed slice starts on a multiple of 16 bytes.
 #define ENV_MEMBERS                                                                                \

@@ -1,0 +1,118 @@
+// The totals of contiguous chunks of a sequence, and the scan of those totals: all of a reduction,
+// and the first steps of a scan or selection in which no work-group waits for another.
+//
+// Expects: tile_scan.cl; COMMUTATIVE; `deliver(env, Total, RESULT_PARAMETERS)`, which is called once
+// with the total of everything.
+
+#if CPU
+
+// Independent totals, which the compiler turns into vectors.
+#define LANES (sizeof(Total) <= 4 ? 32 : sizeof(Total) <= 8 ? 16 : 1)
+
+INLINE Total lifted(Env *env, ulong index) {
+  Item item;
+  const bool kept = load(env, index, &item);
+  return lift(env, item, kept);
+}
+
+INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local Total *runs) {
+  Total total = lifted(env, start++);
+#if COMMUTATIVE
+  if (end - start >= LANES) {
+    Total lanes[LANES];
+    UNROLL for (uint lane = 0; lane < LANES; lane++) lanes[lane] = lifted(env, start + lane);
+    for (start += LANES; start + LANES <= end; start += LANES) {
+      UNROLL for (uint lane = 0; lane < LANES; lane++) {
+        lanes[lane] = combine(env, lanes[lane], lifted(env, start + lane));
+      }
+    }
+    UNROLL for (uint lane = 0; lane < LANES; lane++) total = combine(env, total, lanes[lane]);
+  }
+#endif
+  for (; start < end; start++)
+    total = combine(env, total, lifted(env, start));
+  return total;
+}
+
+#elif COMMUTATIVE
+
+INLINE Total share_total(Env *env, const Share *share, uint thread, uint count) {
+  Total total = run_total(env, share, 0, thread, count);
+  FOR_RUNS(r) {
+    if (r > 0 && (count == TILE || RUN_START(r, thread) < count))
+      total = combine(env, total, run_total(env, share, r, thread, count));
+  }
+  return total;
+}
+
+// Each work-item folds its own items, whatever their order, so the loop needs no barrier.
+INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local Total *runs) {
+  Total total = ZERO_OF(Total);
+  for (ulong tile = start; tile < end; tile += TILE) {
+    const uint count = tile_count(tile, end);
+    Share share;
+    Total next;
+    if (is_whole(env, count)) {
+      load_whole_tile(env, tile, group.thread, &share);
+      next = share_total(env, &share, group.thread, TILE);
+    } else if (group.thread * RUN < count) {
+      load_ragged_tile(env, tile, count, group.thread, &share);
+      next = share_total(env, &share, group.thread, count);
+    } else {
+      break;
+    }
+    total = tile == start ? next : combine(env, total, next);
+  }
+  return reduce_group(env, group, total, min(DIVIDE_UP(tile_count(start, end), RUN), (uint)GROUP));
+}
+
+#else
+
+INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local Total *runs) {
+  Total total = ZERO_OF(Total);
+  for (ulong tile = start; tile < end; tile += TILE) {
+    Share share;
+    Total before;
+    load_tile(env, tile, tile_count(tile, end), group.thread, &share);
+    const Total next = reduce_tile(env, group, &share, tile_count(tile, end), runs, &before);
+    total = tile == start ? next : combine(env, total, next);
+  }
+  return total;
+}
+
+#endif
+
+KERNEL total_chunks(ENV_PARAMETERS, ulong len, ulong chunk, global Total *totals,
+                    RESULT_PARAMETERS) {
+  OPEN_ENV;
+  OPEN_GROUP;
+  OPEN_CHUNK(len, chunk);
+  local Total runs[CPU || COMMUTATIVE ? 1 : TILE_RUNS];
+  const Total total = total_chunk(env, group, chunk_start, chunk_end, runs);
+  if (group.thread == 0) {
+    totals[get_group_id(0)] = total;
+    if (get_num_groups(0) == 1)
+      deliver(env, total, RESULT_ARGUMENTS);
+  }
+}
+
+// One work-group. Leaves the inclusive scan in `totals`, if SCAN_TOTALS asks for it.
+KERNEL scan_totals(ENV_PARAMETERS, uint count, global Total *totals, RESULT_PARAMETERS) {
+  OPEN_ENV;
+  OPEN_GROUP;
+  const uint each = DIVIDE_UP(count, GROUP);
+  const uint first = min(group.thread * each, count), last = min(first + each, count);
+  Total total = totals[first < last ? first : 0], before;
+  for (uint k = first + 1; k < last; k++)
+    total = combine(env, total, totals[k]);
+  total = scan_group(env, group, total, DIVIDE_UP(count, each), &before);
+  if (group.thread == 0)
+    deliver(env, total, RESULT_ARGUMENTS);
+#if SCAN_TOTALS
+  for (uint k = first; k < last; k++) {
+    before = k == 0 ? totals[0] : combine(env, before, totals[k]);
+    if (k > 0)
+      totals[k] = before;
+  }
+#endif
+}

@@ -1,0 +1,49 @@
+// Loads and stores through which running work-groups talk to each other.
+//
+// Expects: RELAXED_PTX, which is 1 on NVIDIA cards from compute capability 7.0.
+//
+// No order is promised among different words, so each word carries its own mark of being ready.
+
+#if RELAXED_PTX
+
+INLINE uint load_coherent32(global uint *place) {
+  uint word;
+  __asm__ volatile("ld.relaxed.gpu.global.u32 %0,[%1];" : "=r"(word) : "l"(place) : "memory");
+  return word;
+}
+
+INLINE ulong load_coherent64(global ulong *place) {
+  ulong word;
+  __asm__ volatile("ld.relaxed.gpu.global.u64 %0,[%1];" : "=l"(word) : "l"(place) : "memory");
+  return word;
+}
+
+INLINE void store_coherent32(global uint *place, uint word) {
+  __asm__ volatile("st.relaxed.gpu.global.u32 [%0],%1;" : : "l"(place), "r"(word) : "memory");
+}
+
+INLINE void store_coherent64(global ulong *place, ulong word) {
+  __asm__ volatile("st.relaxed.gpu.global.u64 [%0],%1;" : : "l"(place), "l"(word) : "memory");
+}
+
+#else
+
+// An exchange that changes nothing: unlike adding 0, compilers do not make it a plain load.
+INLINE uint load_coherent32(global uint *place) { return atomic_cmpxchg(place, 0u, 0u); }
+INLINE ulong load_coherent64(global ulong *place) { return atom_cmpxchg(place, 0ul, 0ul); }
+INLINE void store_coherent32(global uint *place, uint word) { atomic_xchg(place, word); }
+INLINE void store_coherent64(global ulong *place, ulong word) { atom_xchg(place, word); }
+
+#endif
+
+// The group's tile. Tiles go out in the order in which groups start, so a group only ever waits
+// for one that is running. The last to come sets the counter back to 0. The whole group calls it.
+INLINE uint take_ticket(global uint *counter, local uint *ticket) {
+  if (get_local_id(0) == 0) {
+    *ticket = atomic_inc(counter);
+    if (*ticket == get_num_groups(0) - 1)
+      store_coherent32(counter, 0);
+  }
+  SYNC();
+  return *ticket;
+}

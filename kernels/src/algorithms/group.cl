@@ -1,0 +1,29 @@
+// What the kernels of all engines have in common.
+//
+// Expects: GROUP, the size of every work-group, a power of two; CPU and SINGLE_PASS, the strategy;
+// the sub-group core.
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) CLKIT_KERNEL_ATTRIBUTES void
+
+#if GROUP > 1
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define SYNC()
+#endif
+
+// The work-item's place in its group, in the order of sub-groups and their lanes. OpenCL does not
+// promise that this is its local id.
+INLINE uint thread_of(clkit_sub_group sg) {
+#if GROUP == 1
+  return 0;
+#elif CLKIT_NATIVE
+  return clkit_get_sub_group_id(sg) * CLKIT_SUB_GROUP_SIZE + clkit_get_sub_group_local_id(sg);
+#else
+  return get_local_id(0);
+#endif
+}
+
+// The part of `len` items that this work-group takes, when each takes `chunk`.
+#define OPEN_CHUNK(len, chunk)                                                                     \
+  const ulong chunk_start = get_group_id(0) * (ulong)(chunk);                                      \
+  const ulong chunk_end = min(chunk_start + (chunk), (ulong)(len))

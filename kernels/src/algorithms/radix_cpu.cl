@@ -1,0 +1,155 @@
+// A stable radix sort for CPUs. One split on the highest eight bits that differ makes buckets that
+// fit in cache, and each bucket is then sorted from its lowest digit up.
+//
+// Expects: radix_keys.cl; GROUP is 1.
+//
+// `table` holds a row for each chunk: the count of each bucket, then the bits that are set in some
+// key, and those that are clear in some key.
+
+#define DIGITS 256
+#define TABLE_ROW (DIGITS + 2)
+#define INSERTION_LIMIT 48
+
+// The bits of `key_mask` that are not the same in all keys.
+INLINE Key differing_bits(global const ulong *table, uint chunks) {
+  ulong set = 0, clear = 0;
+  for (uint chunk = 0; chunk < chunks; chunk++) {
+    set |= table[chunk * TABLE_ROW + DIGITS];
+    clear |= table[chunk * TABLE_ROW + DIGITS + 1];
+  }
+  return set & clear;
+}
+
+INLINE uint split_shift(Key differing) { return max(KEY_BITS - (uint)clz(differing), 8u) - 8; }
+
+INLINE uint digit_at(Key code, uint shift, uint mask) { return (uint)(code >> shift) & mask; }
+
+// Bits that are the same in all keys, or outside the sorted range, count as 0.
+INLINE uint mask_at(Key differing, uint shift) { return digit_at(differing, shift, DIGITS - 1); }
+
+INLINE void move_item(Columns from, ulong source, Columns to, ulong target, Key key) {
+  to.keys[target] = key;
+#ifdef Value
+  to.values[target] = from.values[source];
+#endif
+}
+
+KERNEL survey(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong chunk, ORDER_PARAMETERS,
+              ulong key_mask, global ulong *table) {
+  OPEN_COLUMNS(data);
+  OPEN_ORDER;
+  OPEN_CHUNK(len, chunk);
+  Key set = 0, clear = 0;
+  for (ulong index = chunk_start; index < chunk_end; index++) {
+    const Key code = encode(order, data.keys[index]);
+    set |= code;
+    clear |= ~code;
+  }
+  table[get_group_id(0) * TABLE_ROW + DIGITS] = set & key_mask;
+  table[get_group_id(0) * TABLE_ROW + DIGITS + 1] = clear;
+}
+
+KERNEL count_buckets(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong chunk,
+                     ORDER_PARAMETERS, global ulong *table) {
+  OPEN_COLUMNS(data);
+  OPEN_ORDER;
+  OPEN_CHUNK(len, chunk);
+  const Key differing = differing_bits(table, get_num_groups(0));
+  const uint shift = split_shift(differing), mask = mask_at(differing, shift);
+  Index counts[DIGITS] = {0};
+  for (ulong index = chunk_start; index < chunk_end; index++)
+    counts[digit_at(encode(order, data.keys[index]), shift, mask)]++;
+  for (uint digit = 0; digit < DIGITS; digit++)
+    table[get_group_id(0) * TABLE_ROW + digit] = counts[digit];
+}
+
+// Moves the chunk to its places in `spare`, encoded. The first chunk notes where the buckets start.
+KERNEL split(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), ulong len,
+             ulong chunk, ORDER_PARAMETERS, global ulong *table) {
+  OPEN_COLUMNS(data);
+  OPEN_COLUMNS(spare);
+  OPEN_ORDER;
+  OPEN_CHUNK(len, chunk);
+  const uint chunks = get_num_groups(0);
+  const Key differing = differing_bits(table, chunks);
+  const uint shift = split_shift(differing), mask = mask_at(differing, shift);
+
+  Index next[DIGITS], total = 0;
+  for (uint digit = 0; digit < DIGITS; digit++) {
+    for (uint other = 0; other < chunks; other++) {
+      if (other == get_group_id(0))
+        next[digit] = total;
+      total += table[other * TABLE_ROW + digit];
+    }
+  }
+  if (get_group_id(0) == 0) {
+    for (uint digit = 0; digit <= DIGITS; digit++)
+      table[chunks * TABLE_ROW + digit] = digit < DIGITS ? next[digit] : total;
+  }
+  for (ulong index = chunk_start; index < chunk_end; index++) {
+    const Key code = encode(order, data.keys[index]);
+    move_item(data, index, spare, next[digit_at(code, shift, mask)]++, code);
+  }
+}
+
+INLINE void insertion_sort(Columns from, Columns to, Index len, Key bits) {
+  for (Index index = 0; index < len; index++) {
+    const Key code = from.keys[index];
+    Index place = index;
+    for (; place > 0 && (to.keys[place - 1] & bits) > (code & bits); place--)
+      move_item(to, place - 1, to, place, to.keys[place - 1]);
+    move_item(from, index, to, place, code);
+  }
+}
+
+// Sorts by `bits`, moving back and forth. Gives the side on which the items end up.
+INLINE Columns radix_passes(Columns from, Columns to, Index len, Key bits) {
+  for (uint shift = 0; shift < KEY_BITS && bits >> shift; shift += 8) {
+    while (!((bits >> shift) & 1))
+      shift++;
+    const uint mask = mask_at(bits, shift);
+    Index next[DIGITS] = {0}, total = 0;
+    for (Index index = 0; index < len; index++)
+      next[digit_at(from.keys[index], shift, mask)]++;
+    for (uint digit = 0; digit <= mask; digit++) {
+      const Index count = next[digit];
+      next[digit] = total;
+      total += count;
+    }
+    for (Index index = 0; index < len; index++) {
+      const Key code = from.keys[index];
+      move_item(from, index, to, next[digit_at(code, shift, mask)]++, code);
+    }
+    const Columns emptied = from;
+    from = to;
+    to = emptied;
+  }
+  return from;
+}
+
+// One group for each bucket: sorts it from `spare` back into `data`.
+KERNEL sort_buckets(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), uint chunks,
+                    ORDER_PARAMETERS, global const ulong *table) {
+  OPEN_COLUMNS(data);
+  OPEN_COLUMNS(spare);
+  OPEN_ORDER;
+  global const ulong *bounds = table + chunks * TABLE_ROW + get_group_id(0);
+  const Index len = bounds[1] - bounds[0];
+  const Columns from = columns_from(spare, bounds[0]), to = columns_from(data, bounds[0]);
+  const Key differing = differing_bits(table, chunks);
+  const Key bits = differing & (((Key)1 << split_shift(differing)) - 1);
+
+  Columns sorted = to;
+  if (len <= INSERTION_LIMIT)
+    insertion_sort(from, to, len, bits);
+  else
+    sorted = radix_passes(from, to, len, bits);
+  if (sorted.keys != to.keys) {
+    for (Index index = 0; index < len; index++)
+      move_item(sorted, index, to, index, sorted.keys[index]);
+  }
+  if (order.flip | order.negative_flip) {
+    for (Index index = 0; index < len; index++)
+      to.keys[index] = decode(order, to.keys[index]);
+  }
+}

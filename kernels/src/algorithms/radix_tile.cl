@@ -1,0 +1,213 @@
+// One stable pass of a radix sort over one tile.
+//
+// Expects: radix_keys.cl; group_scan.cl, adding up Index; KEYS for each work-item; DIGIT_BITS;
+// STAGE_VALUES, if values are small enough to go through local memory; MATCH_BY_BALLOT.
+//
+// Each sub-group takes a contiguous part of the tile, in rows of one key a lane. It counts its
+// digits; a scan of all counts tells it where in the tile each digit of its own starts; then it ranks
+// row after row. The keys are lined up in local memory, and leave in runs of equal digits.
+
+#define DIGITS (1u << DIGIT_BITS)
+#define TILE (GROUP * KEYS)
+#define LANES CLKIT_SUB_GROUP_SIZE
+#define SUB_GROUPS (GROUP / LANES)
+#define FOR_KEYS(i) UNROLL for (uint i = 0; i < KEYS; i++)
+
+// A work-item looks after OWNED neighbouring digits, or after none if there are too few.
+#define OWNED DIVIDE_UP(DIGITS, GROUP)
+#define OWNERS (DIGITS / OWNED)
+#define FOR_OWNED(k, digit, thread)                                                                \
+  UNROLL for (uint k = 0, digit = (thread) * OWNED; k < OWNED; k++, digit++) if (digit < DIGITS)
+
+typedef struct {
+  Order order;
+  uint shift, mask;
+} Pass;
+
+#define PASS_PARAMETERS ORDER_PARAMETERS, uint shift, uint mask
+#define OPEN_PASS                                                                                  \
+  OPEN_ORDER;                                                                                      \
+  const Pass pass = {order, shift, mask}
+
+INLINE uint digit_of(Pass pass, Key code) { return (uint)(code >> pass.shift) & pass.mask; }
+
+typedef struct {
+  union {
+    struct {
+      uint counters[SUB_GROUPS * DIGITS];
+#if !MATCH_BY_BALLOT
+      uint peers[SUB_GROUPS * DIGITS];
+#endif
+    } ranking;
+    Key codes[TILE];
+#if STAGE_VALUES
+    Value values[TILE];
+#endif
+  } stage;
+  Index offsets[DIGITS]; // From a key's rank in the tile to its place in the output.
+} TileStorage;
+
+typedef struct {
+  Key codes[KEYS];
+  uint ranks[KEYS];
+#if STAGE_VALUES
+  Value values[KEYS];
+#endif
+  uint counts[OWNED], starts[OWNED]; // Of the owned digits, in the tile.
+} Share;
+
+INLINE uint first_place(uint thread) { return thread / LANES * (LANES * KEYS) + thread % LANES; }
+
+// Replaces each owned count by the sum of the counts of all lower digits.
+INLINE void scan_digits(Env *env, Group group, Index counts[OWNED]) {
+  Index total = 0, before;
+  FOR_OWNED(k, digit, group.thread) total += counts[k];
+  scan_group(env, group, total, OWNERS, &before);
+  total = group.thread > 0 ? before : 0;
+  FOR_OWNED(k, digit, group.thread) {
+    const Index count = counts[k];
+    counts[k] = total;
+    total += count;
+  }
+}
+
+// Loads `count` keys and counts their digits. Padding has the last digit, and so ranks last.
+INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local TileStorage *storage,
+                       Share *share) {
+  const uint first = first_place(group.thread);
+  global const Key *keys = from.keys + first;
+  if (count == TILE) {
+    FOR_KEYS(i) share->codes[i] = keys[i * LANES];
+  } else {
+    const Key padding = decode(pass.order, ~(Key)0);
+    FOR_KEYS(i) share->codes[i] = first + i * LANES < count ? keys[i * LANES] : padding;
+  }
+  UNROLL for (uint k = 0; k < DIVIDE_UP(SUB_GROUPS * DIGITS, GROUP); k++) {
+    const uint slot = k * GROUP + group.thread;
+    if (slot < SUB_GROUPS * DIGITS) {
+      storage->stage.ranking.counters[slot] = 0;
+#if !MATCH_BY_BALLOT
+      storage->stage.ranking.peers[slot] = 0;
+#endif
+    }
+  }
+  SYNC();
+  local uint *counters = storage->stage.ranking.counters + group.thread / LANES * DIGITS;
+  FOR_KEYS(i) {
+    share->codes[i] = encode(pass.order, share->codes[i]);
+    atomic_inc(counters + digit_of(pass, share->codes[i]));
+  }
+  SYNC();
+  UNROLL for (uint k = 0; k < OWNED; k++) share->counts[k] = 0;
+  FOR_OWNED(k, digit, group.thread) {
+    UNROLL for (uint part = 0; part < SUB_GROUPS; part++) {
+      share->counts[k] += storage->stage.ranking.counters[part * DIGITS + digit];
+    }
+  }
+}
+
+#if MATCH_BY_BALLOT
+
+// The lanes whose digit has this `bit` as the caller's has.
+INLINE uint agreeing_lanes(clkit_sub_group sg, uint digit, uint bit) {
+#if CLKIT_PTX
+  // Spelled out, because the compiler spends twice the instructions on the portable form.
+  uint lanes;
+  __asm__ volatile("{.reg .pred set;and.b32 %0,%1,%2;setp.ne.u32 set,%0,0;"
+                   "vote.sync.ballot.b32 %0,set,0xffffffff;@!set not.b32 %0,%0;}"
+                   : "=&r"(lanes)
+                   : "r"(digit), "r"(bit));
+  return lanes;
+#else
+  const uint lanes = clkit_sub_group_ballot32(sg, (digit & bit) != 0);
+  return digit & bit ? lanes : ~lanes;
+#endif
+}
+
+INLINE uint rank_row(Group group, uint digit, local TileStorage *storage) {
+  const uint lane = group.thread % LANES, slot = group.thread / LANES * DIGITS + digit;
+  uint peers = ~0u >> (32 - LANES);
+  UNROLL for (uint bit = 1; bit < DIGITS; bit *= 2) peers &= agreeing_lanes(group.sg, digit, bit);
+  const uint leader = 31 - clz(peers), below = popcount(peers & ((1u << lane) - 1));
+  uint start = 0;
+  if (lane == leader)
+    start = atomic_add(storage->stage.ranking.counters + slot, below + 1);
+  return clkit_sub_group_shuffle_uint(group.sg, start, leader) + below;
+}
+
+#else
+
+// Lanes with equal digits meet in one word of local memory. Their leader takes them out again with
+// another xor, which may pass the next row's without harm: that saves a third barrier.
+INLINE uint rank_row(Group group, uint digit, local TileStorage *storage) {
+  const uint lane = group.thread % LANES, slot = group.thread / LANES * DIGITS + digit;
+  atomic_xor(storage->stage.ranking.peers + slot, 1u << lane);
+  clkit_sub_group_barrier(group.sg);
+  const uint peers = storage->stage.ranking.peers[slot];
+  const uint rank = storage->stage.ranking.counters[slot] + popcount(peers & ((1u << lane) - 1));
+  clkit_sub_group_barrier(group.sg);
+  if (peers >> lane == 1) {
+    storage->stage.ranking.counters[slot] = rank + 1;
+    atomic_xor(storage->stage.ranking.peers + slot, peers);
+  }
+  return rank;
+}
+
+#endif
+
+// After count_tile, lines the keys up in local memory. A barrier must follow.
+INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count,
+                      local TileStorage *storage, Share *share) {
+  Index starts[OWNED];
+  UNROLL for (uint k = 0; k < OWNED; k++) starts[k] = share->counts[k];
+  scan_digits(env, group, starts);
+  FOR_OWNED(k, digit, group.thread) {
+    uint start = share->starts[k] = starts[k];
+    UNROLL for (uint part = 0; part < SUB_GROUPS; part++) {
+      local uint *counter = storage->stage.ranking.counters + part * DIGITS + digit;
+      const uint counted = *counter;
+      *counter = start;
+      start += counted;
+    }
+  }
+  SYNC();
+  FOR_KEYS(i) share->ranks[i] = rank_row(group, digit_of(pass, share->codes[i]), storage);
+  SYNC(); // The keys take the place of the counters.
+  FOR_KEYS(i) storage->stage.codes[share->ranks[i]] = share->codes[i];
+#if STAGE_VALUES
+  const uint first = first_place(group.thread);
+  global const Value *values = from.values + first;
+  FOR_KEYS(i) share->values[i] = first + i * LANES < count ? values[i * LANES] : ZERO_OF(Value);
+#endif
+}
+
+// After rank_tile, and once `offsets` is written, stores the tile.
+INLINE void scatter_tile(Group group, Pass pass, Columns from, Columns to, uint count,
+                         local TileStorage *storage, const Share *share) {
+  SYNC();
+  __attribute__((unused)) Index places[KEYS];
+  FOR_KEYS(i) {
+    const uint rank = i * GROUP + group.thread;
+    const Key code = storage->stage.codes[rank];
+    places[i] = storage->offsets[digit_of(pass, code)] + rank;
+    if (rank < count)
+      to.keys[places[i]] = decode(pass.order, code);
+  }
+#if STAGE_VALUES
+  SYNC(); // The values take the place of the keys.
+  FOR_KEYS(i) storage->stage.values[share->ranks[i]] = share->values[i];
+  SYNC();
+  FOR_KEYS(i) {
+    const uint rank = i * GROUP + group.thread;
+    if (rank < count)
+      to.values[places[i]] = storage->stage.values[rank];
+  }
+#elif defined(Value)
+  FOR_KEYS(i) {
+    const uint place = first_place(group.thread) + i * LANES;
+    const Index target = storage->offsets[digit_of(pass, share->codes[i])] + share->ranks[i];
+    if (place < count)
+      to.values[target] = from.values[place];
+  }
+#endif
+}

@@ -1,0 +1,110 @@
+// Packs the kept items of a sequence, in order, and reports their number. None is stored at
+// `capacity` or beyond.
+//
+// Expects: tile_scan.cl, with a sink; look_back.cl if SINGLE_PASS; store_rejected, a sink with room
+// for every item, if the others are to be packed too.
+
+// Lines up the tile's kept items in `staged`, with the others behind them if they are wanted.
+INLINE void stage_tile(Env *env, Group group, const Share *share, uint count, local Total *runs,
+                       Total before, uint kept, local Item *staged) {
+  prefix_runs(env, group, count, runs, before, true, 0);
+  FOR_RUNS(r) {
+    uint place = runs[r * GROUP + group.thread];
+    FOR_RUN(j) {
+      if (HAS_BIT(share->kept[r], j))
+        staged[place++] = share->items[r][j];
+#ifdef store_rejected
+      else if (RUN_START(r, group.thread) + j < count)
+        staged[kept + RUN_START(r, group.thread) + j - place] = share->items[r][j];
+#endif
+    }
+  }
+  SYNC();
+}
+
+// `earlier` items were kept before this tile, which starts at `start`.
+INLINE void store_staged(Env *env, Group group, ulong start, uint count, uint kept, ulong earlier,
+                         ulong capacity, local const Item *staged) {
+  const uint fitting = min((ulong)kept, capacity - min(earlier, capacity));
+  _Pragma("unroll 4") for (uint k = group.thread; k < fitting; k += GROUP) {
+    store(env, earlier + k, staged[k]);
+  }
+#ifdef store_rejected
+  _Pragma("unroll 4") for (uint k = group.thread; kept + k < count; k += GROUP) {
+    store_rejected(env, start - earlier + k, staged[kept + k]);
+  }
+#endif
+}
+
+#if SINGLE_PASS
+
+KERNEL select_tiles(ENV_PARAMETERS, ulong len, ulong capacity, BOARD_PARAMETERS) {
+  OPEN_ENV;
+  OPEN_GROUP;
+  local Total runs[TILE_RUNS];
+  local Item staged[TILE];
+  local uint ticket;
+  const uint tile = take_ticket((global uint *)board, &ticket);
+  const ulong start = (ulong)tile * TILE;
+  const uint count = tile_count(start, len);
+
+  Share share;
+  Total before;
+  load_tile(env, start, count, group.thread, &share);
+  const Total kept = reduce_tile(env, group, &share, count, runs, &before);
+  announce(group, BOARD_ARGUMENTS, tile, kept);
+  stage_tile(env, group, &share, count, runs, before, kept, staged);
+  const Total found = look_back(env, group, BOARD_ARGUMENTS, tile, kept);
+  const Total earlier = tile > 0 ? found : 0;
+  store_staged(env, group, start, count, kept, earlier, capacity, staged);
+  if (group.thread == 0 && start + count == len)
+    env->report->count = earlier + kept;
+}
+
+#else
+
+// `totals` holds the inclusive scan of the chunks' counts.
+KERNEL select_chunks(ENV_PARAMETERS, ulong len, ulong capacity, ulong chunk,
+                     global const Total *totals) {
+  OPEN_ENV;
+  OPEN_GROUP;
+  OPEN_CHUNK(len, chunk);
+  ulong place = chunk_start > 0 ? totals[get_group_id(0) - 1] : 0;
+  const ulong limit = min((ulong)totals[get_group_id(0)], capacity);
+#if CPU && defined(store_rejected)
+  for (ulong index = chunk_start; index < chunk_end; index++) {
+    Item item;
+    if (!load(env, index, &item))
+      store_rejected(env, index - place, item);
+    else if (place++ < limit)
+      store(env, place - 1, item);
+  }
+#elif CPU
+  // Every item is stored, and the next overwrites it unless it was kept: no branch to mispredict.
+  for (ulong index = chunk_start; index < chunk_end && place < limit; index++) {
+    Item item;
+    const bool kept = load(env, index, &item);
+    store(env, place, item);
+    place += kept;
+  }
+#else
+  local Total runs[TILE_RUNS];
+  local Item staged[TILE];
+  for (ulong start = chunk_start; start < chunk_end; start += TILE) {
+    const uint count = tile_count(start, chunk_end);
+    Share share;
+    Total before;
+    load_tile(env, start, count, group.thread, &share);
+    const Total kept = reduce_tile(env, group, &share, count, runs, &before);
+    stage_tile(env, group, &share, count, runs, before, kept, staged);
+    store_staged(env, group, start, count, kept, place, limit, staged);
+    place += kept;
+  }
+#endif
+  // A predicate that reads a NaN's sign may keep fewer than it counted. The gap must not show what
+  // the memory held before.
+  for (place += group.thread; place < limit; place += GROUP)
+    store(env, place, ZERO_OF(Item));
+}
+
+#endif
