@@ -17,6 +17,7 @@ sources! {
     INDEX_SUM "index_sum.cl"
     LOOK_BACK "look_back.cl"
     MAP "map.cl"
+    PROBE "probe.cl"
     RADIX_CPU "radix_cpu.cl"
     RADIX_KEYS "radix_keys.cl"
     RADIX_ONESWEEP "radix_onesweep.cl"

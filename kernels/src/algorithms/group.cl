@@ -1,6 +1,6 @@
 // What the kernels of all engines have in common.
 //
-// Expects: GROUP, the size of every work-group, a power of two; CPU and SINGLE_PASS, the strategy;
+// Expects: GROUP, the size of every work-group, a multiple of 32 or a power of two; CPU and SINGLE_PASS, the strategy;
 // the sub-group core.
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) CLKIT_KERNEL_ATTRIBUTES void

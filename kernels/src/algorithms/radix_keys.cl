@@ -1,10 +1,22 @@
 // Keys as unsigned numbers that sort in the wanted order.
 //
-// Expects: Key, an unsigned integer; Value, if keys have values; Index, which holds any position.
+// Expects: Key, an unsigned integer; Index, which holds any position; ValueWord and VALUE_WORDS, if
+// keys have values.
 //
 // One program serves unsigned, signed and float keys in both directions. `flip` is the set of bits to
 // invert in every key, and `negative_flip` those to invert as well if the top bit is set, which
 // never include the top bit itself.
+
+#ifdef VALUE_WORDS
+#if VALUE_WORDS == 1
+#define Value ValueWord
+#else
+typedef struct {
+  ValueWord words[VALUE_WORDS];
+} ValueWords;
+#define Value ValueWords
+#endif
+#endif
 
 #define KEY_BITS (8 * (uint)sizeof(Key))
 

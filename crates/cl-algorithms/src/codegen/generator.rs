@@ -40,9 +40,36 @@ pub struct Generator {
     included: HashSet<String>,
     names: usize,
     can_fault: bool,
+    run: usize,
+    argument_bytes: usize,
 }
 
 impl Generator {
+    /// Starts a program whose sequences move `run` neighbouring items at once.
+    pub(crate) fn new(run: usize) -> Self {
+        let mut generator = Self { run, ..Self::default() };
+        generator.define("RUN", run);
+        generator
+    }
+
+    /// Makes a stage or sink with one of the macros of `sequence.cl`, and gives its name.
+    pub(crate) fn stage(&mut self, macro_name: &str, arguments: &[&str]) -> String {
+        let name = self.fresh_name("stage");
+        self.include(cl_kernels::algorithms::SEQUENCE);
+        self.append(format_args!("{macro_name}({name}, {})", arguments.join(", ")));
+        name
+    }
+
+    /// The widest C type in which aligned runs of `T` can move.
+    pub(crate) fn word_of<T: Element>(&mut self) -> String {
+        match size_of::<T>() * self.run {
+            bytes if bytes > 256 || bytes % 4 != 0 => self.name_of::<T>(),
+            bytes if bytes % 16 == 0 => "uint4".into(),
+            bytes if bytes % 8 == 0 => "uint2".into(),
+            _ => "uint".into(),
+        }
+    }
+
     /// The C name of a type, declared ahead of all code.
     pub fn type_name(&mut self, ty: &Type) -> String {
         self.declarations.name(ty)
@@ -62,6 +89,7 @@ impl Generator {
     /// Declares an argument that is passed by value, and gives the expression that reads it.
     pub fn value_argument<T: Element>(&mut self) -> String {
         let (ty, name) = (self.name_of::<T>(), self.fresh_name("value"));
+        self.argument_bytes += size_of::<T>().next_multiple_of(8);
         self.members += &format!("  {ty} {name};\n");
         self.parameters += &format!(", {ty} {name}");
         self.initializers += &format!(" state.{name} = {name};");
@@ -71,6 +99,7 @@ impl Generator {
     /// Declares a slice argument.
     pub fn slice_argument<T: Element>(&mut self) -> SliceNames {
         let (ty, name) = (self.name_of::<T>(), self.fresh_name("slice"));
+        self.argument_bytes += 24;
         self.members += &format!("  global {ty} *{name};\n  ulong {name}_len;\n");
         self.parameters += &format!(", global {ty} *{name}, ulong {name}_start, ulong {name}_len");
         self.initializers +=
@@ -109,6 +138,10 @@ impl Generator {
 
     pub(crate) fn can_fault(&self) -> bool {
         self.can_fault
+    }
+
+    pub(crate) fn argument_bytes(&self) -> usize {
+        self.argument_bytes
     }
 
     pub(crate) fn uses_f64(&self) -> bool {

@@ -2,7 +2,11 @@
 
 mod binder;
 mod generator;
+mod stage;
 
 pub use binder::Binder;
 pub(crate) use generator::FAULTS;
-pub use generator::{Generator, SliceNames};
+pub use generator::Generator;
+pub(crate) use generator::SliceNames;
+pub use stage::Stage;
+pub(crate) use stage::{Constant, Unchanged};

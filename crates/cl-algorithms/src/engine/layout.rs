@@ -1,0 +1,145 @@
+//! From a policy to the sizes of one program.
+
+use crate::policy::{Choice, Strategy};
+use cl_core::Device;
+use cl_kernels::Backend;
+
+/// Items above this size are not worth shuffling or publishing word by word.
+const BULKY_BYTES: usize = 64;
+
+/// What a work-item of an engine holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    /// The size of an item.
+    pub(crate) item_bytes: usize,
+    /// Neighbouring items that are loaded at once.
+    pub(crate) run: usize,
+    /// Whether work-items read neighbouring entries of local memory, one for each of their runs.
+    pub(crate) rakes: bool,
+}
+
+impl Shape {
+    /// Runs of 16 bytes, or as near as the size allows.
+    pub(crate) fn streaming(item_bytes: usize, rakes: bool) -> Self {
+        Self { item_bytes, run: 1 << (16 / item_bytes).max(1).ilog2(), rakes }
+    }
+
+    /// Items that are loaded one by one.
+    pub(crate) fn single(item_bytes: usize) -> Self {
+        Self { item_bytes, run: 1, rakes: false }
+    }
+}
+
+/// The sizes that a program is built with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    pub(crate) strategy: Strategy,
+    pub(crate) backend: Backend,
+    pub(crate) lanes: usize,
+    pub(crate) group: usize,
+    pub(crate) run: usize,
+    pub(crate) runs: usize,
+    pub(crate) digit_bits: u32,
+    rakes: bool,
+    smallest_chunk: usize,
+    most_groups: usize,
+}
+
+/// How a length is split among work-groups. No chunk is empty.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Chunks {
+    pub(crate) count: usize,
+    pub(crate) len: usize,
+}
+
+impl Layout {
+    pub(super) fn new(device: Device, choice: Choice, shape: Shape) -> Self {
+        let Choice { mut strategy, mut backend, lanes, policy } = choice;
+        if shape.item_bytes > BULKY_BYTES && strategy != Strategy::Cpu {
+            (strategy, backend) = (Strategy::Portable, Backend::Emulated);
+        }
+        let cpu = strategy == Strategy::Cpu;
+        let limits = device.limits();
+        let group = policy.group_size.min(limits.per_group()).min(limits.per_dimension()[0]);
+        let words = shape.run * shape.item_bytes.div_ceil(4);
+        let mut layout = Self {
+            strategy,
+            backend,
+            lanes,
+            group: if cpu { 1 } else { group },
+            run: if cpu { 1 } else { shape.run },
+            runs: if cpu { 1 } else { policy.items / words },
+            digit_bits: policy.digit_bits.clamp(1, 8),
+            rakes: shape.rakes,
+            smallest_chunk: if cpu { policy.items } else { 0 },
+            most_groups: policy.groups_per_unit.saturating_mul(device.compute_units()).max(1),
+        };
+        layout.settle();
+        layout
+    }
+
+    /// Restores what the kernels rely on, after a size has changed.
+    fn settle(&mut self) {
+        self.group = match self.group {
+            0..32 => 1 << self.group.max(1).ilog2(),
+            group => group - group % 32,
+        };
+        if self.group < self.lanes {
+            (self.backend, self.lanes) = (Backend::Emulated, self.group);
+        }
+        self.runs = self.runs.max(1);
+        if self.rakes && self.runs.is_multiple_of(2) {
+            self.runs -= 1;
+        }
+    }
+
+    /// Takes less for each work-item, and then fewer work-items. `None` if nothing is left.
+    pub(super) fn with_smaller_tile(mut self) -> Option<Self> {
+        if self.runs <= 1 {
+            return self.with_smaller_group();
+        }
+        self.runs -= 1;
+        self.settle();
+        Some(self)
+    }
+
+    pub(super) fn with_smaller_group(mut self) -> Option<Self> {
+        (self.group > 1).then(|| {
+            self.group /= 2;
+            self.settle();
+            self
+        })
+    }
+
+    /// Items that a work-group holds at once.
+    pub(crate) fn tile(&self) -> usize {
+        self.group * self.runs * self.run
+    }
+
+    /// Local memory of `OPEN_GROUP`.
+    pub(crate) fn group_scan_bytes(&self, total_bytes: usize) -> usize {
+        let rows = self.group.div_ceil(self.lanes.min(16));
+        match self.backend {
+            Backend::Emulated => (self.group + 2 * rows) * total_bytes + self.group * 8,
+            _ => rows * total_bytes,
+        }
+    }
+
+    /// Local memory of `OPEN_GROUP` and a tile's run totals.
+    pub(crate) fn tile_scan_bytes(&self, total_bytes: usize) -> usize {
+        self.group_scan_bytes(total_bytes) + self.group * self.runs * total_bytes
+    }
+
+    /// Chunks of whole tiles for a `len` above 0, as many as the policy likes.
+    pub(crate) fn chunks(&self, len: usize) -> Chunks {
+        self.chunks_up_to(len, self.most_groups)
+    }
+
+    /// As [`chunks`](Self::chunks), but no more than `most`, if they then stay under 2^30 items.
+    pub(crate) fn chunks_up_to(&self, len: usize, most: usize) -> Chunks {
+        let count = most.clamp(1, self.most_groups.min(1 << 22));
+        let chunk = len.div_ceil(count).max(self.smallest_chunk).min(1 << 30);
+        let chunk = chunk.next_multiple_of(self.tile());
+        Chunks { count: len.div_ceil(chunk), len: chunk }
+    }
+}

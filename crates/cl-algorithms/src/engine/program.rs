@@ -1,0 +1,145 @@
+//! Generates, fits, builds and caches the programs of engines.
+
+use super::{Layout, Shape};
+use crate::codegen::{Generator, Stage};
+use crate::policy::{self, Choice, Engine, Strategy};
+use cl_core::internal::path_variable;
+use cl_core::{Device, Error, Feature, Kernel, Program, Queue, Result, Version};
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::{Arc, PoisonError, RwLock};
+
+/// The largest item that an engine takes. A CPU runtime keeps a group's items on one stack.
+const LARGEST_ITEM: usize = 4096;
+/// The most memory that a group's items take, in local memory or out of it.
+const LARGEST_TILE: usize = 48 << 10;
+/// Room for an engine's own arguments and for the small change in local memory.
+const ENGINE_BYTES: usize = 192;
+
+/// All that decides an engine's program.
+pub(crate) struct Blueprint<'a> {
+    pub(crate) engine: Engine,
+    /// The stages, each with the name by which the kernels know it.
+    pub(crate) stages: &'a [(&'static str, &'a dyn Stage)],
+    /// Whatever else `write` depends on, beside the layout and the types of the stages.
+    pub(crate) variant: u64,
+    pub(crate) shape: Shape,
+    pub(crate) local_bytes: &'a dyn Fn(&Layout) -> usize,
+    /// Appends the engine's definitions and sources.
+    pub(crate) write: &'a dyn Fn(&mut Generator, &Layout),
+}
+
+pub(super) struct Compiled {
+    pub(super) layout: Layout,
+    pub(super) kernels: Vec<Kernel>,
+    pub(super) can_fault: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    engine: Engine,
+    stages: Vec<(&'static str, TypeId)>,
+    variant: u64,
+    choice: Choice,
+}
+
+type Cache = RwLock<HashMap<Key, Arc<Compiled>>>;
+
+impl Blueprint<'_> {
+    pub(super) fn compiled(&self, queue: &Queue) -> Result<Arc<Compiled>> {
+        let choice = policy::resolve(queue, self.engine)?;
+        let stages = self.stages.iter().map(|(name, stage)| (*name, stage.cache_key())).collect();
+        let key = Key { engine: self.engine, stages, variant: self.variant, choice };
+        let cache = queue.device().extension_state().get::<Cache>();
+        if let Some(compiled) = cache.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return Ok(compiled.clone());
+        }
+        let compiled = Arc::new(self.fit(queue.device(), choice)?);
+        cache.write().unwrap_or_else(PoisonError::into_inner).insert(key, compiled.clone());
+        Ok(compiled)
+    }
+
+    /// Shrinks the layout until its memory fits, and then until the built kernels accept it.
+    fn fit(&self, device: Device, choice: Choice) -> Result<Compiled> {
+        device.require(Feature::Int64)?;
+        within("bytes in an item", self.shape.item_bytes, LARGEST_ITEM)?;
+        let local_limit = device.local_memory().min(LARGEST_TILE);
+        let mut layout = Layout::new(device, choice, self.shape);
+        loop {
+            let local = (self.local_bytes)(&layout) + ENGINE_BYTES;
+            let smaller = if local > local_limit
+                || layout.tile() * self.shape.item_bytes > 2 * LARGEST_TILE
+            {
+                layout.with_smaller_tile()
+            } else {
+                let compiled = self.compile(device, layout)?;
+                // NVIDIA's driver gives 256 for every kernel, yet honours a required size.
+                let accepts = |kernel: &Kernel| layout.group <= kernel.limits().per_group();
+                if device.supports(Feature::Ptx) || compiled.kernels.iter().all(accepts) {
+                    return Ok(compiled);
+                }
+                layout.with_smaller_group()
+            };
+            layout = smaller.ok_or(exceeded("bytes of local memory", local, local_limit))?;
+        }
+    }
+
+    fn compile(&self, device: Device, layout: Layout) -> Result<Compiled> {
+        let _span = tracing::debug_span!("generate", engine = ?self.engine, ?layout).entered();
+        let generator = self.generate(device, &layout);
+        if generator.uses_f64() {
+            device.require(Feature::Fp64)?;
+        }
+        let room = device.max_argument_bytes().saturating_sub(ENGINE_BYTES);
+        within("bytes of captured values and slices", generator.argument_bytes(), room)?;
+
+        let simulated = if device.is_oclgrind() { "#define SIMULATED\n" } else { "" };
+        let source = format!("{simulated}{}", generator.finish());
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&source);
+        let name = format!("{:?}-{}-{hash:016x}.cl", self.engine, layout.strategy).to_lowercase();
+        dump(&name, &source)?;
+        let program = Program::builder(source).name(&name).exact_division().build(device)?;
+        let names = program.kernel_names()?;
+        let kernels = names.iter().map(|name| program.kernel(name)).collect::<Result<_>>()?;
+        Ok(Compiled { layout, kernels, can_fault: generator.can_fault() })
+    }
+
+    fn generate(&self, device: Device, layout: &Layout) -> Generator {
+        let mut generator = Generator::new(layout.run);
+        generator.append(cl_kernels::sub_group::core(layout.backend, layout.lanes, layout.group));
+        let emitted: Vec<_> = self.stages.iter().map(|(_, s)| s.emit(&mut generator)).collect();
+        for ((name, _), emitted) in self.stages.iter().zip(emitted) {
+            generator.define(name, &emitted);
+            if ["load", "store"].contains(name) {
+                generator.define(&format!("{name}_run"), format_args!("{emitted}_run"));
+            }
+        }
+        let relaxed = device.supports(Feature::Ptx)
+            && device.compute_capability() >= Some(Version::new(7, 0));
+        generator.define("GROUP", layout.group);
+        generator.define("RUNS", layout.runs);
+        generator.define("CPU", u8::from(layout.strategy == Strategy::Cpu));
+        generator.define("SINGLE_PASS", u8::from(layout.strategy == Strategy::SinglePass));
+        generator.define("RELAXED_PTX", u8::from(relaxed));
+        generator.append(cl_kernels::algorithms::GROUP);
+        (self.write)(&mut generator, layout);
+        generator
+    }
+}
+
+fn exceeded(what: &'static str, needed: usize, limit: usize) -> Error {
+    Error::LimitExceeded { what, needed: needed as u64, limit: limit as u64 }
+}
+
+fn within(what: &'static str, needed: usize, limit: usize) -> Result<()> {
+    if needed <= limit { Ok(()) } else { Err(exceeded(what, needed, limit)) }
+}
+
+/// Writes the source into the folder that `CLKIT_DUMP` names.
+fn dump(name: &str, source: &str) -> Result<()> {
+    let Some(folder) = path_variable("CLKIT_DUMP") else { return Ok(()) };
+    std::fs::create_dir_all(&folder).and_then(|()| std::fs::write(folder.join(name), source)).map_err(
+        |error| Error::File { path: folder, problem: format!("CLKIT_DUMP cannot write here: {error}") },
+    )
+}

@@ -1,0 +1,60 @@
+//! The policies that ship, by vendor and then by class of device.
+
+use super::{Engine, Policy, Strategy};
+use cl_core::{Device, DeviceKind, Vendor};
+
+const fn policy(group_size: usize, items: usize, groups_per_unit: usize) -> Policy {
+    Policy { group_size, items, groups_per_unit, digit_bits: 8 }
+}
+
+pub(super) fn lookup(device: Device, strategy: Strategy, engine: Engine) -> Policy {
+    match (strategy, device.kind()) {
+        (_, DeviceKind::Other) => simulator(strategy),
+        (Strategy::Cpu, _) => cpu(engine),
+        (_, DeviceKind::Cpu) => tiles_on_a_cpu(),
+        _ if device.vendor() == Vendor::Nvidia => nvidia(engine),
+        _ => any_gpu(engine),
+    }
+}
+
+/// Measured on an H100.
+fn nvidia(engine: Engine) -> Policy {
+    match engine {
+        Engine::Map => policy(256, 8, usize::MAX),
+        Engine::Reduce => policy(256, 16, 32),
+        Engine::Scan => policy(128, 60, 32),
+        Engine::Select => policy(128, 44, 32),
+        Engine::Search => policy(256, 1, 1),
+        Engine::SortKeys => policy(512, 16, 16),
+        Engine::SortPairs => policy(384, 16, 16),
+    }
+}
+
+/// Tiles that fit in 32 KiB of local memory and in modest register files.
+fn any_gpu(engine: Engine) -> Policy {
+    match engine {
+        Engine::Map => policy(256, 8, usize::MAX),
+        Engine::Reduce => policy(256, 16, 16),
+        Engine::Scan | Engine::Select => policy(256, 12, 16),
+        Engine::Search => policy(256, 1, 1),
+        Engine::SortKeys | Engine::SortPairs => policy(256, 12, 16),
+    }
+}
+
+fn cpu(engine: Engine) -> Policy {
+    match engine {
+        Engine::SortKeys | Engine::SortPairs => policy(1, 1 << 13, 4),
+        _ => policy(1, 1 << 14, 8),
+    }
+}
+
+/// Only tests ask for this, so the kernels are kept quick to compile.
+fn tiles_on_a_cpu() -> Policy {
+    policy(32, 4, 24)
+}
+
+/// A few thousand elements span many tiles.
+fn simulator(strategy: Strategy) -> Policy {
+    let items = if strategy == Strategy::Cpu { 100 } else { 12 };
+    Policy { digit_bits: 4, ..policy(8, items, 5) }
+}
