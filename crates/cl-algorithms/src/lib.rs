@@ -1,13 +1,67 @@
 //! Sort, scan, reduce, filter and search on any OpenCL device, from Rust closures.
+//!
+//! ```
+//! use cl_algorithms::prelude::*;
+//!
+//! let queue = Queue::best()?;
+//! let mut values: Buffer<u32> = queue.upload(&[5, 2, 8, 2])?;
+//! values.sort()?;
+//!
+//! let limit = 5;
+//! assert_eq!(values.partition_point(cl!(|x| x < limit))?, 2);
+//! let even = values.iter().filter(cl!(|x| x % 2 == 0));
+//! assert_eq!(even.map(cl!(|x| x as u64)).sum()?, 12);
+//! # Ok::<(), cl_algorithms::Error>(())
+//! ```
+//!
+//! [`cl!`] makes the closures, and a [`Sequence`] fuses them into one kernel. The algorithms are
+//! methods of traits such as [`Sort`] and [`Reduce`], which the [`prelude`] brings in. They run on
+//! the device, and wait for it only to give a result to the host, or if a closure could fault.
 
-#![allow(dead_code, unused_imports, unreachable_pub)]
+#![allow(dead_code)]
 
 extern crate self as cl_algorithms;
 
+mod algorithms;
 mod closure;
 mod codegen;
+mod engine;
+mod key;
+mod policy;
+pub mod sequence;
 
-pub use cl_core::{Buffer, Error, Fault, Queue, Result, Slice, SliceMut};
+pub use algorithms::*;
+pub use cl_core::{
+    AsSlice, AsSliceMut, Buffer, Device, DeviceKind, Element, Error, Fault, Queue, Result, Slice,
+    SliceMut, Value, bf16, f16, vector,
+};
+pub use cl_kernels::Backend;
+pub use closure::{
+    Atomic, AtomicElement, Body, EffectBody, Element, Float, Func, HostBody, Integer, Number, cl,
+};
+pub use key::SortKey;
+pub use policy::{Configure, ParseStrategyError, Strategy};
+pub use sequence::{Generate, IndexedSequence, Iterate, Sequence};
+
 #[doc(hidden)]
 pub use closure::private as __private;
-pub use closure::{Atomic, AtomicElement, Body, EffectBody, Element, Float, Func, HostBody, Integer, Number, cl};
+
+/// The traits and types that most programs need.
+pub mod prelude {
+    pub use crate::algorithms::*;
+    pub use crate::{
+        AsSlice, AsSliceMut, Backend, Body, Buffer, Configure, Element, Float, Func, Generate,
+        HostBody, IndexedSequence, Integer, Iterate, Number, Queue, Sequence, Slice, SliceMut,
+        SortKey, Strategy, cl,
+    };
+}
+
+/// What clkit's own tests and benchmarks need. No part of it is stable.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::policy::{Engine, Policy};
+}
+
+mod sealed {
+    pub trait Sealed {}
+}

@@ -1,8 +1,8 @@
 // The totals of contiguous chunks of a sequence, and the scan of those totals: all of a reduction,
 // and the first steps of a scan or selection in which no work-group waits for another.
 //
-// Expects: tile_scan.cl; COMMUTATIVE; `deliver(env, Total, RESULT_PARAMETERS)`, which is called once
-// with the total of everything.
+// Expects: tile_scan.cl; COMMUTATIVE; `deliver(env, Total, RESULT_PARAMETERS)`, which is called
+// once with the total of everything.
 
 #if CPU
 

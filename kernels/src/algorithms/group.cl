@@ -1,9 +1,10 @@
 // What the kernels of all engines have in common.
 //
-// Expects: GROUP, the size of every work-group, a multiple of 32 or a power of two; CPU and SINGLE_PASS, the strategy;
-// the sub-group core.
+// Expects: GROUP, the size of every work-group, a multiple of 32 or a power of two; CPU and
+// SINGLE_PASS, the strategy; the sub-group core.
 
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) CLKIT_KERNEL_ATTRIBUTES void
+#define KERNEL                                                                                     \
+  kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) CLKIT_KERNEL_ATTRIBUTES void
 
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)

@@ -6,13 +6,13 @@
 // publishes the total of everything up to its end. So a tile needs at most GROUP entries, one for
 // each work-item, and they always combine in the same order: float results do not depend on timing.
 //
-// `board[0]` is the ticket counter. An entry is written once, 32 bits to a word, beside the launch's
-// epoch. What earlier launches left bears other epochs, so nothing has to be cleared.
+// `board[0]` is the ticket counter. An entry is written once, 32 bits to a word, beside the
+// launch's epoch. What earlier launches left bears other epochs, so nothing has to be cleared.
 
 #define ENTRY_WORDS DIVIDE_UP(sizeof(Total), 4)
 #define BOARD_PARAMETERS global ulong *board, uint epoch
 #define BOARD_ARGUMENTS board, epoch
-#define BOARD_ENTRY(tile) (board + 16 + (ulong)(tile) * ENTRY_WORDS)
+#define BOARD_ENTRY(tile) (board + 16 + (ulong)(tile)*ENTRY_WORDS)
 
 typedef union {
   uint words[ENTRY_WORDS];

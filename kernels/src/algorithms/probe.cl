@@ -2,7 +2,8 @@
 //
 // Expects: the sub-group core. Runs as one group of CLKIT_MAX_GROUP_SIZE.
 
-kernel __attribute__((reqd_work_group_size(CLKIT_MAX_GROUP_SIZE, 1, 1))) CLKIT_KERNEL_ATTRIBUTES void
+kernel __attribute__((reqd_work_group_size(CLKIT_MAX_GROUP_SIZE, 1, 1)))
+CLKIT_KERNEL_ATTRIBUTES void
 probe(global uint *found) {
   CLKIT_SUB_GROUP(sg);
   local uint shared[CLKIT_MAX_GROUP_SIZE];

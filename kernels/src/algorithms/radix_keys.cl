@@ -3,8 +3,8 @@
 // Expects: Key, an unsigned integer; Index, which holds any position; ValueWord and VALUE_WORDS, if
 // keys have values.
 //
-// One program serves unsigned, signed and float keys in both directions. `flip` is the set of bits to
-// invert in every key, and `negative_flip` those to invert as well if the top bit is set, which
+// One program serves unsigned, signed and float keys in both directions. `flip` is the set of bits
+// to invert in every key, and `negative_flip` those to invert as well if the top bit is set, which
 // never include the top bit itself.
 
 #ifdef VALUE_WORDS

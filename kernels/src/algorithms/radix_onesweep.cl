@@ -3,8 +3,8 @@
 // Expects: radix_tile.cl and coherent.cl.
 //
 // A pass runs in portions of fewer than 2^29 keys, one launch each. For each tile and digit, a word
-// of `board` holds a count: the tile's own at first, later that of the portion up to the tile's end.
-// Launches take turns among three epochs. A word is rewritten at least every second launch, so
+// of `board` holds a count: the tile's own at first, later that of the portion up to the tile's
+// end. Launches take turns among three epochs. A word is rewritten at least every second launch, so
 // the board is cleared only once.
 
 #define MOST_PASSES DIVIDE_UP(KEY_BITS, DIGIT_BITS)

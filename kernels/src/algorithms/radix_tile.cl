@@ -4,8 +4,8 @@
 // STAGE_VALUES, if values are small enough to go through local memory; MATCH_BY_BALLOT.
 //
 // Each sub-group takes a contiguous part of the tile, in rows of one key a lane. It counts its
-// digits; a scan of all counts tells it where in the tile each digit of its own starts; then it ranks
-// row after row. The keys are lined up in local memory, and leave in runs of equal digits.
+// digits; a scan of all counts tells it where in the tile each digit of its own starts; then it
+// ranks row after row. The keys are lined up in local memory, and leave in runs of equal digits.
 
 #define DIGITS (1u << DIGIT_BITS)
 #define TILE (GROUP * KEYS)
@@ -17,7 +17,7 @@
 #define OWNED DIVIDE_UP(DIGITS, GROUP)
 #define OWNERS (DIGITS / OWNED)
 #define FOR_OWNED(k, digit, thread)                                                                \
-  UNROLL for (uint k = 0, digit = (thread) * OWNED; k < OWNED; k++, digit++) if (digit < DIGITS)
+  UNROLL for (uint k = 0, digit = (thread)*OWNED; k < OWNED; k++, digit++) if (digit < DIGITS)
 
 typedef struct {
   Order order;

@@ -1,8 +1,8 @@
 // Inclusive and exclusive scans. An item is loaded before its place is stored, so a scan may be in
 // place.
 //
-// Expects: tile_scan.cl, with a sink; look_back.cl if SINGLE_PASS; EXCLUSIVE; CARRY, if a value goes
-// before the first item, as one must in an exclusive scan.
+// Expects: tile_scan.cl, with a sink; look_back.cl if SINGLE_PASS; EXCLUSIVE; CARRY, if a value
+// goes before the first item, as one must in an exclusive scan.
 
 // What comes before some point: nothing, or a total.
 typedef struct {

@@ -1,4 +1,5 @@
-// The stages of lazy sequences, and the sinks that engines write to. One macro call makes one stage.
+// The stages of lazy sequences, and the sinks that engines write to. One macro call makes one
+// stage.
 //
 // Expects: RUN, the number of neighbouring items that a work-item takes at once, up to 16.
 //
@@ -35,6 +36,8 @@
   }                                                                                                \
   RUN_BY_ITEMS(NAME, T)
 
+#define RANGE_STAGE(NAME, T, START) COMPUTED_STAGE(NAME, T, (T)((ulong)START + index))
+
 #define SLICE_STAGE(NAME, T, Word, POINTER)                                                        \
   INLINE bool NAME(Env *env, ulong index, T *item) {                                               \
     *item = POINTER[index];                                                                        \
@@ -51,6 +54,9 @@
 #define REINDEX_STAGE(NAME, T, SOURCE, POSITION)                                                   \
   INLINE bool NAME(Env *env, ulong index, T *item) { return SOURCE(env, POSITION, item); }         \
   RUN_BY_ITEMS(NAME, T)
+
+#define STRIDED_STAGE(NAME, T, SOURCE, FIRST, STEP)                                                \
+  REINDEX_STAGE(NAME, T, SOURCE, FIRST + index * STEP)
 
 // A stage that passes each kept item of SOURCE through NAME_step, which may drop it.
 #define STEP_STAGE(NAME, In, Out, SOURCE)                                                          \

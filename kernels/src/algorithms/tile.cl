@@ -3,11 +3,12 @@
 // Expects: Item, load and load_run; RUNS, the runs of each work-item; store and store_run, if the
 // engine has a sink.
 //
-// Run `r` of work-item `t` is run `r * GROUP + t` of the tile, so neighbours touch neighbouring memory.
+// Run `r` of work-item `t` is run `r * GROUP + t` of the tile, so neighbours touch neighbouring
+// memory.
 
 #define TILE (GROUP * RUNS * RUN)
 #define FOR_RUNS(r) UNROLL for (uint r = 0; r < RUNS; r++)
-#define RUN_START(r, thread) (((r) * GROUP + (thread)) * RUN)
+#define RUN_START(r, thread) (((r)*GROUP + (thread)) * RUN)
 
 typedef struct {
   Item items[RUNS][RUN];
@@ -19,7 +20,8 @@ INLINE uint tile_count(ulong start, ulong end) { return (uint)min(end - start, (
 INLINE bool is_whole(Env *env, uint count) { return count == TILE && env->aligned; }
 
 INLINE void load_whole_tile(Env *env, ulong start, uint thread, Share *share) {
-  FOR_RUNS(r) share->kept[r] = load_run(env, start + thread * RUN + RUN_START(r, 0), share->items[r]);
+  FOR_RUNS(r)
+  share->kept[r] = load_run(env, start + thread * RUN + RUN_START(r, 0), share->items[r]);
 }
 
 INLINE void load_ragged_tile(Env *env, ulong start, uint count, uint thread, Share *share) {

@@ -5,7 +5,7 @@
 use super::func::{Body, EffectBody, Func, HostBody, Parameters};
 use super::translate::Captured;
 use crate::codegen::{Binder, Generator};
-use cl_core::{AsSlice, Buffer, Element, Slice, SliceMut};
+use cl_core::{Buffer, Element, Slice, SliceMut};
 
 /// One capture, or a list of them as nested pairs.
 pub trait Captures: Copy {

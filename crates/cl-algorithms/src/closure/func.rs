@@ -3,7 +3,7 @@
 use super::capture::{Captures, OnHost, Pure};
 use super::source::Source;
 use super::translate::{Emitted, translate};
-use crate::codegen::{Binder, Generator};
+use crate::codegen::{Binder, Generator, Stage};
 use cl_core::Value;
 use cl_core::internal::Type;
 use std::fmt;
@@ -47,14 +47,19 @@ impl<Args, Ret, B> fmt::Debug for Func<Args, Ret, B> {
     }
 }
 
-impl<Args, Ret, B: EffectBody<Args, Ret>> Func<Args, Ret, B> {
-    /// Appends `INLINE Ret name(Env *env, ..)` and returns the name. The text depends on `B` alone.
-    pub(crate) fn emit(&self, g: &mut Generator) -> String {
+impl<Args, Ret, B> Func<Args, Ret, B> {
+    pub(super) fn from_body(body: B) -> Self {
+        Self { body, signature: PhantomData }
+    }
+}
+
+/// Its name is that of `INLINE Ret name(Env *env, ..)`.
+impl<Args, Ret, B: EffectBody<Args, Ret>> Stage for Func<Args, Ret, B> {
+    fn emit(&self, g: &mut Generator) -> String {
         self.body.emit(g).name
     }
 
-    /// Supplies the captures in the order in which `emit` declared them.
-    pub(crate) fn bind<'a>(&'a self, b: &mut Binder<'a>) {
+    fn bind<'a>(&'a self, b: &mut Binder<'a>) {
         self.body.bind(b);
     }
 

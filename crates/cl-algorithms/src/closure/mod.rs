@@ -7,6 +7,7 @@ mod atomic;
 mod capture;
 mod func;
 mod host;
+mod infallible;
 mod number;
 mod source;
 #[cfg(test)]

@@ -136,6 +136,14 @@ impl Generator {
         self.can_fault = true;
     }
 
+    /// Emits code whose faults are known not to happen.
+    pub(crate) fn without_faults<R>(&mut self, emit: impl FnOnce(&mut Self) -> R) -> R {
+        let before = self.can_fault;
+        let emitted = emit(self);
+        self.can_fault = before;
+        emitted
+    }
+
     pub(crate) fn can_fault(&self) -> bool {
         self.can_fault
     }

@@ -4,9 +4,9 @@ mod binder;
 mod generator;
 mod stage;
 
-pub use binder::Binder;
+pub(crate) use binder::Binder;
 pub(crate) use generator::FAULTS;
-pub use generator::Generator;
+pub(crate) use generator::Generator;
 pub(crate) use generator::SliceNames;
-pub use stage::Stage;
+pub(crate) use stage::Stage;
 pub(crate) use stage::{Constant, Unchanged};

@@ -139,7 +139,10 @@ fn within(what: &'static str, needed: usize, limit: usize) -> Result<()> {
 /// Writes the source into the folder that `CLKIT_DUMP` names.
 fn dump(name: &str, source: &str) -> Result<()> {
     let Some(folder) = path_variable("CLKIT_DUMP") else { return Ok(()) };
-    std::fs::create_dir_all(&folder).and_then(|()| std::fs::write(folder.join(name), source)).map_err(
-        |error| Error::File { path: folder, problem: format!("CLKIT_DUMP cannot write here: {error}") },
-    )
+    std::fs::create_dir_all(&folder)
+        .and_then(|()| std::fs::write(folder.join(name), source))
+        .map_err(|error| Error::File {
+            path: folder,
+            problem: format!("CLKIT_DUMP cannot write here: {error}"),
+        })
 }

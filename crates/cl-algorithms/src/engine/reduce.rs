@@ -2,10 +2,10 @@
 
 use super::totals::{append_sources, total_chunks};
 use super::{Blueprint, Call, Input, ItemType, Place, Shape};
+use crate::Sequence;
 use crate::closure::{Body, Func};
 use crate::codegen::{Constant, Stage, Unchanged};
 use crate::policy::Engine;
-use crate::Sequence;
 use cl_core::{Element, Result, SliceMut};
 use cl_kernels::algorithms as source;
 use std::marker::PhantomData;
@@ -22,7 +22,13 @@ pub(crate) struct Reduction<'a, T, R = T> {
 impl<'a, T: Element> Reduction<'a, T> {
     /// Folds in order, with an associative operator.
     pub(crate) fn new<B: Body<(T, T), T>>(operator: &'a Func<(T, T), T, B>) -> Self {
-        Self { operator, finish: &Unchanged, commutative: false, identity: None, result: PhantomData }
+        Self {
+            operator,
+            finish: &Unchanged,
+            commutative: false,
+            identity: None,
+            result: PhantomData,
+        }
     }
 
     /// Lets the items be taken in any order, which is faster.

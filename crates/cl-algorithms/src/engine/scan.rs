@@ -65,7 +65,9 @@ fn launch(input: Input<'_>, stages: &[(&'static str, &dyn Stage)], exclusive: bo
         let tiles = len.div_ceil(call.layout().tile());
         let board = Board::take(queue, tiles, item.bytes)?;
         // SAFETY: the board has an entry for each tile, and the sink has room.
-        unsafe { call.launch("scan_tiles", tiles, [len_arg].into_iter().chain(board.args(&call)))? };
+        unsafe {
+            call.launch("scan_tiles", tiles, [len_arg].into_iter().chain(board.args(&call)))?
+        };
     } else {
         let chunks = call.layout().chunks(len);
         let earlier = Chunks { count: chunks.count - 1, ..chunks };

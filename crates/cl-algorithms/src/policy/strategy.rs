@@ -48,7 +48,11 @@ impl FromStr for Strategy {
     type Err = ParseStrategyError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.to_lowercase().replace(|c: char| c.is_whitespace() || "-_".contains(c), "").as_str() {
+        match text
+            .to_lowercase()
+            .replace(|c: char| c.is_whitespace() || "-_".contains(c), "")
+            .as_str()
+        {
             "cpu" => Ok(Self::Cpu),
             "portable" => Ok(Self::Portable),
             "singlepass" => Ok(Self::SinglePass),

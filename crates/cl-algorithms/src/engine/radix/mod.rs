@@ -7,7 +7,9 @@ mod cpu;
 mod onesweep;
 mod portable;
 
-use super::{Blueprint, Call, ItemType, Layout, Shape, declare_index, index_bytes, is_wide, scratch};
+use super::{
+    Blueprint, Call, ItemType, Layout, Shape, declare_index, index_bytes, is_wide, scratch,
+};
 use crate::codegen::Generator;
 use crate::policy::{Engine, Strategy};
 use cl_core::internal::{Block, Scalar};
@@ -107,7 +109,11 @@ pub(crate) fn run(keys: Column<'_>, values: Option<Column<'_>>, order: &Order) -
     let spare_values = values.map(|_| scratch(queue, len, sizes.value)).transpose()?;
     let spare = Columns(
         Column { block: &spare_keys, start: 0, ..keys },
-        values.zip(spare_values.as_ref()).map(|(values, block)| Column { block, start: 0, ..values }),
+        values.zip(spare_values.as_ref()).map(|(values, block)| Column {
+            block,
+            start: 0,
+            ..values
+        }),
     );
     let sort = Sort { call: &call, data: Columns(keys, values), spare, order, len };
     match call.layout().strategy {

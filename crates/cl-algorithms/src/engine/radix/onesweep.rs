@@ -43,7 +43,8 @@ pub(super) fn run(sort: &Sort<'_>) -> Result<()> {
             let portion = (len - start).min(tiles * tile);
             epoch = epoch % 3 + 1;
             let args = from.args(start).chain(to.args(0)).chain([Arg::value(portion as u32)]);
-            let args = args.chain(pass.clone()).chain([call.arg(&starts)]).chain(rows.map(Arg::value));
+            let args =
+                args.chain(pass.clone()).chain([call.arg(&starts)]).chain(rows.map(Arg::value));
             let args = args.chain([call.arg(&board), Arg::value(epoch)]);
             // SAFETY: the board has a row for each tile of the portion, and the starts were counted
             // from these very keys, so every place is below `len`.

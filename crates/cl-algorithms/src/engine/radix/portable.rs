@@ -16,7 +16,11 @@ pub(super) fn run(sort: &Sort<'_>) -> Result<()> {
         // SAFETY: both sides hold `len` items, and each digit has a row of `chunks.count + 1`.
         unsafe {
             call.launch("count_chunks", chunks.count, from.args(0).chain(tail()))?;
-            call.launch("scan_counts", digits, [Arg::value(chunks.count as u32), call.arg(&counts)])?;
+            call.launch(
+                "scan_counts",
+                digits,
+                [Arg::value(chunks.count as u32), call.arg(&counts)],
+            )?;
             call.launch("move_chunks", chunks.count, from.args(0).chain(to.args(0)).chain(tail()))
         }
     })

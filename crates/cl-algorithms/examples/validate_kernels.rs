@@ -1,0 +1,30 @@
+//! Builds every engine's kernels for each strategy and sub-group back end that the device has.
+//! `cargo xtask validate-kernels` runs it with warnings as errors.
+
+use cl_algorithms::Result;
+use cl_algorithms::prelude::*;
+
+fn main() -> Result<()> {
+    let queue = Queue::best()?;
+    for &strategy in Strategy::ALL {
+        queue.set_strategy(strategy)?;
+        for backend in [Backend::Emulated, Backend::Native, Backend::Ptx] {
+            let applies = strategy != Strategy::Cpu || backend == Backend::Emulated;
+            if applies && queue.set_sub_groups(backend).is_ok() {
+                use_every_engine(&queue)?;
+                println!("{}: {strategy} over {backend} builds", queue.device());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn use_every_engine(queue: &Queue) -> Result<()> {
+    let mut keys = queue.range(0..3u16).rev().collect()?;
+    let mut values = keys.iter().exclusive_scan(1, cl!(|a, b| a * b))?;
+    keys.sort_pairs(&mut values)?;
+    keys.binary_search(1)?.ok();
+    keys.iter().zip(values.iter()).filter_map(cl!(|(a, b)| a.checked_sub(b))).collect()?;
+    keys.iter().filter(cl!(|x| x > 0)).reduce(cl!(|a, _| a))?;
+    Ok(())
+}

@@ -1,0 +1,14 @@
+//! The algorithms, each a few lines over an engine. A family of them is one trait, which every
+//! sequence or every slice implements.
+
+mod binary_search;
+mod collect;
+mod reduce;
+mod scan;
+mod sort;
+
+pub use binary_search::BinarySearch;
+pub use collect::Collect;
+pub use reduce::Reduce;
+pub use scan::Scan;
+pub use sort::Sort;

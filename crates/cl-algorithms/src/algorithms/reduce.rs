@@ -1,0 +1,162 @@
+//! From a sequence to one value.
+
+use crate::closure::{Body, Func, Number, cl};
+use crate::engine::reduce::Reduction;
+use crate::{Collect, Generate, Sequence};
+use cl_core::internal::{Scalar, Type};
+use cl_core::{Element, Error, Queue, Result, SliceMut};
+
+/// Folds a [`Sequence`] into one value, in one pass with next to no scratch.
+///
+/// Each `_into` form writes the value to the first element of `out`, and does not wait. A float
+/// result has the same bits on every run, on one device and strategy.
+pub trait Reduce: Sequence {
+    /// Combines the items in order, or gives `None` if there are none. `operator` must be
+    /// associative. It need not be commutative, nor have an identity.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let values = queue.upload(&[5u32, 8, 2])?;
+    /// assert_eq!(values.iter().reduce(cl!(|a, b| a.max(b)))?, Some(8));
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "DeviceReduce", alias = "transform_reduce", alias = "accumulate")]
+    fn reduce<B>(
+        self,
+        operator: Func<(Self::Item, Self::Item), Self::Item, B>,
+    ) -> Result<Option<Self::Item>>
+    where
+        Self::Item: Element,
+        B: Body<(Self::Item, Self::Item), Self::Item>,
+    {
+        Reduction::new(&operator).to_host(&self)
+    }
+
+    /// As [`reduce`](Self::reduce), into `out`, which stays as it is if there are no items.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut bits = queue.zeroed(1)?;
+    /// queue.range(1..5u32).reduce_into(cl!(|a, b| a | b), &mut bits)?;
+    /// assert_eq!(bits.read_at(0)?, 7);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn reduce_into<'o, B>(
+        self,
+        operator: Func<(Self::Item, Self::Item), Self::Item, B>,
+        out: impl Into<SliceMut<'o, Self::Item>>,
+    ) -> Result<()>
+    where
+        Self::Item: Element,
+        B: Body<(Self::Item, Self::Item), Self::Item>,
+    {
+        Reduction::new(&operator).to_device(&self, out.into())
+    }
+
+    /// The sum of the items. Integers wrap; `f16` and `bf16` add up in `f32`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let bytes = queue.upload(&[200u8, 100])?;
+    /// assert_eq!(bytes.iter().map(cl!(|x| x as u64)).sum()?, 300);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "inner_product")]
+    fn sum(self) -> Result<Self::Item>
+    where
+        Self::Item: Number,
+    {
+        Ok(add_up(self, None)?.unwrap_or_else(nothing))
+    }
+
+    /// As [`sum`](Self::sum), into `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut totals = queue.zeroed(2)?;
+    /// queue.range(1..5u32).sum_into(totals.slice_mut(1..))?;
+    /// assert_eq!(totals.to_vec()?, [0, 10]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn sum_into<'o>(self, out: impl Into<SliceMut<'o, Self::Item>>) -> Result<()>
+    where
+        Self::Item: Number,
+    {
+        if self.positions() == 0 {
+            return write_one(self.queue(), nothing(), out.into());
+        }
+        add_up(self, Some(out.into())).map(drop)
+    }
+
+    /// The number of items. Without a filter that is known, and nothing runs.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert_eq!(queue.range(0..10u32).filter(cl!(|x| x % 3 == 0)).count()?, 4);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "count_if")]
+    fn count(self) -> Result<usize> {
+        if Self::FILTERED { self.map(cl!(|_| 1usize)).sum() } else { Ok(self.positions()) }
+    }
+
+    /// As [`count`](Self::count), into `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut count = queue.zeroed(1)?;
+    /// queue.range(0..10u32).filter(cl!(|x| x % 3 == 0)).count_into(&mut count)?;
+    /// assert_eq!(count.read_at(0)?, 4);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn count_into<'o>(self, out: impl Into<SliceMut<'o, usize>>) -> Result<()> {
+        if Self::FILTERED {
+            return self.map(cl!(|_| 1usize)).sum_into(out);
+        }
+        write_one(self.queue(), self.positions(), out.into())
+    }
+}
+
+impl<S: Sequence> Reduce for S {}
+
+/// Writes a result that the host already knows, without waiting.
+pub(super) fn write_one<T: Element>(queue: &Queue, value: T, out: SliceMut<'_, T>) -> Result<()> {
+    if queue != out.queue() {
+        return Err(Error::QueueMismatch);
+    }
+    queue.repeat(value, 1).collect_into(out).map(drop)
+}
+
+/// The identity of addition. For floats that is -0, as in `std`.
+fn nothing<T: Number>() -> T {
+    T::cast_from(-0.0f32)
+}
+
+fn add_up<T: Number>(
+    items: impl Sequence<Item = T>,
+    out: Option<SliceMut<'_, T>>,
+) -> Result<Option<T>> {
+    if matches!(T::device_type(), Type::Scalar(Scalar::F16 | Scalar::Bf16)) {
+        add_up_as(items.map(cl!(|x| f32::cast_from(x))), out)
+    } else {
+        add_up_as(items, out)
+    }
+}
+
+fn add_up_as<Wide: Number, T: Number>(
+    items: impl Sequence<Item = Wide>,
+    out: Option<SliceMut<'_, T>>,
+) -> Result<Option<T>> {
+    let (add, narrow) = (cl!(|a: Wide, b: Wide| a + b), cl!(|total: Wide| T::cast_from(total)));
+    let sum = Reduction::new(&add).commutative().with_identity(nothing()).then(&narrow);
+    match out {
+        Some(out) => sum.to_device(&items, out).map(|()| None),
+        None => sum.to_host(&items),
+    }
+}

@@ -1,0 +1,217 @@
+//! Lazy sequences: descriptions of items that a kernel computes as it goes.
+//!
+//! A sequence starts from [`iter`](Iterate::iter), [`range`](Generate::range) or
+//! [`repeat`](Generate::repeat). Adaptors such as [`map`](Sequence::map) only add to the
+//! description. An algorithm then runs the whole of it in one kernel, with no buffer in between.
+//!
+//! Each adaptor is a stage of `sequence.cl`: a function from a position to an item, and to whether
+//! that item passed the filters.
+
+mod filter;
+mod iter;
+mod map;
+mod range;
+mod reindex;
+mod zip;
+
+pub use filter::{Filter, FilterMap};
+pub use iter::{Iter, Iterate};
+pub use map::Map;
+pub use range::{Generate, Range, Repeat};
+pub use reindex::{Strided, Take};
+pub use zip::{Enumerate, Zip};
+
+use crate::closure::{Body, Func};
+use crate::codegen::Stage;
+use cl_core::{Queue, Value};
+
+/// What an engine needs to know of a sequence. It seals [`Sequence`].
+#[doc(hidden)]
+pub trait Positions: Stage {
+    /// Whether a position may have no item.
+    const FILTERED: bool;
+    /// The size of the narrowest element that is read from memory in order, or 4 if none is.
+    const SOURCE_BYTES: usize;
+
+    fn queue(&self) -> &Queue;
+
+    /// The stage stays in bounds for any position below this.
+    fn positions(&self) -> usize;
+}
+
+/// Items that are computed on the device when an algorithm asks for them.
+///
+/// Sequences are cheap to copy. A closure may run more than once for an item, but never for one
+/// that an earlier filter dropped.
+pub trait Sequence: Positions + Copy {
+    /// The type of the items.
+    type Item: Value;
+
+    /// Passes each item through `function`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let squares = queue.range(1..4u32).map(cl!(|x| x * x)).collect()?;
+    /// assert_eq!(squares.to_vec()?, [1, 4, 9]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "transform", alias = "DeviceTransform", alias = "tabulate")]
+    fn map<U, B>(self, function: Func<(Self::Item,), U, B>) -> Map<Self, U, B>
+    where
+        U: Value,
+        B: Body<(Self::Item,), U>,
+    {
+        Map { source: self, function }
+    }
+
+    /// Keeps the items for which `predicate` is true, in order.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let odd = queue.range(0..6u32).filter(cl!(|x| x % 2 == 1)).collect()?;
+    /// assert_eq!(odd.to_vec()?, [1, 3, 5]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "copy_if", alias = "DeviceSelect", alias = "remove_copy_if")]
+    fn filter<B>(self, predicate: Func<(Self::Item,), bool, B>) -> Filter<Self, B>
+    where
+        B: Body<(Self::Item,), bool>,
+    {
+        Filter { source: self, predicate }
+    }
+
+    /// Keeps the values that `function` gives as `Some`, in order.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let rest = queue.range(0..5u32).filter_map(cl!(|x| x.checked_sub(3))).collect()?;
+    /// assert_eq!(rest.to_vec()?, [0, 1]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "transform_if")]
+    fn filter_map<U, B>(self, function: Func<(Self::Item,), Option<U>, B>) -> FilterMap<Self, U, B>
+    where
+        U: Value,
+        B: Body<(Self::Item,), Option<U>>,
+    {
+        FilterMap { source: self, function }
+    }
+}
+
+/// A [`Sequence`] with no filter in it, so that its length is known and its items have indices.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a sequence of known length",
+    note = "after `filter` or `filter_map`, `collect` the items first"
+)]
+pub trait IndexedSequence: Sequence {
+    /// The number of items.
+    fn len(&self) -> usize {
+        self.positions()
+    }
+
+    /// Whether there are no items.
+    fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Pairs the items with those of `other`. As in `std`, it ends where the shorter one does.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (x, y) = (queue.upload(&[1, 2, 3])?, queue.upload(&[4, 5, 6])?);
+    /// assert_eq!(x.iter().zip(y.iter()).map(cl!(|(x, y)| x * y)).sum()?, 32);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn zip<S: IndexedSequence>(self, other: S) -> Zip<Self, S> {
+        Zip(self, other)
+    }
+
+    /// Pairs each item with its index, which comes first.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let pairs = queue.upload(&[7u8, 9])?.iter().enumerate().collect()?;
+    /// assert_eq!(pairs.to_vec()?, [(0, 7), (1, 9)]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn enumerate(self) -> Enumerate<Self> {
+        Enumerate(self)
+    }
+
+    /// The items from last to first.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert_eq!(queue.range(0..3u32).rev().collect()?.to_vec()?, [2, 1, 0]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "reverse_copy")]
+    fn rev(self) -> Strided<Self> {
+        Strided::new(self, self.len().wrapping_sub(1), u64::MAX, self.len())
+    }
+
+    /// The items after the first `count`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert_eq!(queue.range(0..4u32).skip(2).collect()?.to_vec()?, [2, 3]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn skip(self, count: usize) -> Strided<Self> {
+        Strided::new(self, count, 1, self.len().saturating_sub(count))
+    }
+
+    /// The first `count` items, or all if there are fewer.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert_eq!(queue.range(0..4u32).take(2).collect()?.to_vec()?, [0, 1]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "copy_n")]
+    fn take(self, count: usize) -> Take<Self> {
+        Take { source: self, len: self.len().min(count) }
+    }
+
+    /// The first item and every `step`th after it.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert_eq!(queue.range(0..7u32).step_by(3).collect()?.to_vec()?, [0, 3, 6]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If `step` is 0.
+    #[track_caller]
+    fn step_by(self, step: usize) -> Strided<Self> {
+        assert!(step > 0, "the step of `step_by` must not be 0");
+        Strided::new(self, 0, step as u64, self.len().div_ceil(step))
+    }
+}
+
+/// The body of a [`Positions`] whose positions are those of the sequence `$source` in `self.$field`.
+macro_rules! positions_of {
+    ($field:tt: $source:ty, filtered = $filtered:expr) => {
+        const FILTERED: bool = $filtered;
+        const SOURCE_BYTES: usize = <$source>::SOURCE_BYTES;
+
+        fn queue(&self) -> &cl_core::Queue {
+            self.$field.queue()
+        }
+
+        fn positions(&self) -> usize {
+            self.$field.positions()
+        }
+    };
+}
+use positions_of;

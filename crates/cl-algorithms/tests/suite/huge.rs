@@ -1,0 +1,59 @@
+//! Lengths around 2^31 and 2^32. They take gigabytes and minutes, so they are ignored unless asked
+//! for, as `cargo xtask test --full` does.
+
+use crate::support::*;
+use cl_algorithms::Result;
+use cl_algorithms::prelude::*;
+
+const LENGTHS: [usize; 4] = [(1 << 31) - 1, (1 << 31) + 1, (1 << 32) - 1, (1 << 32) + 1];
+
+/// The lengths at which the device holds `buffers` of bytes, with a queue for each strategy that is
+/// quick enough on it.
+fn cases(buffers: u64) -> Vec<(Queue, usize)> {
+    let device = queue().device();
+    let strategies: &[_] = match queue().strategy().unwrap() {
+        Strategy::SinglePass => &[Strategy::SinglePass, Strategy::Portable],
+        other => &[other],
+    };
+    let room = device.max_allocation().min(device.global_memory() / (buffers + 1));
+    let lengths = LENGTHS.into_iter().filter(|len| *len as u64 <= room);
+    let cases: Vec<_> =
+        lengths.flat_map(|len| strategies.iter().map(move |s| (queue_with(*s), len))).collect();
+    assert!(!cases.is_empty(), "{device} has no room for {buffers} buffers of 2 GiB");
+    cases
+}
+
+#[test]
+#[ignore = "huge"]
+fn count_scan_and_filter() -> Result<()> {
+    for (queue, len) in cases(2) {
+        let ones = queue.repeat(1u8, len).collect()?;
+        assert_eq!(ones.iter().filter(cl!(|x| x == 1)).count()?, len);
+        let counts = ones.iter().exclusive_scan(0, cl!(|a, b| a + b))?;
+        let wrong = cl!(|(i, count): (usize, u8)| count != i as u8);
+        assert_eq!(counts.iter().enumerate().filter(wrong).count()?, 0);
+        assert_eq!(counts.read_at(len - 1)?, (len - 1) as u8);
+        drop((ones, counts));
+
+        let all_but_one = queue.range(0..len).filter(cl!(|i| i != 0)).map(cl!(|i| (i - 1) as u8));
+        let kept = all_but_one.collect()?;
+        assert_eq!((kept.len(), kept.read_at(len - 2)?), (len - 1, (len - 2) as u8));
+        assert_eq!(kept.iter().enumerate().filter(wrong).count()?, 0);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "huge"]
+fn sort_and_search() -> Result<()> {
+    for (queue, len) in cases(2) {
+        let mut keys = queue.range(0..len).map(cl!(|i| (i % 251) as u8)).collect()?;
+        keys.sort()?;
+        let falls = keys.iter().zip(keys.iter().skip(1)).filter(cl!(|(a, b)| a > b));
+        assert_eq!(falls.count()?, 0);
+        for key in 0..=251 {
+            assert_eq!(keys.lower_bound(key as u8)?, key * (len / 251) + key.min(len % 251));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,13 @@
+//! The algorithms against `std` and plain host models, on the device that `Queue::best` finds.
+
+mod bad_input;
+mod binary_search;
+mod collect;
+mod elements;
+mod huge;
+mod overview;
+mod policies;
+mod reduce;
+mod scan;
+mod sort;
+mod support;

@@ -1,0 +1,84 @@
+//! Settings, caches and scratch.
+
+use crate::support::*;
+use cl_algorithms::internal::{Engine, Policy};
+use cl_algorithms::prelude::*;
+use cl_algorithms::{DeviceKind, Result};
+
+#[test]
+fn any_policy_gives_right_results() -> Result<()> {
+    let sizes: &[usize] = if scale() == Scale::Full { &[1, 12, 64, 96, 1 << 20] } else { &[12] };
+    for queue in shared_out_strategies() {
+        for &group_size in sizes {
+            let policy = Policy { group_size, items: 3, groups_per_unit: 3, digit_bits: 5 };
+            Engine::ALL.iter().for_each(|engine| queue.set_policy(*engine, Some(policy)));
+            let mut values = Random(6).values::<u16>(1009);
+            let mut buffer = queue.upload(&values)?;
+            buffer.sort()?;
+            values.sort();
+            assert_same(&buffer.to_vec()?, &values);
+
+            let ones = queue.repeat(1u32, 1009);
+            assert_eq!(ones.sum()?, 1009);
+            let counts = ones.inclusive_scan(cl!(|a, b| a + b))?;
+            assert_same(&counts.to_vec()?, &(1..=1009).collect::<Vec<_>>());
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn strategies_parse_as_people_type_them() {
+    for text in ["single-pass", " Single_Pass\r\n", "SINGLE PASS"] {
+        assert_eq!(text.parse(), Ok(Strategy::SinglePass));
+    }
+    assert!("fast".parse::<Strategy>().unwrap_err().to_string().contains("portable"));
+}
+
+#[test]
+fn intel_and_nvidia_get_real_sub_groups() -> Result<()> {
+    let queue = queue();
+    let backend = queue.sub_groups()?;
+    match queue.device().platform_name() {
+        name if name.contains("NVIDIA") => assert_eq!(backend, Backend::Ptx),
+        name if name.contains("Intel") => assert_eq!(backend, Backend::Native),
+        _ => assert!(queue.set_sub_groups(Backend::Ptx).is_err()),
+    }
+    Ok(())
+}
+
+/// The bytes that `work` takes beyond those in use before, as a share of `input_bytes`.
+fn scratch(queue: &Queue, input_bytes: usize, work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let before = queue.memory().in_use();
+    queue.reset_peak_memory();
+    work()?;
+    Ok((queue.memory().peak() - before) as f64 / input_bytes as f64)
+}
+
+#[test]
+fn scratch_is_small_and_reused() -> Result<()> {
+    let queue = queue();
+    queue.set_pool_limit(usize::MAX);
+    let simulated = queue.device().kind() == DeviceKind::Other;
+    let len = if simulated { 1 << 11 } else { 1 << 22 };
+    // The smallest block of the pool is not small beside a simulator's input.
+    let (sort_limit, other_limit) = if simulated { (1.4, 0.2) } else { (1.15, 0.02) };
+    let (mut values, mut out) = (queue.upload(&Random(7).values::<u32>(len))?, queue.zeroed(len)?);
+    let mut allocations = Vec::new();
+    for _ in 0..2 {
+        let (add, odd) = (cl!(|a, b| a + b), cl!(|x| x % 2 == 1));
+        let shares = [
+            scratch(&queue, len * 4, || values.iter().sum().map(drop))?,
+            scratch(&queue, len * 4, || values.iter().inclusive_scan_into(add, &mut out))?,
+            scratch(&queue, len * 4, || {
+                values.iter().filter(odd).collect_into(&mut out).map(drop)
+            })?,
+        ];
+        assert!(shares.iter().all(|share| *share <= other_limit), "{shares:?}");
+        let share = scratch(&queue, len * 4, || values.sort())?;
+        assert!(share <= sort_limit, "{share}");
+        allocations.push(queue.memory().allocations());
+    }
+    assert_eq!(allocations[0], allocations[1], "the second round asked the driver for memory");
+    Ok(())
+}

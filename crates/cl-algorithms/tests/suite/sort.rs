@@ -1,0 +1,110 @@
+//! The radix engine.
+
+use crate::support::*;
+use cl_algorithms::prelude::*;
+use cl_algorithms::{Result, bf16, f16};
+
+/// Sorts a slice inside a buffer, up or down, on uniform or on skewed keys.
+fn check_keys<K: SortKey + Bits>(queue: &Queue, len: usize, random: &mut Random) -> Result<()> {
+    let descending = random.below(2) == 1;
+    let mut keys: Vec<K> =
+        if random.below(2) == 1 { random.values(len + 2) } else { random.skewed(len + 2) };
+    let mut buffer = queue.upload(&keys)?;
+    if descending {
+        buffer.slice_mut(1..=len).sort_descending()?;
+        keys[1..=len].sort_by(|a, b| b.total_order(a));
+    } else {
+        buffer.slice_mut(1..=len).sort()?;
+        keys[1..=len].sort_by(K::total_order);
+    }
+    assert_same(&bits_of(&buffer.to_vec()?), &bits_of(&keys));
+    Ok(())
+}
+
+fn check_pairs<K: SortKey + Bits, V: Element + PartialEq + std::fmt::Debug>(
+    queue: &Queue,
+    keys: &[K],
+    value: impl Fn(usize) -> V,
+) -> Result<()> {
+    for descending in [false, true] {
+        let mut order: Vec<usize> = (0..keys.len()).collect();
+        let mut device_keys = queue.upload(keys)?;
+        let mut values = queue.upload(&(0..keys.len()).map(&value).collect::<Vec<_>>())?;
+        if descending {
+            device_keys.sort_pairs_descending(&mut values)?;
+            order.sort_by(|a, b| keys[*b].total_order(&keys[*a]));
+        } else {
+            device_keys.sort_pairs(&mut values)?;
+            order.sort_by(|a, b| keys[*a].total_order(&keys[*b]));
+        }
+        let sorted: Vec<_> = order.iter().map(|i| keys[*i].bits()).collect();
+        assert_same(&bits_of(&device_keys.to_vec()?), &sorted);
+        assert_same(&values.to_vec()?, &order.into_iter().map(&value).collect::<Vec<_>>());
+    }
+    Ok(())
+}
+
+#[test]
+fn keys_of_32_bits() {
+    for_lengths(every_configuration(), |queue, len, random| match random.below(3) {
+        0 => check_keys::<u32>(queue, len, random),
+        1 => check_keys::<i32>(queue, len, random),
+        _ => check_keys::<f32>(queue, len, random),
+    });
+}
+
+#[test]
+fn keys_of_64_bits() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        check_keys::<u64>(queue, len / 2, random)?;
+        check_keys::<isize>(queue, len / 4, random)?;
+        check_keys::<f64>(queue, len / 4, random)
+    });
+}
+
+#[test]
+fn keys_of_8_and_16_bits() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        check_keys::<u8>(queue, len, random)?;
+        check_keys::<i8>(queue, len / 4, random)?;
+        check_keys::<bool>(queue, len / 4, random)?;
+        check_keys::<i16>(queue, len, random)?;
+        check_keys::<f16>(queue, len / 4, random)?;
+        check_keys::<bf16>(queue, len / 4, random)
+    });
+}
+
+#[test]
+fn pairs_are_stable_in_both_directions() {
+    for_lengths(every_configuration(), |queue, len, random| {
+        check_pairs(queue, &random.skewed::<i16>(len), |i| i as u32)
+    });
+}
+
+#[test]
+fn values_of_any_size_move_whole() -> Result<()> {
+    let mut random = Random(3);
+    for queue in shared_out_strategies() {
+        check_pairs(&queue, &random.skewed::<f32>(many_tiles() / 4), |i| i)?;
+        check_pairs(&queue, &random.values::<u8>(many_tiles()), |i| [i as u8, 1, (i >> 8) as u8])?;
+        let kilobyte = |i| std::array::from_fn::<_, 256, _>(|k| (i * 256 + k) as u32);
+        check_pairs(&queue, &[2u8, 0, 1], kilobyte)?;
+        check_pairs(&queue, &random.values::<u8>(many_tiles() / 64), kilobyte)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn floats_sort_by_total_order() -> Result<()> {
+    let sorted = [f32::NEG_INFINITY, -0.0, 0.0, 1.0, 3.0, f32::NAN];
+    for queue in every_configuration() {
+        for copies in [1, many_tiles() / 24] {
+            let shuffled = [3.0, f32::NAN, 0.0, -0.0, 1.0, f32::NEG_INFINITY];
+            let mut keys = queue.upload(&shuffled.repeat(copies))?;
+            keys.sort()?;
+            let expected: Vec<_> = sorted.iter().flat_map(|key| vec![key.bits(); copies]).collect();
+            assert_same(&bits_of(&keys.to_vec()?), &expected);
+        }
+    }
+    Ok(())
+}
