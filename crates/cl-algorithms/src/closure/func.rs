@@ -62,7 +62,9 @@ impl<Args, Ret, B: EffectBody<Args, Ret>> Stage for Func<Args, Ret, B> {
     fn bind<'a>(&'a self, b: &mut Binder<'a>) {
         self.body.bind(b);
     }
+}
 
+impl<Args, Ret, B: EffectBody<Args, Ret>> Func<Args, Ret, B> {
     /// What `helper(x)` becomes inside `cl!`.
     #[doc(hidden)]
     #[inline]
