@@ -34,7 +34,8 @@ KERNEL count_all_digits(ENV_PARAMETERS, COLUMN_PARAMETERS(from), ulong len, ulon
     const uint count = min(chunk_end - start, (ulong)TILE);
     global const Key *source = from.keys + start + thread;
     Key keys[KEYS];
-    FOR_KEYS(i) keys[i] = i * GROUP + thread < count ? source[i * GROUP] : 0;
+    FOR_KEYS(i)
+      keys[i] = i * GROUP + thread < count ? source[i * GROUP] : 0;
     FOR_KEYS(i) {
       const Key code = (encode(order, keys[i]) >> low_bit) & (Key)key_mask;
       if (i * GROUP + thread < count) {
@@ -61,9 +62,11 @@ KERNEL start_digits(ENV_PARAMETERS, global Index *totals) {
   OPEN_GROUP;
   totals += get_group_id(0) * DIGITS;
   Index counts[OWNED];
-  FOR_OWNED(k, digit, group.thread) counts[k] = totals[digit];
+  FOR_OWNED(k, digit, group.thread)
+    counts[k] = totals[digit];
   scan_digits(env, group, counts);
-  FOR_OWNED(k, digit, group.thread) totals[digit] = counts[k];
+  FOR_OWNED(k, digit, group.thread)
+    totals[digit] = counts[k];
 }
 
 // The number of keys with this word's digit in the portion's earlier tiles.

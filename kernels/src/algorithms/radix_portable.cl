@@ -19,7 +19,8 @@ KERNEL count_chunks(ENV_PARAMETERS, COLUMN_PARAMETERS(from), ulong len, ulong ch
     const uint count = min(chunk_end - start, (ulong)TILE);
     global const Key *source = from.keys + start + thread;
     Key keys[KEYS];
-    FOR_KEYS(i) keys[i] = i * GROUP + thread < count ? source[i * GROUP] : 0;
+    FOR_KEYS(i)
+      keys[i] = i * GROUP + thread < count ? source[i * GROUP] : 0;
     FOR_KEYS(i) {
       if (i * GROUP + thread < count)
         atomic_inc(counters + digit_of(pass, encode(order, keys[i])));
@@ -64,9 +65,11 @@ KERNEL move_chunks(ENV_PARAMETERS, COLUMN_PARAMETERS(from), COLUMN_PARAMETERS(to
   const uint chunks = get_num_groups(0);
 
   Index next[OWNED]; // Where the next key with each owned digit goes.
-  FOR_OWNED(k, digit, group.thread) next[k] = counts[digit * (chunks + 1) + chunks];
+  FOR_OWNED(k, digit, group.thread)
+    next[k] = counts[digit * (chunks + 1) + chunks];
   scan_digits(env, group, next);
-  FOR_OWNED(k, digit, group.thread) next[k] += counts[digit * (chunks + 1) + get_group_id(0)];
+  FOR_OWNED(k, digit, group.thread)
+    next[k] += counts[digit * (chunks + 1) + get_group_id(0)];
 
   for (ulong start = chunk_start; start < chunk_end; start += TILE) {
     const uint count = min(chunk_end - start, (ulong)TILE);

@@ -61,7 +61,8 @@ INLINE uint first_place(uint thread) { return thread / LANES * (LANES * KEYS) + 
 // Replaces each owned count by the sum of the counts of all lower digits.
 INLINE void scan_digits(Env *env, Group group, Index counts[OWNED]) {
   Index total = 0, before;
-  FOR_OWNED(k, digit, group.thread) total += counts[k];
+  FOR_OWNED(k, digit, group.thread)
+    total += counts[k];
   scan_group(env, group, total, OWNERS, &before);
   total = group.thread > 0 ? before : 0;
   FOR_OWNED(k, digit, group.thread) {
@@ -77,10 +78,12 @@ INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local T
   const uint first = first_place(group.thread);
   global const Key *keys = from.keys + first;
   if (count == TILE) {
-    FOR_KEYS(i) share->codes[i] = keys[i * LANES];
+    FOR_KEYS(i)
+      share->codes[i] = keys[i * LANES];
   } else {
     const Key padding = decode(pass.order, ~(Key)0);
-    FOR_KEYS(i) share->codes[i] = first + i * LANES < count ? keys[i * LANES] : padding;
+    FOR_KEYS(i)
+      share->codes[i] = first + i * LANES < count ? keys[i * LANES] : padding;
   }
   UNROLL for (uint k = 0; k < DIVIDE_UP(SUB_GROUPS * DIGITS, GROUP); k++) {
     const uint slot = k * GROUP + group.thread;
@@ -171,13 +174,16 @@ INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count
     }
   }
   SYNC();
-  FOR_KEYS(i) share->ranks[i] = rank_row(group, digit_of(pass, share->codes[i]), storage);
+  FOR_KEYS(i)
+    share->ranks[i] = rank_row(group, digit_of(pass, share->codes[i]), storage);
   SYNC(); // The keys take the place of the counters.
-  FOR_KEYS(i) storage->stage.codes[share->ranks[i]] = share->codes[i];
+  FOR_KEYS(i)
+    storage->stage.codes[share->ranks[i]] = share->codes[i];
 #if STAGE_VALUES
   const uint first = first_place(group.thread);
   global const Value *values = from.values + first;
-  FOR_KEYS(i) share->values[i] = first + i * LANES < count ? values[i * LANES] : ZERO_OF(Value);
+  FOR_KEYS(i)
+    share->values[i] = first + i * LANES < count ? values[i * LANES] : ZERO_OF(Value);
 #endif
 }
 
@@ -195,7 +201,8 @@ INLINE void scatter_tile(Group group, Pass pass, Columns from, Columns to, uint 
   }
 #if STAGE_VALUES
   SYNC(); // The values take the place of the keys.
-  FOR_KEYS(i) storage->stage.values[share->ranks[i]] = share->values[i];
+  FOR_KEYS(i)
+    storage->stage.values[share->ranks[i]] = share->values[i];
   SYNC();
   FOR_KEYS(i) {
     const uint rank = i * GROUP + group.thread;

@@ -24,7 +24,8 @@
 #define RUN_BY_ITEMS(NAME, T)                                                                      \
   INLINE uint NAME##_run(Env *env, ulong first, T *items) {                                        \
     uint kept = 0;                                                                                 \
-    FOR_RUN(j) kept |= (uint)NAME(env, first + j, &items[j]) << j;                                 \
+    FOR_RUN(j)                                                                                     \
+      kept |= (uint)NAME(env, first + j, &items[j]) << j;                                          \
     return kept;                                                                                   \
   }
 
@@ -45,8 +46,10 @@
   }                                                                                                \
   INLINE uint NAME##_run(Env *env, ulong first, T *items) {                                        \
     RUN_UNION(T, Word) run;                                                                        \
-    FOR_WORDS(k, T, Word) run.words[k] = ((global const Word *)(POINTER + first))[k];              \
-    FOR_RUN(j) items[j] = run.items[j];                                                            \
+    FOR_WORDS(k, T, Word)                                                                          \
+      run.words[k] = ((global const Word *)(POINTER + first))[k];                                  \
+    FOR_RUN(j)                                                                                     \
+      items[j] = run.items[j];                                                                     \
     return WHOLE_RUN;                                                                              \
   }
 
@@ -125,15 +128,18 @@
 
 #define STORE_BY_ITEMS(NAME, T)                                                                    \
   INLINE void NAME##_run(Env *env, ulong first, const T *items) {                                  \
-    FOR_RUN(j) NAME(env, first + j, items[j]);                                                     \
+    FOR_RUN(j)                                                                                     \
+      NAME(env, first + j, items[j]);                                                              \
   }
 
 #define SLICE_SINK(NAME, T, Word, POINTER)                                                         \
   INLINE void NAME(Env *env, ulong index, T item) { POINTER[index] = item; }                       \
   INLINE void NAME##_run(Env *env, ulong first, const T *items) {                                  \
     RUN_UNION(T, Word) run;                                                                        \
-    FOR_RUN(j) run.items[j] = items[j];                                                            \
-    FOR_WORDS(k, T, Word)((global Word *)(POINTER + first))[k] = run.words[k];                     \
+    FOR_RUN(j)                                                                                     \
+      run.items[j] = items[j];                                                                     \
+    FOR_WORDS(k, T, Word)                                                                          \
+      ((global Word *)(POINTER + first))[k] = run.words[k];                                        \
   }
 
 #define DISCARD_SINK(NAME, T)                                                                      \

@@ -21,7 +21,7 @@ INLINE bool is_whole(Env *env, uint count) { return count == TILE && env->aligne
 
 INLINE void load_whole_tile(Env *env, ulong start, uint thread, Share *share) {
   FOR_RUNS(r)
-  share->kept[r] = load_run(env, start + thread * RUN + RUN_START(r, 0), share->items[r]);
+    share->kept[r] = load_run(env, start + thread * RUN + RUN_START(r, 0), share->items[r]);
 }
 
 INLINE void load_ragged_tile(Env *env, ulong start, uint count, uint thread, Share *share) {
@@ -47,13 +47,15 @@ INLINE void load_tile(Env *env, ulong start, uint count, uint thread, Share *sha
 // Stores the kept items where they were loaded.
 INLINE void store_tile(Env *env, ulong start, uint count, uint thread, const Share *share) {
   if (!FILTERED && is_whole(env, count)) {
-    FOR_RUNS(r) store_run(env, start + thread * RUN + RUN_START(r, 0), share->items[r]);
+    FOR_RUNS(r)
+      store_run(env, start + thread * RUN + RUN_START(r, 0), share->items[r]);
     return;
   }
-  FOR_RUNS(r) FOR_RUN(j) {
-    const uint place = RUN_START(r, 0) + j;
-    if (FILTERED ? HAS_BIT(share->kept[r], j) : thread * RUN + place < count)
-      store(env, start + thread * RUN + place, share->items[r][j]);
-  }
+  FOR_RUNS(r)
+    FOR_RUN(j) {
+      const uint place = RUN_START(r, 0) + j;
+      if (FILTERED ? HAS_BIT(share->kept[r], j) : thread * RUN + place < count)
+        store(env, start + thread * RUN + place, share->items[r][j]);
+    }
 }
 #endif

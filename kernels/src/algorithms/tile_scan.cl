@@ -19,7 +19,8 @@ INLINE Total run_total(Env *env, const Share *share, uint r, uint thread, uint c
 // Gives the tile's total, and in `before` that of the rakes before this work-item's.
 INLINE Total reduce_tile(Env *env, Group group, const Share *share, uint count, local Total *runs,
                          Total *before) {
-  FOR_RUNS(r) runs[r * GROUP + group.thread] = run_total(env, share, r, group.thread, count);
+  FOR_RUNS(r)
+    runs[r * GROUP + group.thread] = run_total(env, share, r, group.thread, count);
   SYNC();
   const uint run_count = DIVIDE_UP(count, RUN), first = group.thread * RUNS;
   Total total = runs[first];
