@@ -1,7 +1,10 @@
 //! Development tasks: `cargo xtask --help`.
 
 mod apt;
+mod bench;
 mod bundle;
+mod demo;
+mod program;
 mod report;
 mod runtime;
 mod test;
@@ -19,6 +22,8 @@ use crate::workspace::Workspace;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Count the most frequent 8-byte sequences of a file on the device
+    Demo(demo::Options),
     /// Build every crate, test and example
     Build {
         /// Build with optimisations
@@ -29,28 +34,30 @@ enum Task {
     Test(test::Options),
     /// Compile every kernel on each runtime with warnings as errors, and check its formatting
     ValidateKernels(runtime::Selection),
+    /// Measure clkit beside CUB, Boost.Compute and rayon, and check every result
+    Bench(bench::Options),
 }
 
-fn run(task: Task) -> Result<()> {
+fn run(task: Task) -> Result<ExitCode> {
     let workspace = Workspace::open()?;
     match task {
+        Task::Demo(options) => return demo::run(&workspace, options),
+        Task::Bench(options) => return bench::run(&workspace, options),
         Task::Build { release } => {
             let build = workspace.cargo().args(["build", "--workspace", "--all-targets"]);
-            Ok(build.args(release.then_some("--release")).run()?)
+            build.args(release.then_some("--release")).run()?;
         }
-        Task::Test(options) => test::run(&workspace, &options),
-        Task::ValidateKernels(selection) => validate::run(&workspace, &selection),
+        Task::Test(options) => test::run(&workspace, &options)?,
+        Task::ValidateKernels(selection) => validate::run(&workspace, &selection)?,
     }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn main() -> ExitCode {
-    match run(Task::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    run(Task::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
 }
 
 /// Whether this is a CI run, where nothing is asked and every CPU runtime is required.

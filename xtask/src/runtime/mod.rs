@@ -10,6 +10,7 @@ use cl_core::{Device, DeviceKind};
 use clap::ValueEnum;
 use xshell::Cmd;
 
+pub(crate) use self::install::pocl as install_pocl;
 use crate::report::{Outcome, Report};
 use crate::workspace::Workspace;
 

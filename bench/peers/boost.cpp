@@ -1,0 +1,183 @@
+// The benchmark's cases in Boost.Compute, on the OpenCL device that clkit uses. Its algorithms
+// allocate their own scratch, and offer no way to pass it in.
+//
+// Usage: boost DEVICE_NAME PLATFORM_NAME
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <boost/compute/algorithm/copy.hpp>
+#include <boost/compute/algorithm/copy_if.hpp>
+#include <boost/compute/algorithm/inclusive_scan.hpp>
+#include <boost/compute/algorithm/lower_bound.hpp>
+#include <boost/compute/algorithm/reduce.hpp>
+#include <boost/compute/algorithm/sort.hpp>
+#include <boost/compute/algorithm/stable_sort_by_key.hpp>
+#include <boost/compute/container/vector.hpp>
+#include <boost/compute/core.hpp>
+#include <boost/compute/lambda.hpp>
+
+#include <memory>
+#include <numeric>
+
+#include "protocol.hpp"
+
+#define SHARED(...) inline __VA_ARGS__
+#include "data.h"
+#undef SHARED
+
+namespace {
+
+namespace compute = boost::compute;
+using Vector = compute::vector<uint32_t>;
+
+#define SHARED(...) #__VA_ARGS__
+const char *const SOURCE =
+#include "data.h"
+    R"(
+kernel void generate(global uint *out, int is_random) {
+  size_t i = get_global_id(0);
+  out[i] = is_random ? random_key(i) : i;
+}
+
+kernel void checksum(global const uint *values, ulong length, global ulong *sums) {
+  ulong share = length / get_global_size(0) + 1, first = share * get_global_id(0), sum = 0;
+  for (ulong i = first; i < min(first + share, length); ++i)
+    sum += checksum_term(i, values[i]);
+  sums[get_global_id(0)] = sum;
+})";
+
+// Never destroyed: a driver may be unloaded before static destructors run.
+compute::command_queue &queue = *new compute::command_queue;
+compute::program &program = *new compute::program;
+
+enum class Input { Random, Ascending };
+
+void generate(Vector &out, Input input) {
+  compute::kernel kernel(program, "generate");
+  kernel.set_args(out.get_buffer(), cl_int(input == Input::Random));
+  queue.enqueue_1d_range_kernel(kernel, 0, out.size(), 0);
+  queue.finish();
+}
+
+std::shared_ptr<Vector> zeroed(size_t length) {
+  return std::make_shared<Vector>(length, 0u, queue);
+}
+
+std::shared_ptr<Vector> generated(size_t length, Input input) {
+  auto out = zeroed(length);
+  generate(*out, input);
+  return out;
+}
+
+uint64_t checksum(const Vector &values, size_t length) {
+  std::vector<uint64_t> sums(1 << 16);
+  compute::buffer partial(queue.get_context(), sums.size() * sizeof(uint64_t));
+  compute::kernel kernel(program, "checksum");
+  kernel.set_args(values.get_buffer(), cl_ulong(length), partial);
+  queue.enqueue_1d_range_kernel(kernel, 0, sums.size(), 0);
+  queue.enqueue_read_buffer(partial, 0, partial.size(), sums.data());
+  return std::accumulate(sums.begin(), sums.end(), uint64_t(0));
+}
+
+std::function<void()> and_wait(std::function<void()> call) {
+  return [=] {
+    call();
+    queue.finish();
+  };
+}
+
+Trial copy_case(size_t length) {
+  auto in = generated(length, Input::Random), out = zeroed(length);
+  return {and_wait([=] { compute::copy(in->begin(), in->end(), out->begin(), queue); }),
+          [=] { return checksum(*out, length); }};
+}
+
+Trial sum_case(size_t length) {
+  auto in = generated(length, Input::Random);
+  auto total = std::make_shared<uint32_t>();
+  return {and_wait([=] { compute::reduce(in->begin(), in->end(), total.get(), queue); }),
+          [=] { return checksum_term(0, *total); }};
+}
+
+Trial scan_case(size_t length) {
+  auto in = generated(length, Input::Random), out = zeroed(length);
+  return {and_wait([=] { compute::inclusive_scan(in->begin(), in->end(), out->begin(), queue); }),
+          [=] { return checksum(*out, length); }};
+}
+
+Trial filter_case(size_t length) {
+  auto in = generated(length, Input::Random), out = zeroed(length);
+  auto kept = std::make_shared<size_t>();
+  auto work = [=] {
+    const auto is_even = compute::lambda::_1 % 2u == 0u;
+    *kept = compute::copy_if(in->begin(), in->end(), out->begin(), is_even, queue) - out->begin();
+  };
+  return {and_wait(work), [=] { return checksum(*out, *kept); }};
+}
+
+Trial sort_case(size_t length) {
+  auto keys = zeroed(length);
+  return {and_wait([=] { compute::sort(keys->begin(), keys->end(), queue); }),
+          [=] { return checksum(*keys, length); }, [=] { generate(*keys, Input::Random); }};
+}
+
+Trial sort_pairs_case(size_t length) {
+  auto keys = zeroed(length), values = zeroed(length);
+  auto work = [=] {
+    compute::stable_sort_by_key(keys->begin(), keys->end(), values->begin(), queue);
+  };
+  auto result = [=] { return pair_checksum(checksum(*keys, length), checksum(*values, length)); };
+  auto restore = [=] {
+    generate(*keys, Input::Random);
+    generate(*values, Input::Ascending);
+  };
+  return {and_wait(work), result, restore};
+}
+
+Trial partition_point_case(size_t length) {
+  auto in = generated(length, Input::Ascending);
+  auto point = std::make_shared<size_t>();
+  auto work = [=] {
+    const uint32_t target = search_target(length);
+    *point = compute::lower_bound(in->begin(), in->end(), target, queue) - in->begin();
+  };
+  return {and_wait(work), [=] { return checksum_term(0, *point); }};
+}
+
+// Drivers pad some names with spaces, which clkit trims.
+bool names_match(const std::string &padded, const std::string &name) {
+  return padded.find(name) != std::string::npos;
+}
+
+void open_device(const std::string &name, const std::string &platform_name) {
+  for (const compute::platform &platform : compute::system::platforms()) {
+    if (!names_match(platform.name(), platform_name))
+      continue;
+    for (const compute::device &device : platform.devices()) {
+      if (names_match(device.name(), name)) {
+        queue = compute::command_queue(compute::context(device), device);
+        program = compute::program::build_with_source(SOURCE, queue.get_context());
+        return;
+      }
+    }
+  }
+  throw std::runtime_error("OpenCL has no device named " + name);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  if (argc != 3) {
+    std::cerr << "usage: boost DEVICE_NAME PLATFORM_NAME\n";
+    return 2;
+  }
+  const Cases cases = {
+      {"copy", copy_case},
+      {"sum", sum_case},
+      {"scan", scan_case},
+      {"filter", filter_case},
+      {"sort", sort_case},
+      {"sort-pairs", sort_pairs_case},
+      {"partition-point", partition_point_case},
+  };
+  return serve([&] { open_device(argv[1], argv[2]); }, cases);
+}

@@ -1,0 +1,224 @@
+// The benchmark's cases in CUB and Thrust, at their best: scratch allocated beforehand, 32-bit
+// counts, double-buffered sorts, and scalar results written straight to pinned host memory.
+//
+// Usage: cub DEVICE_NAME
+
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
+#include <thrust/binary_search.h>
+#include <thrust/system/cuda/execution_policy.h>
+
+#include <memory>
+
+#include "protocol.hpp"
+
+#define SHARED(...) __host__ __device__ inline __VA_ARGS__
+#include "data.h"
+
+namespace {
+
+constexpr int GRID = 1024, BLOCK = 256;
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess)
+    throw std::runtime_error(cudaGetErrorString(status));
+}
+
+void wait_for_device() { check(cudaStreamSynchronize(nullptr)); }
+
+template <class T> std::shared_ptr<T> on_device(size_t length) {
+  T *memory = nullptr;
+  check(cudaMalloc(&memory, length * sizeof(T)));
+  check(cudaMemset(memory, 0, length * sizeof(T)));
+  return std::shared_ptr<T>(memory, [](T *unused) { cudaFree(unused); });
+}
+
+template <class T> std::shared_ptr<T> pinned() {
+  T *memory = nullptr;
+  check(cudaMallocHost(&memory, sizeof(T)));
+  *memory = 0;
+  return std::shared_ptr<T>(memory, [](T *unused) { cudaFreeHost(unused); });
+}
+
+enum class Input { Random, Ascending };
+
+__global__ void generate_kernel(uint32_t *out, size_t length, Input input) {
+  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < length; i += GRID * BLOCK)
+    out[i] = input == Input::Random ? random_key(i) : uint32_t(i);
+}
+
+void generate(uint32_t *out, size_t length, Input input) {
+  generate_kernel<<<GRID, BLOCK>>>(out, length, input);
+  check(cudaGetLastError());
+  wait_for_device();
+}
+
+std::shared_ptr<uint32_t> generated(size_t length, Input input) {
+  auto out = on_device<uint32_t>(length);
+  generate(out.get(), length, input);
+  return out;
+}
+
+__global__ void checksum_kernel(const uint32_t *values, size_t length, unsigned long long *total) {
+  unsigned long long sum = 0;
+  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < length; i += GRID * BLOCK)
+    sum += checksum_term(i, values[i]);
+  atomicAdd(total, sum);
+}
+
+uint64_t checksum(const uint32_t *values, size_t length) {
+  auto total = on_device<unsigned long long>(1);
+  checksum_kernel<<<GRID, BLOCK>>>(values, length, total.get());
+  check(cudaGetLastError());
+  uint64_t result = 0;
+  check(cudaMemcpy(&result, total.get(), sizeof result, cudaMemcpyDeviceToHost));
+  return result;
+}
+
+// Sizes and allocates the scratch of a CUB call, and gives a function that makes it and waits.
+std::function<void()> with_scratch(std::function<cudaError_t(void *, size_t &)> call) {
+  size_t bytes = 0;
+  check(call(nullptr, bytes));
+  auto scratch = on_device<char>(bytes);
+  return [=]() mutable {
+    check(call(scratch.get(), bytes));
+    wait_for_device();
+  };
+}
+
+Trial copy_case(size_t length) {
+  auto in = generated(length, Input::Random), out = on_device<uint32_t>(length);
+  auto work = [=] {
+    check(cudaMemcpyAsync(out.get(), in.get(), length * 4, cudaMemcpyDeviceToDevice));
+    wait_for_device();
+  };
+  return {work, [=] { return checksum(out.get(), length); }};
+}
+
+Trial sum_case(size_t length) {
+  auto in = generated(length, Input::Random), total = pinned<uint32_t>();
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceReduce::Sum(scratch, bytes, in.get(), total.get(), int(length));
+  });
+  return {work, [=] { return checksum_term(0, *total); }};
+}
+
+Trial scan_case(size_t length) {
+  auto in = generated(length, Input::Random), out = on_device<uint32_t>(length);
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceScan::InclusiveSum(scratch, bytes, in.get(), out.get(), int(length));
+  });
+  return {work, [=] { return checksum(out.get(), length); }};
+}
+
+struct IsEven {
+  __host__ __device__ bool operator()(uint32_t x) const { return x % 2 == 0; }
+};
+
+Trial filter_case(size_t length) {
+  auto in = generated(length, Input::Random), out = on_device<uint32_t>(length);
+  auto kept = pinned<int>();
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceSelect::If(scratch, bytes, in.get(), out.get(), kept.get(), int(length),
+                                 IsEven());
+  });
+  return {work, [=] { return checksum(out.get(), *kept); }};
+}
+
+// The two halves of a column that a sort moves between.
+struct Column {
+  std::shared_ptr<uint32_t> first, second;
+  cub::DoubleBuffer<uint32_t> buffers;
+
+  explicit Column(size_t length)
+      : first(on_device<uint32_t>(length)), second(on_device<uint32_t>(length)),
+        buffers(first.get(), second.get()) {}
+};
+
+Trial sort_case(size_t length) {
+  auto keys = std::make_shared<Column>(length);
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys->buffers, int(length));
+  });
+  return {work, [=] { return checksum(keys->buffers.Current(), length); },
+          [=] { generate(keys->buffers.Current(), length, Input::Random); }};
+}
+
+Trial sort_pairs_case(size_t length) {
+  auto keys = std::make_shared<Column>(length), values = std::make_shared<Column>(length);
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys->buffers, values->buffers,
+                                           int(length));
+  });
+  auto result = [=] {
+    return pair_checksum(checksum(keys->buffers.Current(), length),
+                         checksum(values->buffers.Current(), length));
+  };
+  auto restore = [=] {
+    generate(keys->buffers.Current(), length, Input::Random);
+    generate(values->buffers.Current(), length, Input::Ascending);
+  };
+  return {work, result, restore};
+}
+
+// Serves Thrust's small temporaries from one block, in place of a cudaMalloc for each.
+struct Arena {
+  using value_type = char;
+  static constexpr size_t CAPACITY = 1 << 16, ALIGNMENT = 256;
+  std::shared_ptr<char> block = on_device<char>(CAPACITY);
+  size_t used = 0;
+
+  char *allocate(std::ptrdiff_t bytes) {
+    char *start = block.get() + used;
+    used += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (used > CAPACITY)
+      throw std::runtime_error("Thrust asked for more scratch than was set aside");
+    return start;
+  }
+  void deallocate(char *, size_t) {}
+};
+
+// thrust::partition_point reads every element; lower_bound is Thrust's quickest way to the answer.
+Trial partition_point_case(size_t length) {
+  auto in = generated(length, Input::Ascending);
+  auto arena = std::make_shared<Arena>();
+  auto point = std::make_shared<size_t>();
+  auto work = [=] {
+    const uint32_t *first = in.get(), target = search_target(length);
+    *point = thrust::lower_bound(thrust::cuda::par(*arena), first, first + length, target) - first;
+  };
+  return {work, [=] { return checksum_term(0, *point); }, [=] { arena->used = 0; }};
+}
+
+void open_device(const std::string &name) {
+  int count = 0;
+  check(cudaGetDeviceCount(&count));
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties;
+    check(cudaGetDeviceProperties(&properties, index));
+    if (name == properties.name)
+      return check(cudaSetDevice(index));
+  }
+  throw std::runtime_error("CUDA has no device named " + name);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  if (argc != 2) {
+    std::cerr << "usage: cub DEVICE_NAME\n";
+    return 2;
+  }
+  const Cases cases = {
+      {"copy", copy_case},
+      {"sum", sum_case},
+      {"scan", scan_case},
+      {"filter", filter_case},
+      {"sort", sort_case},
+      {"sort-pairs", sort_pairs_case},
+      {"partition-point", partition_point_case},
+  };
+  return serve([&] { open_device(argv[1]); }, cases);
+}

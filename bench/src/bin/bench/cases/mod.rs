@@ -1,0 +1,47 @@
+//! What is measured. To add a case, write its file and list it in [`ALL`]; a C++ peer takes part
+//! once it has a case of the same name.
+
+mod copy;
+mod filter;
+mod partition_point;
+mod scan;
+mod sort;
+mod sort_pairs;
+mod sum;
+
+use anyhow::Result;
+use cl_core::{Buffer, Queue};
+
+use crate::data::{Checksum, Input};
+use crate::trial::Prepared;
+
+pub(crate) const ALL: &[Case] = &[
+    copy::CASE,
+    sum::CASE,
+    scan::CASE,
+    filter::CASE,
+    sort::CASE,
+    sort_pairs::CASE,
+    partition_point::CASE,
+];
+
+pub(crate) struct Case {
+    pub(crate) name: &'static str,
+    /// The input's bytes for each element, over all columns.
+    pub(crate) element_bytes: usize,
+    /// The right result, worked out plainly on the host.
+    pub(crate) answer: fn(&Input) -> Checksum,
+    pub(crate) clkit: for<'a> fn(&'a Queue, &'a Input) -> Prepared<'a>,
+    pub(crate) rayon: for<'a> fn(&'a Input) -> Prepared<'a>,
+}
+
+/// How many elements rayon's cases give a task: enough to vectorise, and to stay in cache.
+const CHUNK: usize = 1 << 16;
+
+fn download_checksum(buffer: &Buffer<u32>) -> Result<Checksum> {
+    Ok(Checksum::of(&buffer.to_vec()?))
+}
+
+fn wrapping_sum(values: &[u32]) -> u32 {
+    values.iter().fold(0, |sum, &value| sum.wrapping_add(value))
+}

@@ -1,0 +1,78 @@
+//! The inputs and the checksum. `peers/data.h` defines the same for the C++ peers.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+/// SplitMix64's output for the counter `x`.
+fn scramble(x: u64) -> u64 {
+    let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ (x >> 31)
+}
+
+/// The inputs of one length, each made when first needed and shared by every case.
+pub(crate) struct Input {
+    pub(crate) len: usize,
+    random: OnceLock<Vec<u32>>,
+    ascending: OnceLock<Vec<u32>>,
+}
+
+impl Input {
+    pub(crate) fn new(len: usize) -> Self {
+        Self { len, random: OnceLock::new(), ascending: OnceLock::new() }
+    }
+
+    /// Uniform keys.
+    pub(crate) fn random(&self) -> &[u32] {
+        self.random.get_or_init(|| self.generate(|index| (scramble(index as u64) >> 32) as u32))
+    }
+
+    /// 0, 1, 2 and so on.
+    pub(crate) fn ascending(&self) -> &[u32] {
+        self.ascending.get_or_init(|| self.generate(|index| index as u32))
+    }
+
+    /// The value to look for in [`ascending`](Self::ascending).
+    pub(crate) fn search_target(&self) -> u32 {
+        (self.len - self.len / 3) as u32
+    }
+
+    fn generate(&self, value: impl Fn(usize) -> u32 + Sync + Send) -> Vec<u32> {
+        (0..self.len).into_par_iter().map(value).collect()
+    }
+}
+
+/// A digest of a result that depends on every value and on its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Checksum(pub(crate) u64);
+
+impl Checksum {
+    pub(crate) fn of<T: Copy + Sync + Into<u64>>(values: &[T]) -> Self {
+        Self::of_each(values, |&value| value.into())
+    }
+
+    /// The checksum of one field of each item.
+    pub(crate) fn of_each<T: Sync>(items: &[T], field: impl Fn(&T) -> u64 + Sync) -> Self {
+        let term = |(index, item)| scramble(scramble(index as u64).wrapping_add(field(item)));
+        Self(items.par_iter().enumerate().map(term).reduce(|| 0, u64::wrapping_add))
+    }
+
+    pub(crate) fn of_pairs(keys: Self, values: Self) -> Self {
+        Self(scramble(keys.0).wrapping_add(values.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checksum_sees_order_length_and_column() {
+        let (a, b) = (Checksum::of(&[1u32, 2]), Checksum::of(&[2u32, 1]));
+        assert_ne!(a, b);
+        assert_ne!(a, Checksum::of(&[1u32, 2, 0]));
+        assert_ne!(Checksum::of_pairs(a, b), Checksum::of_pairs(b, a));
+    }
+}

@@ -1,0 +1,73 @@
+//! The libraries that clkit is measured against.
+
+pub(crate) mod compile;
+mod process;
+
+use std::fmt;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use cl_core::{Device, DeviceKind, Vendor};
+use serde::Serialize;
+
+use self::process::Process;
+use crate::cases::Case;
+use crate::data::Input;
+use crate::trial::{Measurement, measure};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Name {
+    /// CUB and Thrust, on an NVIDIA GPU; needs nvcc
+    Cub,
+    /// Boost.Compute, on the same OpenCL device; needs g++ and Boost's headers
+    Boost,
+    /// rayon, on the host's cores
+    Rayon,
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Cub => "CUB",
+            Self::Boost => "Boost.Compute",
+            Self::Rayon => "rayon",
+        })
+    }
+}
+
+/// A peer that is ready to run cases.
+pub(crate) enum Peer {
+    Rayon,
+    Program(Process),
+}
+
+impl Name {
+    /// Compiles and starts this peer, or says why it cannot run beside `device`.
+    pub(crate) fn start(self, device: Device) -> Result<Peer> {
+        match self {
+            Self::Cub => {
+                let is_nvidia = device.vendor() == Vendor::Nvidia;
+                ensure!(is_nvidia && device.kind() == DeviceKind::Gpu, "needs an NVIDIA GPU");
+                let mut command = Command::new(compile::cub(device.name())?);
+                Process::start(command.arg(device.name())).map(Peer::Program)
+            }
+            Self::Boost => {
+                let mut command = Command::new(compile::boost()?);
+                Process::start(command.args([device.name(), device.platform_name()]))
+                    .map(Peer::Program)
+            }
+            Self::Rayon => Ok(Peer::Rayon),
+        }
+    }
+}
+
+impl Peer {
+    /// Gives `None` if this peer has no such case.
+    pub(crate) fn measure(&mut self, case: &Case, input: &Input) -> Result<Option<Measurement>> {
+        match self {
+            Self::Rayon => measure(&mut *(case.rayon)(input)?).map(Some),
+            Self::Program(process) => process.measure(case.name, input.len),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The results, as a table and as JSON.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::Result;
+use cl_core::Device;
+use serde::Serialize;
+
+use crate::data::Checksum;
+use crate::peers::Name;
+use crate::trial::Measurement;
+
+/// Goes up when a field of the JSON changes its meaning or goes away.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+pub(crate) struct Report {
+    version: u32,
+    device: &'static str,
+    platform: &'static str,
+    driver: &'static str,
+    strategy: String,
+    host_threads: usize,
+    /// Why each peer that could not start did not.
+    pub(crate) not_run: BTreeMap<Name, String>,
+    pub(crate) cases: Vec<Row>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Row {
+    pub(crate) case: &'static str,
+    pub(crate) len: usize,
+    pub(crate) input_bytes: usize,
+    /// The most device memory that clkit held beyond the input and the output.
+    pub(crate) scratch_bytes: usize,
+    pub(crate) clkit: Outcome,
+    pub(crate) peers: BTreeMap<Name, PeerOutcome>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct PeerOutcome {
+    #[serde(flatten)]
+    outcome: Outcome,
+    /// The peer's median over clkit's.
+    ratio: Option<f64>,
+}
+
+/// A wrong result has no time.
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+pub(crate) enum Outcome {
+    Correct { median_ms: f64, min_ms: f64, max_ms: f64, runs: usize },
+    Failed { error: String },
+}
+
+impl Outcome {
+    pub(crate) fn new(measurement: Result<Measurement>, answer: Checksum) -> Self {
+        let ms = |time: Duration| time.as_secs_f64() * 1e3;
+        match measurement {
+            Ok(Measurement { times, checksum }) if checksum == answer => Self::Correct {
+                median_ms: ms(times[times.len() / 2]),
+                min_ms: ms(times[0]),
+                max_ms: ms(times[times.len() - 1]),
+                runs: times.len(),
+            },
+            Ok(_) => Self::Failed { error: "the result differs from the host's".into() },
+            Err(error) => Self::Failed { error: format!("{error:#}") },
+        }
+    }
+
+    fn median_ms(&self) -> Option<f64> {
+        match *self {
+            Self::Correct { median_ms, .. } => Some(median_ms),
+            Self::Failed { .. } => None,
+        }
+    }
+
+    fn cell(&self) -> String {
+        self.median_ms().map_or("FAILED".into(), three_figures)
+    }
+}
+
+impl Row {
+    pub(crate) fn add_peer(&mut self, name: Name, outcome: Outcome) {
+        let ratio = outcome.median_ms().zip(self.clkit.median_ms()).map(|(peer, ours)| peer / ours);
+        self.peers.insert(name, PeerOutcome { outcome, ratio });
+    }
+}
+
+impl Report {
+    pub(crate) fn new(device: Device, strategy: String) -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            device: device.name(),
+            platform: device.platform_name(),
+            driver: device.driver_version(),
+            strategy,
+            host_threads: rayon::current_num_threads(),
+            not_run: BTreeMap::new(),
+            cases: Vec::new(),
+        }
+    }
+
+    /// One line for each measurement that failed or gave a wrong result.
+    pub(crate) fn failures(&self) -> Vec<String> {
+        let mut failures = Vec::new();
+        for row in &self.cases {
+            let peers = row.peers.iter().map(|(name, peer)| (name.to_string(), &peer.outcome));
+            for (name, outcome) in [("clkit".into(), &row.clkit)].into_iter().chain(peers) {
+                if let Outcome::Failed { error } = outcome {
+                    failures.push(format!("{} in {name}: {error}", row.case));
+                }
+            }
+        }
+        failures
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { device, platform, driver, strategy, host_threads, .. } = self;
+        writeln!(f, "{device} ({platform}, driver {driver})")?;
+        writeln!(f, "Strategy {strategy}; {host_threads} host threads.")?;
+        writeln!(f, "Median ms, then the peer's time over clkit's: above 1, clkit is faster.\n")?;
+
+        let mut names: Vec<Name> =
+            self.cases.iter().flat_map(|row| row.peers.keys()).copied().collect();
+        names.sort();
+        names.dedup();
+        let width = self.cases.iter().map(|row| row.case.len()).fold(4, usize::max);
+        write!(f, "{:width$} {:>10} {:>8} {:>8}", "case", "elements", "scratch", "clkit")?;
+        names.iter().try_for_each(|name| write!(f, "  {name:>17}"))?;
+        for row in &self.cases {
+            let scratch =
+                format!("{:.1}%", row.scratch_bytes as f64 / row.input_bytes as f64 * 1e2);
+            write!(
+                f,
+                "\n{:width$} {:>10} {scratch:>8} {:>8}",
+                row.case,
+                row.len,
+                row.clkit.cell()
+            )?;
+            for name in &names {
+                let peer = row.peers.get(name);
+                let time = peer.map_or("-".into(), |peer| peer.outcome.cell());
+                let ratio = peer.and_then(|peer| peer.ratio).map(|ratio| format!("{ratio:.2}x"));
+                write!(f, "  {time:>9} {:>7}", ratio.unwrap_or_default())?;
+            }
+        }
+        writeln!(f)?;
+        self.not_run.iter().try_for_each(|(name, why)| write!(f, "\n{name} was not run: {why}"))
+    }
+}
+
+fn three_figures(value: f64) -> String {
+    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize;
+    format!("{value:.decimals$}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_right_result_has_a_time() {
+        let measurement = || {
+            let times = [1, 2, 9].map(Duration::from_millis).into();
+            Ok(Measurement { times, checksum: Checksum(7) })
+        };
+        assert_eq!(Outcome::new(measurement(), Checksum(7)).cell(), "2.00");
+        assert_eq!(Outcome::new(measurement(), Checksum(8)).cell(), "FAILED");
+    }
+}

@@ -1,0 +1,71 @@
+//! The benchmark and the demo, run as a user runs them.
+
+use std::fs;
+use std::process::{Command, Output};
+
+fn run(program: &str, arguments: &[&str]) -> Output {
+    Command::new(program).args(arguments).output().unwrap()
+}
+
+fn demo_on(contents: &[u8]) -> Output {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, contents).unwrap();
+    run(env!("CARGO_BIN_EXE_demo"), &[file.path().to_str().unwrap()])
+}
+
+#[track_caller]
+fn printed(output: Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_refused(output: Output, explanation: &str) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && message.contains(explanation), "{message}");
+}
+
+#[test]
+fn the_demo_counts_overlapping_sequences() {
+    let text = printed(demo_on(&b"ab".repeat(1000)));
+    for expected in ["of 2 distinct", "997  \"abababab\"", "996  \"babababa\"", " 0  \"(absent)\""]
+    {
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn the_demo_takes_a_file_of_one_sequence() {
+    let text = printed(demo_on(b"\xff\0\n45678"));
+    assert!(text.contains(r#" 1  "\xff\x00\n45678""#), "{text}");
+}
+
+#[test]
+fn the_demo_explains_a_file_that_it_cannot_use() {
+    assert_refused(demo_on(b""), "is empty");
+    assert_refused(demo_on(b"1234567"), "too short");
+    assert_refused(run(env!("CARGO_BIN_EXE_demo"), &["no such file"]), "cannot read no such file");
+}
+
+#[test]
+fn the_benchmark_checks_every_case_and_writes_json() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let arguments = ["--log2-len=17", "--peers=Rayon", "--json", file.path().to_str().unwrap()];
+    let table = printed(run(env!("CARGO_BIN_EXE_bench"), &arguments));
+
+    let report: serde_json::Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    assert_eq!(report["version"], 1);
+    let cases = report["cases"].as_array().unwrap();
+    assert!(cases.iter().any(|case| case["case"] == "sort-pairs"));
+    for case in cases {
+        assert!(table.contains(case["case"].as_str().unwrap()), "{table}");
+        assert_eq!(case["len"], 1 << 17);
+        assert_eq!(case["clkit"]["status"], "correct");
+        assert!(case["peers"]["rayon"]["ratio"].is_f64(), "{case}");
+    }
+}
+
+#[test]
+fn the_benchmark_lists_its_cases_when_a_filter_matches_none() {
+    assert_refused(run(env!("CARGO_BIN_EXE_bench"), &["shuffle!"]), "the cases are copy, sum");
+}

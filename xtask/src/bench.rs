@@ -1,0 +1,78 @@
+//! `cargo xtask bench`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use xshell::Shell;
+
+use crate::apt;
+use crate::bundle::Bundle;
+use crate::program::{self, DeviceChoice};
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Run only the cases whose names contain this
+    filter: Option<String>,
+    /// Also write the results to this file
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Use 2^N elements [default: 28 on a GPU, 24 elsewhere]
+    #[arg(long, value_name = "N")]
+    log2_len: Option<u32>,
+    /// Compare only with these, of cub, boost and rayon; alone, with none [default: all that can run]
+    #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',')]
+    peers: Option<Vec<String>>,
+    /// Run nothing: make a folder that runs the benchmark and the demo on a machine without Rust
+    #[arg(long, value_name = "DIR", exclusive = true)]
+    bundle: Option<PathBuf>,
+    #[command(flatten)]
+    device: DeviceChoice,
+}
+
+pub(crate) fn run(workspace: &Workspace, options: Options) -> Result<ExitCode> {
+    if let Some(dir) = &options.bundle {
+        return bundle(workspace, dir).map(|()| ExitCode::SUCCESS);
+    }
+    let runtime = options.device.set_up(workspace)?;
+    let is_boost = |name: &String| name.eq_ignore_ascii_case("boost");
+    if options.peers.as_ref().is_none_or(|names| names.iter().any(is_boost))
+        && let Err(error) = install_boost(&workspace.shell)
+    {
+        // The benchmark goes on without it, and its table says so.
+        eprintln!("warning: {error:#}");
+    }
+
+    let mut bench = workspace.shell.cmd(program::build(workspace, "bench")?).args(options.filter);
+    if let Some(file) = options.json {
+        bench = bench.arg("--json").arg(file);
+    }
+    if let Some(log2_len) = options.log2_len {
+        bench = bench.arg(format!("--log2-len={log2_len}"));
+    }
+    if let Some(names) = options.peers {
+        bench = bench.arg("--peers").args((!names.is_empty()).then(|| names.join(",")));
+    }
+    program::run(workspace, runtime, bench)
+}
+
+fn bundle(workspace: &Workspace, dir: &Path) -> Result<()> {
+    let shell = &workspace.shell;
+    let bundle = Bundle::create(shell, dir)?;
+    install_boost(shell)?;
+    let bench = program::build(workspace, "bench")?;
+    bundle.add(&bench, "bench")?;
+    bundle.add(&program::build(workspace, "demo")?, "demo")?;
+    eprintln!("Compiling the Boost.Compute peer");
+    shell.cmd(bench).arg("--export-peers").arg(bundle.bin_dir()).quiet().run()?;
+    bundle.finish(include_str!("bench.sh"))
+}
+
+fn install_boost(shell: &Shell) -> Result<()> {
+    let headers = ["/usr/include/boost/compute.hpp", "/usr/include/CL/cl.h"];
+    if which::which("g++").is_ok() && headers.iter().all(|header| shell.path_exists(header)) {
+        return Ok(());
+    }
+    apt::install(shell, "Boost.Compute", &["g++", "libboost-dev", "ocl-icd-opencl-dev"])
+}
