@@ -28,6 +28,7 @@ mod codegen;
 mod engine;
 mod key;
 mod policy;
+pub mod random;
 pub mod sequence;
 
 pub use algorithms::*;

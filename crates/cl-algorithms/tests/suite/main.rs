@@ -2,11 +2,14 @@
 
 mod bad_input;
 mod binary_search;
+mod closures;
 mod collect;
 mod elements;
+mod for_each;
 mod huge;
 mod overview;
 mod policies;
+mod random;
 mod reduce;
 mod scan;
 mod sort;
