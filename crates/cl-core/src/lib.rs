@@ -25,6 +25,7 @@ mod environment;
 mod error;
 mod event;
 mod extensions;
+mod image;
 mod memory;
 mod program;
 mod queue;
@@ -35,6 +36,9 @@ pub use element::{Element, Value, vector};
 pub use error::{Error, Fault, Result, Status};
 pub use event::Event;
 pub use half::{bf16, f16};
+pub use image::{
+    Addressing, ChannelOrder, ChannelType, Coordinates, Filter, Image, ImageFormat, Sampler, Texel,
+};
 pub use memory::{AsSlice, AsSliceMut, Buffer, MemoryUsage, Slice, SliceMut};
 pub use program::{Arg, Kernel, Program, ProgramBuilder};
 pub use queue::Queue;

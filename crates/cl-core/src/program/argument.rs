@@ -1,7 +1,8 @@
 //! The arguments of a launch.
 
+use crate::driver::Handle;
 use crate::memory::Block;
-use crate::{Buffer, Element, Queue};
+use crate::{Buffer, Device, Element, Image, Queue, Sampler, Texel};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
@@ -16,6 +17,8 @@ pub struct Arg<'a>(Kind<'a>);
 #[derive(Clone, Debug)]
 enum Kind<'a> {
     Memory(&'a Queue, &'a Block),
+    Image(&'a Queue, &'a Handle),
+    Sampler(&'a Sampler),
     Null,
     Small([MaybeUninit<u8>; INLINE_BYTES], usize),
     Large(Box<[MaybeUninit<u8>]>),
@@ -46,6 +49,21 @@ impl<'a> Arg<'a> {
         Self::buffer(buffer)
     }
 
+    /// A `read_only` image.
+    pub fn image<T: Texel, const N: usize>(image: &'a Image<T, N>) -> Self {
+        Self(Kind::Image(image.queue(), &image.handle))
+    }
+
+    /// A `write_only` or `read_write` image.
+    pub fn image_mut<T: Texel, const N: usize>(image: &'a mut Image<T, N>) -> Self {
+        Self::image(image)
+    }
+
+    /// A `sampler_t`.
+    pub fn sampler(sampler: &'a Sampler) -> Self {
+        Self(Kind::Sampler(sampler))
+    }
+
     /// Room for `len` elements in local memory.
     pub fn local<T: Element>(len: usize) -> Self {
         Self(Kind::Local(len.saturating_mul(size_of::<T>())))
@@ -64,7 +82,15 @@ impl<'a> Arg<'a> {
     /// The queue that the argument belongs to, if any.
     pub(super) fn queue(&self) -> Option<&Queue> {
         match self.0 {
-            Kind::Memory(queue, _) => Some(queue),
+            Kind::Memory(queue, _) | Kind::Image(queue, _) => Some(queue),
+            _ => None,
+        }
+    }
+
+    /// The device of an argument that belongs to no queue.
+    pub(super) fn device(&self) -> Option<Device> {
+        match self.0 {
+            Kind::Sampler(sampler) => Some(sampler.device),
             _ => None,
         }
     }
@@ -75,6 +101,10 @@ impl<'a> Arg<'a> {
         let (size, pointer) = match &self.0 {
             Kind::Memory(_, block) => {
                 raw = block.raw();
+                (size_of_val(&raw), (&raw const raw).cast())
+            }
+            &Kind::Image(_, handle) | &Kind::Sampler(Sampler { handle, .. }) => {
+                raw = handle.raw();
                 (size_of_val(&raw), (&raw const raw).cast())
             }
             Kind::Null => (size_of::<*mut c_void>(), std::ptr::null()),

@@ -75,7 +75,7 @@ impl Kernel {
     /// # Safety
     /// - Each argument has the kind and type of its parameter.
     /// - The kernel stays inside its arguments, has no data race, and writes only to those given
-    ///   with [`Arg::buffer_mut`].
+    ///   with [`Arg::buffer_mut`] or [`Arg::image_mut`].
     /// - It writes only valid values: a `bool` is 0 or 1.
     pub unsafe fn launch(&self, queue: &Queue, range: &NdRange, args: &[Arg<'_>]) -> Result<()> {
         let _span = tracing::trace_span!("launch", kernel = self.name).entered();
@@ -132,6 +132,10 @@ impl Kernel {
         }
         if args.iter().filter_map(Arg::queue).any(|owner| owner != queue) {
             return Err(Error::QueueMismatch);
+        }
+        if let Some(other) = args.iter().filter_map(Arg::device).find(|&d| d != queue.device()) {
+            let problem = format!("it was made for {other}, not {}", queue.device());
+            return Err(Error::InvalidArgument { name: "sampler", problem });
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ mod argument;
 mod build;
 mod disk_cache;
 mod kernel;
+mod sub_groups;
 
 pub use argument::Arg;
 pub use build::ProgramBuilder;
