@@ -1,0 +1,113 @@
+//! Lists of known failures.
+
+use super::{Check, Report, Status, group};
+use crate::Error;
+use serde::Serialize;
+use std::str::FromStr;
+use wildmatch::WildMatch;
+
+const VERSION: u32 = 1;
+
+/// The checks that are known to fail on one driver.
+///
+/// ```text
+/// version 1
+/// ballot/sub_group_broadcast_first/*      # the reason
+/// ? base/sub_group_barrier/*              # fails now and then
+/// ```
+///
+/// Each line is a check's id, in any letter case, where `*` stands for any text. Every check that
+/// a line matches must fail, unless the line starts with `?`. The first line that matches counts.
+#[derive(Clone, Debug, Default)]
+pub struct Baseline(Vec<(WildMatch, Entry)>);
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Entry {
+    pub(super) line: usize,
+    pub(super) reason: String,
+    pub(super) may_pass: bool,
+}
+
+impl FromStr for Baseline {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut entries = Vec::new();
+        for (line, text) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+            let (text, reason) = text.split_once('#').unwrap_or((text, ""));
+            let text = text.trim().to_lowercase();
+            let error = |problem| Err(Error::Baseline { line, problem });
+            if let Some(version) = text.strip_prefix("version") {
+                let version = version.trim_start_matches([' ', '\t', ':', '=']);
+                if version.parse() != Ok(VERSION) {
+                    return error(format!("this program reads version {VERSION}, not {version:?}"));
+                }
+            } else if !text.is_empty() {
+                let pattern = text.trim_start_matches('?').trim_start();
+                let legal = |c: char| c.is_ascii_alphanumeric() || "_-/*".contains(c);
+                if !pattern.chars().all(legal)
+                    || !pattern.contains('*') && pattern.split('/').count() != 4
+                {
+                    return error(format!(
+                        "{text:?} is not an id such as family/built-in/type/shape, with * for any \
+                         text and # before a reason; --write-baseline makes such a file"
+                    ));
+                }
+                let entry =
+                    Entry { line, reason: reason.trim().into(), may_pass: text.starts_with('?') };
+                entries.push((WildMatch::new_case_insensitive(pattern), entry));
+            }
+        }
+        Ok(Self(entries))
+    }
+}
+
+impl Baseline {
+    /// The numbers of the lines that match none of `ids`.
+    pub fn unmatched_lines(&self, ids: impl IntoIterator<Item = String>) -> Vec<usize> {
+        let mut unmatched = Vec::from_iter(&self.0);
+        for id in ids {
+            unmatched.retain(|(pattern, _)| !pattern.matches(&id));
+        }
+        unmatched.iter().map(|(_, entry)| entry.line).collect()
+    }
+}
+
+impl Report {
+    /// Expects the checks that `baseline` lists to fail, and all others not to.
+    pub fn compare_with(&mut self, baseline: &Baseline) {
+        for check in &mut self.checks {
+            let listed = baseline.0.iter().find(|(pattern, _)| pattern.matches(&check.id));
+            check.baseline = listed.map(|(_, entry)| entry.clone());
+        }
+    }
+
+    /// The text of a [`Baseline`] that lists this run's failures, in few lines.
+    pub fn to_baseline(&self) -> String {
+        let title = self.title().replace(char::is_control, " ");
+        let mut text = format!("version {VERSION}\n# {title}\n");
+        let ran = self.checks.iter().filter(|check| check.status != Status::Unsupported);
+        let all_fail = |checks: &[&Check]| checks.iter().all(|check| check.status.is_failure());
+        for (family, checks) in group(ran, |check| check.family) {
+            for (builtin, checks) in group(checks, |check| &check.builtin) {
+                let mut list = |rest: &str, check: &Check| {
+                    text += &format!("{family}/{builtin}/{rest}  # {}\n", check.status);
+                };
+                if all_fail(&checks) {
+                    list("*", checks[0]);
+                    continue;
+                }
+                for (shape, checks) in group(checks, |check| &check.shape) {
+                    if checks.len() > 1 && all_fail(&checks) {
+                        list(&format!("*/{shape}"), checks[0]);
+                        continue;
+                    }
+                    for check in checks.into_iter().filter(|check| check.status.is_failure()) {
+                        list(&format!("{}/{shape}", check.type_name), check);
+                    }
+                }
+            }
+        }
+        text
+    }
+}
