@@ -7,7 +7,6 @@
 #include <boost/compute/algorithm/copy.hpp>
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
-#include <boost/compute/algorithm/lower_bound.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/algorithm/stable_sort_by_key.hpp>
@@ -46,6 +45,7 @@ kernel void checksum(global const uint *values, ulong length, global ulong *sums
 })";
 
 // Never destroyed: a driver may be unloaded before static destructors run.
+compute::context &context = *new compute::context;
 compute::command_queue &queue = *new compute::command_queue;
 compute::program &program = *new compute::program;
 
@@ -70,7 +70,7 @@ std::shared_ptr<Vector> generated(size_t length, Input input) {
 
 uint64_t checksum(const Vector &values, size_t length) {
   std::vector<uint64_t> sums(1 << 16);
-  compute::buffer partial(queue.get_context(), sums.size() * sizeof(uint64_t));
+  compute::buffer partial(context, sums.size() * sizeof(uint64_t));
   compute::kernel kernel(program, "checksum");
   kernel.set_args(values.get_buffer(), cl_ulong(length), partial);
   queue.enqueue_1d_range_kernel(kernel, 0, sums.size(), 0);
@@ -108,8 +108,10 @@ Trial filter_case(size_t length) {
   auto in = generated(length, Input::Random), out = zeroed(length);
   auto kept = std::make_shared<size_t>();
   auto work = [=] {
-    const auto is_even = compute::lambda::_1 % 2u == 0u;
-    *kept = compute::copy_if(in->begin(), in->end(), out->begin(), is_even, queue) - out->begin();
+    // The predicate refers to temporaries, so it cannot be kept in a variable.
+    using compute::lambda::_1;
+    const auto end = compute::copy_if(in->begin(), in->end(), out->begin(), _1 % 2u == 0u, queue);
+    *kept = end - out->begin();
   };
   return {and_wait(work), [=] { return checksum(*out, *kept); }};
 }
@@ -133,16 +135,6 @@ Trial sort_pairs_case(size_t length) {
   return {and_wait(work), result, restore};
 }
 
-Trial partition_point_case(size_t length) {
-  auto in = generated(length, Input::Ascending);
-  auto point = std::make_shared<size_t>();
-  auto work = [=] {
-    const uint32_t target = search_target(length);
-    *point = compute::lower_bound(in->begin(), in->end(), target, queue) - in->begin();
-  };
-  return {and_wait(work), [=] { return checksum_term(0, *point); }};
-}
-
 // Drivers pad some names with spaces, which clkit trims.
 bool names_match(const std::string &padded, const std::string &name) {
   return padded.find(name) != std::string::npos;
@@ -154,8 +146,9 @@ void open_device(const std::string &name, const std::string &platform_name) {
       continue;
     for (const compute::device &device : platform.devices()) {
       if (names_match(device.name(), name)) {
-        queue = compute::command_queue(compute::context(device), device);
-        program = compute::program::build_with_source(SOURCE, queue.get_context());
+        context = compute::context(device);
+        queue = compute::command_queue(context, device);
+        program = compute::program::build_with_source(SOURCE, context);
         return;
       }
     }
@@ -170,14 +163,11 @@ int main(int argc, char **argv) {
     std::cerr << "usage: boost DEVICE_NAME PLATFORM_NAME\n";
     return 2;
   }
+  // There is no partition-point: from its second step on, the search behind lower_bound and
+  // partition_point probes the start of the input, not the narrowed range, and so misses.
   const Cases cases = {
-      {"copy", copy_case},
-      {"sum", sum_case},
-      {"scan", scan_case},
-      {"filter", filter_case},
-      {"sort", sort_case},
-      {"sort-pairs", sort_pairs_case},
-      {"partition-point", partition_point_case},
+      {"copy", copy_case},     {"sum", sum_case},   {"scan", scan_case},
+      {"filter", filter_case}, {"sort", sort_case}, {"sort-pairs", sort_pairs_case},
   };
   return serve([&] { open_device(argv[1], argv[2]); }, cases);
 }

@@ -57,7 +57,7 @@ pub(crate) enum Outcome {
 
 impl Outcome {
     pub(crate) fn new(measurement: Result<Measurement>, answer: Checksum) -> Self {
-        let ms = |time: Duration| time.as_secs_f64() * 1e3;
+        let ms = |time: Duration| time.as_nanos() as f64 / 1e6;
         match measurement {
             Ok(Measurement { times, checksum }) if checksum == answer => Self::Correct {
                 median_ms: ms(times[times.len() / 2]),
@@ -131,7 +131,7 @@ impl fmt::Display for Report {
         names.dedup();
         let width = self.cases.iter().map(|row| row.case.len()).fold(4, usize::max);
         write!(f, "{:width$} {:>10} {:>8} {:>8}", "case", "elements", "scratch", "clkit")?;
-        names.iter().try_for_each(|name| write!(f, "  {name:>17}"))?;
+        names.iter().try_for_each(|name| write!(f, "  {name:>19}"))?;
         for row in &self.cases {
             let scratch =
                 format!("{:.1}%", row.scratch_bytes as f64 / row.input_bytes as f64 * 1e2);
@@ -145,8 +145,9 @@ impl fmt::Display for Report {
             for name in &names {
                 let peer = row.peers.get(name);
                 let time = peer.map_or("-".into(), |peer| peer.outcome.cell());
-                let ratio = peer.and_then(|peer| peer.ratio).map(|ratio| format!("{ratio:.2}x"));
-                write!(f, "  {time:>9} {:>7}", ratio.unwrap_or_default())?;
+                let ratio =
+                    peer.and_then(|peer| peer.ratio).map(|ratio| three_figures(ratio) + "x");
+                write!(f, "  {time:>9} {:>9}", ratio.unwrap_or_default())?;
             }
         }
         writeln!(f)?;

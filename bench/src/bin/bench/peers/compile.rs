@@ -29,7 +29,8 @@ pub(crate) fn boost() -> Result<PathBuf> {
     }
     let compiler = which::which("g++").ok().context("needs g++ on PATH")?;
     // A static libstdc++ leaves a runtime free to load the newer one that it came with.
-    let flags = ["-O2", "-std=c++17", "-s", "-static-libstdc++", "-static-libgcc", "-lOpenCL"];
+    let flags =
+        ["-O2", "-DNDEBUG", "-std=c++17", "-s", "-static-libstdc++", "-static-libgcc", "-lOpenCL"];
     compile(&compiler, source!("boost.cpp"), &flags, "")
         .context("needs Boost's and OpenCL's headers (Debian: libboost-dev ocl-icd-opencl-dev)")
 }
@@ -37,7 +38,7 @@ pub(crate) fn boost() -> Result<PathBuf> {
 pub(super) fn cub(gpu: &str) -> Result<PathBuf> {
     let compiler = which::which("nvcc").or_else(|_| which::which("/usr/local/cuda/bin/nvcc"));
     let compiler = compiler.ok().context("needs nvcc on PATH")?;
-    compile(&compiler, source!("cub.cu"), &["-arch=native", "-O3", "-std=c++17"], gpu)
+    compile(&compiler, source!("cub.cu"), &["-arch=native", "-O3", "-DNDEBUG", "-std=c++17"], gpu)
 }
 
 /// `hardware` names whatever else the program depends on.

@@ -39,7 +39,11 @@ impl fmt::Display for Name {
 /// A peer that is ready to run cases.
 pub(crate) enum Peer {
     Rayon,
-    Program(Process),
+    Program {
+        command: Box<Command>,
+        /// `None` after a failure: the next case gets a new process.
+        process: Option<Process>,
+    },
 }
 
 impl Name {
@@ -50,12 +54,13 @@ impl Name {
                 let is_nvidia = device.vendor() == Vendor::Nvidia;
                 ensure!(is_nvidia && device.kind() == DeviceKind::Gpu, "needs an NVIDIA GPU");
                 let mut command = Command::new(compile::cub(device.name())?);
-                Process::start(command.arg(device.name())).map(Peer::Program)
+                command.arg(device.name());
+                Peer::program(command)
             }
             Self::Boost => {
                 let mut command = Command::new(compile::boost()?);
-                Process::start(command.args([device.name(), device.platform_name()]))
-                    .map(Peer::Program)
+                command.args([device.name(), device.platform_name()]);
+                Peer::program(command)
             }
             Self::Rayon => Ok(Peer::Rayon),
         }
@@ -63,11 +68,21 @@ impl Name {
 }
 
 impl Peer {
+    fn program(mut command: Command) -> Result<Self> {
+        let process = Some(Process::start(&mut command)?);
+        Ok(Self::Program { command: Box::new(command), process })
+    }
+
     /// Gives `None` if this peer has no such case.
     pub(crate) fn measure(&mut self, case: &Case, input: &Input) -> Result<Option<Measurement>> {
         match self {
             Self::Rayon => measure(&mut *(case.rayon)(input)?).map(Some),
-            Self::Program(process) => process.measure(case.name, input.len),
+            Self::Program { command, process } => {
+                let mut running = process.take().map_or_else(|| Process::start(command), Ok)?;
+                let measurement = running.measure(case.name, input.len)?;
+                *process = Some(running);
+                Ok(measurement)
+            }
         }
     }
 }

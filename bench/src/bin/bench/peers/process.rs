@@ -46,8 +46,8 @@ impl Process {
         if self.answers.read_line(&mut line)? == 0 {
             bail!("the peer stopped ({})", self.child.wait()?);
         }
-        match line.trim().strip_prefix("error ") {
-            Some(message) => bail!("{message}"),
+        match line.trim().split_once("error ") {
+            Some((_, message)) => bail!("{message}"),
             None => Ok(line.trim().into()),
         }
     }
