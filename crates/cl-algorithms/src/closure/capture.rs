@@ -31,7 +31,9 @@ impl Captures for () {
     fn declare(&self, _: &mut Generator, _: &mut Vec<Captured>) {}
     fn bind<'a>(&'a self, _: &mut Binder<'a>) {}
 }
+#[diagnostic::do_not_recommend]
 impl Pure for () {}
+#[diagnostic::do_not_recommend]
 impl OnHost for () {}
 
 impl<First: Captures, Rest: Captures> Captures for (First, Rest) {
@@ -47,7 +49,9 @@ impl<First: Captures, Rest: Captures> Captures for (First, Rest) {
         self.1.bind(b);
     }
 }
+#[diagnostic::do_not_recommend]
 impl<First: Pure, Rest: Pure> Pure for (First, Rest) {}
+#[diagnostic::do_not_recommend]
 impl<First: OnHost, Rest: OnHost> OnHost for (First, Rest) {}
 
 /// A value that is a kernel argument.
@@ -75,7 +79,9 @@ impl<T: Element> Captures for Copied<T> {
         b.value(&self.0);
     }
 }
+#[diagnostic::do_not_recommend]
 impl<T> Pure for Copied<T> {}
+#[diagnostic::do_not_recommend]
 impl<T> OnHost for Copied<T> {}
 
 impl<T: Element> Captures for Slice<'_, T> {
@@ -87,6 +93,7 @@ impl<T: Element> Captures for Slice<'_, T> {
         b.slice(*self);
     }
 }
+#[diagnostic::do_not_recommend]
 impl<T: Element> Pure for Slice<'_, T> {}
 
 #[diagnostic::on_unimplemented(
@@ -98,6 +105,7 @@ pub trait Helper {
     fn helper(&self) -> Self::Func;
 }
 
+#[diagnostic::do_not_recommend]
 impl<Args, Ret, B: Copy> Helper for Func<Args, Ret, B> {
     type Func = Self;
 
@@ -107,6 +115,7 @@ impl<Args, Ret, B: Copy> Helper for Func<Args, Ret, B> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<H: Helper> Helper for &H {
     type Func = H::Func;
 
@@ -132,7 +141,9 @@ impl<Args, Ret, B: EffectBody<Args, Ret>> Captures for Func<Args, Ret, B> {
         self.body.bind(b);
     }
 }
+#[diagnostic::do_not_recommend]
 impl<Args, Ret, B: Body<Args, Ret>> Pure for Func<Args, Ret, B> {}
+#[diagnostic::do_not_recommend]
 impl<Args: Parameters, Ret, B: HostBody<Args, Ret>> OnHost for Func<Args, Ret, B> {}
 
 /// What a closure can index, when it is borrowed for `'a`.
@@ -150,6 +161,7 @@ pub fn capture_indexed<'a, T: Table<'a> + ?Sized>(table: &'a T) -> T::Capture {
     table.capture()
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Element, const N: usize> Table<'_> for [T; N] {
     type Capture = Copied<Self>;
 
@@ -158,6 +170,7 @@ impl<T: Element, const N: usize> Table<'_> for [T; N] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<'a, T: Element> Table<'a> for Buffer<T> {
     type Capture = Slice<'a, T>;
 
@@ -166,6 +179,7 @@ impl<'a, T: Element> Table<'a> for Buffer<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<'a, T: Element> Table<'a> for SliceMut<'_, T> {
     type Capture = Slice<'a, T>;
 
@@ -174,6 +188,7 @@ impl<'a, T: Element> Table<'a> for SliceMut<'_, T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Element> Table<'_> for Slice<'_, T> {
     type Capture = Self;
 
@@ -183,6 +198,7 @@ impl<T: Element> Table<'_> for Slice<'_, T> {
 }
 
 /// The capture outlives the variable that holds the reference, so a function can return it.
+#[diagnostic::do_not_recommend]
 impl<'a, T: Table<'a> + ?Sized> Table<'_> for &'a T {
     type Capture = T::Capture;
 
@@ -191,6 +207,7 @@ impl<'a, T: Table<'a> + ?Sized> Table<'_> for &'a T {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<'a, T: Table<'a> + ?Sized> Table<'a> for &mut T {
     type Capture = T::Capture;
 

@@ -82,3 +82,7 @@ pub mod private {
     pub use cl_core::internal::Type;
     pub use cl_core::{Element, Value};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/closures.md")]
+struct Manual;

@@ -25,7 +25,11 @@ impl Source {
 pub struct Slot<T>(PhantomData<T>);
 
 impl<T: Value> Slot<T> {
-    pub const NEW: Self = Self(PhantomData);
+    /// CPU runtimes keep the values of a whole work-group on one stack, and crash when it overflows.
+    pub const NEW: Self = {
+        assert!(size_of::<T>() <= 4096, "a value in `cl!` is limited to 4 KiB: use a buffer");
+        Self(PhantomData)
+    };
 
     #[inline(always)]
     pub fn is(self, value: T) -> T {

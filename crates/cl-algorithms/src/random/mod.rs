@@ -26,3 +26,7 @@ use cl_core::{Error, Result};
 fn require(holds: bool, name: &'static str, problem: impl FnOnce() -> String) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::InvalidArgument { name, problem: problem() }) }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/random.md")]
+struct Manual;

@@ -66,6 +66,7 @@ pub trait NarrowFloat {
 
 macro_rules! floats {
     ($($ty:ident: $bits:ident, $wide:ident, $how:ident, $powi:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl FloatMethods for $ty {
             type Bits = $bits;
             type Wide = $wide;
