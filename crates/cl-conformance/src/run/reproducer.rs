@@ -64,13 +64,13 @@ impl<'a> Reproducer<'a> {
         let mut table = String::new();
         for argument in arguments {
             let numbers = Vec::from_iter(argument.bytes.chunks(argument.unit).map(little_endian));
-            let (name, count) = (&argument.name, numbers.len());
+            let name = &argument.name;
             let only_output = name == "places" || name.starts_with("out");
             array(
                 f,
                 argument.unit,
-                &format!("{name}[{count}]"),
-                if only_output { &[0] } else { &numbers },
+                name,
+                &if only_output { vec![0; numbers.len()] } else { numbers },
             )?;
             let image =
                 argument.image.map_or("{0, 0}, 0, 0".into(), |(texels, [width, height])| {
@@ -87,7 +87,7 @@ impl<'a> Reproducer<'a> {
                 "\n/* The sub-group and lane of each work-item, which the inputs are made for. */"
             )?;
             writeln!(f, "#define LANES")?;
-            array(f, 4, "lanes[]", &self.lanes)?;
+            array(f, 4, "lanes", &self.lanes)?;
         }
         let Some((trial, call, expected)) = &self.expected else { return Ok(()) };
         writeln!(f, "\n#define OUTPUT {}", arguments[outputs[*trial]].name)?;
@@ -121,13 +121,13 @@ impl<'a> Reproducer<'a> {
         array(
             f,
             expected.bytes,
-            "expected[]",
+            "expected",
             &Vec::from_iter(expected.cells.iter().map(|cell| cell.unwrap_or(0))),
         )?;
         array(
             f,
             1,
-            "is_defined[]",
+            "is_defined",
             &Vec::from_iter(expected.cells.iter().map(|cell| cell.is_some().into())),
         )
     }
@@ -145,12 +145,14 @@ impl fmt::Display for Reproducer<'_> {
 fn array(
     f: &mut fmt::Formatter<'_>,
     bytes: usize,
-    declarator: &str,
+    name: &str,
     numbers: &[u64],
 ) -> fmt::Result {
-    let mut text = format!("static uint{}_t {declarator} = {{", 8 * bytes);
+    let mut text = format!("static uint{}_t {name}[{}] = {{", 8 * bytes, numbers.len());
     let mut column = text.len();
-    for &number in numbers {
+    // C fills the rest with zeros.
+let last = numbers.iter().rposition(|&number| number != 0).unwrap_or(0);
+for &number in &numbers[..=last] {
         let number = if number < 1000 { format!("{number},") } else { format!("{number:#x},") };
         if column + number.len() > 98 {
             text += "\n    ";

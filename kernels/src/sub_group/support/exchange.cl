@@ -16,7 +16,7 @@ CLKIT_INLINE uint clkit_exchange_word(clkit_sub_group sg, clkit_lanes callers, u
 #endif
 }
 
-// Moves the low `bytes` of `bits`.
+// Moves `bits`, or only their low half if that holds all the `bytes` that matter.
 CLKIT_INLINE ulong clkit_exchange_bits(clkit_sub_group sg, clkit_lanes callers, ulong bits,
                                        uint bytes, uint lane) {
 #if CLKIT_EMULATED
@@ -78,10 +78,14 @@ CLKIT_SCALARS(CLKIT_DEFINE_EXCHANGE, 0)
 
 #define CLKIT_DEFINE_VECTOR_EXCHANGE(V, T, N)                                                      \
   CLKIT_OVERLOAD V clkit_exchange(clkit_sub_group sg, clkit_lanes callers, V x, uint lane) {       \
-    CLKIT_PARTS(moved, V, T, N, x);                                                                \
+    union {                                                                                        \
+      ulong words[(sizeof(V) + 7) / 8];                                                            \
+      V vector;                                                                                    \
+    } moved = {{0}};                                                                               \
+    moved.vector = x;                                                                              \
     CLKIT_BARRIER_LOOP                                                                             \
-    for (uint k = 0; k < N; k++)                                                                   \
-      moved.parts[k] = clkit_exchange(sg, callers, moved.parts[k], lane);                          \
+    for (uint k = 0; k < (sizeof(V) + 7) / 8; k++)                                                 \
+      moved.words[k] = clkit_exchange_bits(sg, callers, moved.words[k], sizeof(V), lane);          \
     return moved.vector;                                                                           \
   }
 CLKIT_SCALARS(CLKIT_VECTORS, CLKIT_DEFINE_VECTOR_EXCHANGE)
