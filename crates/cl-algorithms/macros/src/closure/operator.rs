@@ -67,7 +67,7 @@ impl Lowering {
             return Ok((quote!(t::Expr::#node(t::#kind::#variant, &#first, &#second)), Some(host)));
         }
         let name = symbol.strip_suffix('=').and_then(|symbol| find(ARITHMETIC, symbol));
-        let name = name.ok_or_else(|| unsupported(&*op, "this operator"))?;
+        let name = name.ok_or_else(|| unsupported(*op, "this operator"))?;
         let (value, place) = (self.expr(right)?, self.place(left)?);
         let (variant, span) = (variant(name), generated(span));
         // Rust evaluates the right side first, and the place once.
