@@ -1,7 +1,7 @@
 //! What the translator makes of a closure, short of running it.
 
 use super::{Body, Func, Number, cl};
-use crate::codegen::Generator;
+use crate::codegen::{Generator, Stage};
 
 fn can_fault<Args, Ret>(f: Func<Args, Ret, impl Body<Args, Ret>>) -> bool {
     let mut g = Generator::default();

@@ -1,6 +1,11 @@
 //! Control flow, patterns and literals, against the same text as a plain Rust closure.
 
-#![allow(clippy::manual_range_patterns, reason = "the alternatives are what is tested")]
+#![allow(
+    clippy::complexity,
+    clippy::excessive_precision,
+    clippy::needless_late_init,
+    reason = "the roundabout forms are what is tested"
+)]
 
 use super::on_device;
 use cl_algorithms::prelude::*;
