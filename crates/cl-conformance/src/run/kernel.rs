@@ -154,7 +154,9 @@ fn body(subject: Subject, size: Option<usize>, form: Form, calls: &[Call]) -> Ve
         // Some drivers run a block call that no lane reaches. This test is plainly the same in all
         // work-items, so it keeps them from it in the launch that only finds the lanes.
         if calls.iter().any(|call| call.block().is_some()) {
-            lines.push("const int any_active = active[get_global_size(0) * get_global_size(1)];".into());
+            lines.push(
+                "const int any_active = active[get_global_size(0) * get_global_size(1)];".into(),
+            );
             lines.push("if (!any_active) return;".into());
         }
         lines.push("if (active[i]) {".into());

@@ -35,7 +35,7 @@ impl Launch {
     pub(super) fn new(grid: Grid, active: &[bool], trials: &[Trial]) -> Self {
         let buffer = |name, bytes, unit| Argument { name, bytes, unit, image: None };
         let flags = active.iter().copied().chain([active.contains(&true)]);
- let flags = flags.flat_map(|on| i32::from(on).to_le_bytes()).collect();
+        let flags = flags.flat_map(|on| i32::from(on).to_le_bytes()).collect();
         let mut arguments = vec![
             buffer("places".into(), vec![UNWRITTEN; 16 * grid.items()], 4),
             buffer("active".into(), flags, 4),

@@ -142,17 +142,12 @@ impl fmt::Display for Reproducer<'_> {
     }
 }
 
-fn array(
-    f: &mut fmt::Formatter<'_>,
-    bytes: usize,
-    name: &str,
-    numbers: &[u64],
-) -> fmt::Result {
+fn array(f: &mut fmt::Formatter<'_>, bytes: usize, name: &str, numbers: &[u64]) -> fmt::Result {
     let mut text = format!("static uint{}_t {name}[{}] = {{", 8 * bytes, numbers.len());
     let mut column = text.len();
     // C fills the rest with zeros.
-let last = numbers.iter().rposition(|&number| number != 0).unwrap_or(0);
-for &number in &numbers[..=last] {
+    let last = numbers.iter().rposition(|&number| number != 0).unwrap_or(0);
+    for &number in &numbers[..=last] {
         let number = if number < 1000 { format!("{number},") } else { format!("{number:#x},") };
         if column + number.len() > 98 {
             text += "\n    ";

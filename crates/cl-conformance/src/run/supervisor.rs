@@ -5,19 +5,20 @@ use super::protocol::{Event, MARK, Setup};
 use super::schedule::{Job, Schedule};
 use crate::report::Outcome;
 use crate::shape::Shape;
-use crate::{Error, Status};
+use crate::{Error, Status, Subject};
 use serde::Serialize;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 /// A driver may take this long to load, however short the timeout.
 const START: Duration = Duration::from_secs(120);
 /// The lines that a crash's message quotes.
 const LAST_WORDS: usize = 6;
+const POCL_SPECIALIZATION: &str = "POCL_WORK_GROUP_SPECIALIZATION";
 
 pub(super) struct Supervisor<'a> {
     runner: &'a Runner,
@@ -156,6 +157,11 @@ impl Worker {
             let (reader, writer) = io::pipe()?;
             let mut command = Command::new(&runner.program);
             command.arg("worker").stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
+            // PoCL would compile each kernel again for each shape. Its own built-ins are checked
+            // as users get them, but for ours that is most of the time and tells nothing new.
+            if setup.subject != Subject::Native && env::var_os(POCL_SPECIALIZATION).is_none() {
+                command.env(POCL_SPECIALIZATION, "0");
+            }
             Ok((command.spawn()?, BufReader::new(reader)))
         };
         let (process, reader) = spawn().map_err(|error| error.to_string())?;
