@@ -9,6 +9,9 @@ macro_rules! sources {
 }
 
 sources! {
+    ADAPTORS "adaptors.cl"
+    BY_KEY "by_key.cl"
+    BY_KEY_OPERATOR "by_key_operator.cl"
     CHUNK_TOTALS "chunk_totals.cl"
     COHERENT "coherent.cl"
     COMMON "common.cl"
@@ -26,6 +29,7 @@ sources! {
     REDUCE "reduce.cl"
     SCAN "scan.cl"
     SCAN_OPERATOR "scan_operator.cl"
+    SCATTER "scatter.cl"
     SEARCH "search.cl"
     SELECT "select.cl"
     SELECT_OPERATOR "select_operator.cl"

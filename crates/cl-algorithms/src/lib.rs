@@ -26,6 +26,7 @@ mod algorithms;
 mod closure;
 mod codegen;
 mod engine;
+mod equality;
 mod key;
 mod policy;
 pub mod random;
@@ -33,16 +34,17 @@ pub mod sequence;
 
 pub use algorithms::*;
 pub use cl_core::{
-    AsSlice, AsSliceMut, Buffer, Device, DeviceKind, Element, Error, Fault, Queue, Result, Slice,
-    SliceMut, Value, bf16, f16, vector,
+    AsSlice, AsSliceMut, Buffer, Device, DeviceKind, Element, Error, Extents, Fault, Queue, Result,
+    Slice, SliceMut, Value, bf16, f16, vector,
 };
 pub use cl_kernels::Backend;
 pub use closure::{
     Atomic, AtomicElement, Body, EffectBody, Element, Float, Func, HostBody, Integer, Number, cl,
 };
+pub use equality::Equatable;
 pub use key::SortKey;
 pub use policy::{Configure, ParseStrategyError, Strategy};
-pub use sequence::{Generate, IndexedSequence, Iterate, Sequence};
+pub use sequence::{Generate, IndexedSequence, Iterate, Sequence, zip};
 
 #[doc(hidden)]
 pub use closure::private as __private;
@@ -51,9 +53,9 @@ pub use closure::private as __private;
 pub mod prelude {
     pub use crate::algorithms::*;
     pub use crate::{
-        AsSlice, AsSliceMut, Backend, Body, Buffer, Configure, Element, Float, Func, Generate,
-        HostBody, IndexedSequence, Integer, Iterate, Number, Queue, Sequence, Slice, SliceMut,
-        SortKey, Strategy, cl,
+        AsSlice, AsSliceMut, Backend, Body, Buffer, Configure, Element, Equatable, Float, Func,
+        Generate, HostBody, IndexedSequence, Integer, Iterate, Number, Queue, Sequence, Slice,
+        SliceMut, SortKey, Strategy, cl, zip,
     };
 }
 

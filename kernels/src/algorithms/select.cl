@@ -101,8 +101,12 @@ KERNEL select_chunks(ENV_PARAMETERS, ulong len, ulong capacity, ulong chunk,
     place += kept;
   }
 #endif
-  // A predicate that reads a NaN's sign may keep fewer than it counted. The gap must not show what
-  // the memory held before.
+  // A predicate that reads a NaN's sign may keep fewer than it counted, or more. The gap must not
+  // show what the memory held before.
+#ifdef store_rejected
+  for (ulong surplus = totals[get_group_id(0)] + group.thread; surplus < place; surplus += GROUP)
+    store_rejected(env, chunk_end - 1 - surplus, ZERO_OF(Item));
+#endif
   for (place += group.thread; place < limit; place += GROUP)
     store(env, place, ZERO_OF(Item));
 }

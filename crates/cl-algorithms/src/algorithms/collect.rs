@@ -30,12 +30,8 @@ pub trait Collect: Sequence<Item: Element> {
             }
             other => other,
         }?;
-        let (room, count) = (items.len(), self.collect_into(&mut items)?);
-        items.truncate(count);
-        if count < room / 4 {
-            items.shrink_to_fit()?;
-        }
-        Ok(items)
+        let count = self.collect_into(&mut items)?;
+        trim(items, count)
     }
 
     /// Writes the items to the start of `out`, and gives their number. It allocates no buffer, and
@@ -60,3 +56,13 @@ pub trait Collect: Sequence<Item: Element> {
 }
 
 impl<S: Sequence<Item: Element>> Collect for S {}
+
+/// Keeps the first `count` items, and gives back the room of the others if that is most of it.
+pub(super) fn trim<T: Element>(mut items: Buffer<T>, count: usize) -> Result<Buffer<T>> {
+    let room = items.len();
+    items.truncate(count);
+    if count < room / 4 {
+        items.shrink_to_fit()?;
+    }
+    Ok(items)
+}

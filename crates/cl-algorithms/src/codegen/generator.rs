@@ -60,6 +60,12 @@ impl Generator {
         name
     }
 
+    /// As [`stage`](Self::stage), with one of the macros of `adaptors.cl`.
+    pub(crate) fn adaptor(&mut self, macro_name: &str, arguments: &[&str]) -> String {
+        self.include(cl_kernels::algorithms::ADAPTORS);
+        self.stage(macro_name, arguments)
+    }
+
     /// The widest C type in which aligned runs of `T` can move.
     pub(crate) fn word_of<T: Element>(&mut self) -> String {
         match size_of::<T>() * self.run {

@@ -4,6 +4,7 @@
 //! their sequences and closures as `dyn Stage`, so they are compiled once, not for each closure.
 
 mod board;
+pub(crate) mod by_key;
 mod call;
 mod layout;
 pub(crate) mod map;
@@ -11,6 +12,7 @@ mod program;
 pub(crate) mod radix;
 pub(crate) mod reduce;
 pub(crate) mod scan;
+pub(crate) mod scatter;
 pub(crate) mod search;
 pub(crate) mod select;
 pub(crate) mod sink;

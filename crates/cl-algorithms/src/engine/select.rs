@@ -23,7 +23,6 @@ pub(crate) fn run<T: Element>(
 
 /// As [`run`], and packs the items that the sequence's last filter drops into `rejected`, which
 /// needs room for every position.
-#[allow(dead_code)]
 pub(crate) fn run_both<T: Element>(
     sequence: &impl Sequence<Item = T>,
     sink: &impl Sink<T>,

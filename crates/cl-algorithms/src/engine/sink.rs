@@ -1,6 +1,7 @@
 //! Where engines put their items.
 
 use crate::codegen::{Binder, Generator, Stage};
+use crate::sequence::for_tuples;
 use cl_core::{Element, SliceMut, Value};
 use std::marker::PhantomData;
 
@@ -49,6 +50,84 @@ unsafe impl<T: Value> Sink<T> for Discard<T> {
         usize::MAX
     }
 }
+
+/// Fills a slice from its end.
+pub(crate) struct Backward<'a, T>(pub(crate) SliceMut<'a, T>);
+
+/// Fills a slice, and drops what does not fit.
+pub(crate) struct Clipped<'a, T>(pub(crate) SliceMut<'a, T>);
+
+macro_rules! over_a_slice {
+    ($($sink:ident $macro_name:literal),*) => {$(
+        impl<T: Element> Stage for $sink<'_, T> {
+            fn emit(&self, generator: &mut Generator) -> String {
+                let (item, slice) = (generator.name_of::<T>(), generator.slice_argument::<T>());
+                generator.adaptor($macro_name, &[&item, &slice.pointer, &slice.len])
+            }
+
+            fn bind<'a>(&'a self, binder: &mut Binder<'a>) {
+                binder.slice_mut(&self.0);
+            }
+        }
+    )*};
+}
+
+over_a_slice!(Backward "BACKWARD_SINK", Clipped "CLIPPED_SINK");
+
+// SAFETY: it writes the element that is as far from the last as the index is from 0.
+unsafe impl<T: Element> Sink<T> for Backward<'_, T> {
+    fn capacity(&self) -> usize {
+        self.0.len()
+    }
+}
+
+// SAFETY: it checks the index.
+unsafe impl<T: Element> Sink<T> for Clipped<'_, T> {
+    fn capacity(&self) -> usize {
+        usize::MAX
+    }
+}
+
+/// Takes tuples of type `Row` apart, for a tuple of sinks.
+pub(crate) struct Fields<Sinks, Row>(Sinks, PhantomData<Row>);
+
+impl<Sinks, Row> Fields<Sinks, Row> {
+    pub(crate) fn new(sinks: Sinks) -> Self {
+        Self(sinks, PhantomData)
+    }
+}
+
+macro_rules! fields {
+    ($($field:tt $sink:ident $item:ident),*) => {
+        impl<$($sink: Sink<$item>, $item: Value),*> Stage for Fields<($($sink,)*), ($($item,)*)> {
+            fn emit(&self, generator: &mut Generator) -> String {
+                let row = generator.name_of::<($($item,)*)>();
+                let sinks = generator.stage("DISCARD_SINK", &[&row]);
+                $(
+                    let item = generator.name_of::<$item>();
+                    let (sink, field) = (self.0.$field.emit(generator), concat!("f", $field));
+                    let sinks = generator.adaptor("FIELD_SINK", &[&row, &item, &sinks, &sink, field]);
+                )*
+                sinks
+            }
+
+            fn bind<'a>(&'a self, binder: &mut Binder<'a>) {
+                $(self.0.$field.bind(binder);)*
+            }
+        }
+
+        // SAFETY: each sink is given the index, which is below its own capacity.
+        unsafe impl<$($sink: Sink<$item>, $item: Value),*> Sink<($($item,)*)>
+            for Fields<($($sink,)*), ($($item,)*)>
+        {
+            fn capacity(&self) -> usize {
+                usize::MAX$(.min(self.0.$field.capacity()))*
+            }
+        }
+    };
+}
+
+for_tuples!(fields);
 
 /// An error unless `sink` has room for `needed` items.
 pub(crate) fn check_room<T>(sink: &impl Sink<T>, needed: usize) -> cl_core::Result<()> {

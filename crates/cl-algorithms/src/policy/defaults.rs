@@ -24,6 +24,8 @@ fn nvidia(engine: Engine) -> Policy {
         Engine::Reduce => policy(256, 16, 32),
         Engine::Scan => policy(128, 60, 32),
         Engine::Select => policy(128, 44, 32),
+        Engine::ByKey => policy(128, 56, 32),
+        Engine::Find => policy(256, 16, 128),
         Engine::Search => policy(256, 1, 1),
         Engine::SortKeys => policy(512, 16, 16),
         Engine::SortPairs => policy(384, 16, 16),
@@ -36,6 +38,8 @@ fn any_gpu(engine: Engine) -> Policy {
         Engine::Map => policy(256, 8, usize::MAX),
         Engine::Reduce => policy(256, 16, 16),
         Engine::Scan | Engine::Select => policy(256, 12, 16),
+        Engine::ByKey => policy(128, 24, 16),
+        Engine::Find => policy(256, 16, 64),
         Engine::Search => policy(256, 1, 1),
         Engine::SortKeys | Engine::SortPairs => policy(256, 12, 16),
     }

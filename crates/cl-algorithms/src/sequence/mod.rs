@@ -7,21 +7,35 @@
 //! Each adaptor is a stage of `sequence.cl`: a function from a position to an item, and to whether
 //! that item passed the filters.
 
+mod adjacent;
+mod chain;
+mod coordinates;
 mod filter;
+mod gather;
 mod iter;
 mod map;
 mod range;
 mod reindex;
+mod rows;
 mod zip;
 
+pub use adjacent::{AdjacentPairs, Dedup};
+pub use chain::Chain;
+pub use coordinates::Coordinates;
 pub use filter::{Filter, FilterMap};
+pub use gather::Gather;
 pub use iter::{Iter, Iterate};
 pub use map::Map;
 pub use range::{Generate, Range, Repeat};
 pub use reindex::{Strided, Take};
+pub use rows::{Columns, Rows, zip};
 pub use zip::{Enumerate, Zip};
 
-use crate::closure::{Body, Func};
+pub(crate) use adjacent::Preceded;
+pub(crate) use rows::{for_tuples, same_length};
+
+use crate::Equatable;
+use crate::closure::{Body, Func, Integer, cl};
 use crate::codegen::Stage;
 use cl_core::{Queue, Value};
 
@@ -99,6 +113,25 @@ pub trait Sequence: Positions + Copy {
     {
         FilterMap { source: self, function }
     }
+
+    /// These items, and then those of `other`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let both = queue.range(0..2u32).chain(queue.repeat(9, 2)).collect()?;
+    /// assert_eq!(both.to_vec()?, [0, 1, 9, 9]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If together they are longer than `usize::MAX`.
+    #[track_caller]
+    fn chain<S: Sequence<Item = Self::Item>>(self, other: S) -> Chain<Self, S> {
+        let len = self.positions().checked_add(other.positions());
+        assert!(len.is_some(), "the chain is longer than `usize::MAX`");
+        Chain(self, other)
+    }
 }
 
 /// A [`Sequence`] with no filter in it, so that its length is known and its items have indices.
@@ -118,6 +151,7 @@ pub trait IndexedSequence: Sequence {
     }
 
     /// Pairs the items with those of `other`. As in `std`, it ends where the shorter one does.
+    /// The function [`zip`] takes up to 8 sequences, and checks their lengths.
     ///
     /// ```
     /// # use cl_algorithms::prelude::*;
@@ -196,6 +230,88 @@ pub trait IndexedSequence: Sequence {
     fn step_by(self, step: usize) -> Strided<Self> {
         assert!(step > 0, "the step of `step_by` must not be 0");
         Strided::new(self, 0, step as u64, self.len().div_ceil(step))
+    }
+
+    /// The item at each of `indices`. An index that is out of range is a fault, so the algorithm
+    /// that runs the sequence waits, and returns [`Error::Fault`](crate::Error::Fault).
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (values, rows) = (queue.upload(&[10u32, 20, 30])?, queue.upload(&[2u32, 0, 2])?);
+    /// assert_eq!(values.iter().gather(rows.iter()).collect()?.to_vec()?, [30, 10, 30]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "gather_if", alias = "permutation_iterator")]
+    fn gather<I: Sequence<Item: Integer>>(self, indices: I) -> Gather<Self, I> {
+        Gather { source: self, indices }
+    }
+
+    /// Each item but the last, with the one after it.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let times = queue.upload(&[1u32, 4, 9])?;
+    /// let gaps = times.iter().adjacent_pairs().map(cl!(|(a, b)| b - a)).collect()?;
+    /// assert_eq!(gaps.to_vec()?, [3, 5]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "adjacent_difference", alias = "DeviceAdjacentDifference", alias = "windows")]
+    fn adjacent_pairs(self) -> AdjacentPairs<Self> {
+        AdjacentPairs(self)
+    }
+
+    /// Keeps the first of each run of equal items.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let values = queue.upload(&[7u32, 7, 2, 7])?;
+    /// assert_eq!(values.iter().dedup().collect()?.to_vec()?, [7, 2, 7]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "unique_copy", alias = "unique_count")]
+    fn dedup(self) -> Dedup<Self, impl Body<(Self::Item, Self::Item), bool>>
+    where
+        Self::Item: Equatable,
+    {
+        self.dedup_by(cl!(|a, b| a == b))
+    }
+
+    /// Drops each item for which `same(item, the one before)` is true. `Vec::dedup_by` compares with
+    /// the last item that it kept, which gives the same result if `same` is an equivalence.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let values = queue.upload(&[10u32, 11, 20])?;
+    /// let firsts = values.iter().dedup_by(cl!(|a, b| a / 10 == b / 10)).collect()?;
+    /// assert_eq!(firsts.to_vec()?, [10, 20]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn dedup_by<B>(self, same: Func<(Self::Item, Self::Item), bool, B>) -> Dedup<Self, B>
+    where
+        B: Body<(Self::Item, Self::Item), bool>,
+    {
+        Dedup { source: self, same }
+    }
+
+    /// Keeps the first of each run of items with equal keys.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let values = queue.upload(&[10u32, 11, 20])?;
+    /// assert_eq!(values.iter().dedup_by_key(cl!(|x| x / 10)).collect()?.to_vec()?, [10, 20]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "unique_by_key", alias = "unique_by_key_copy")]
+    fn dedup_by_key<K: Equatable, B: Body<(Self::Item,), K>>(
+        self,
+        key: Func<(Self::Item,), K, B>,
+    ) -> Dedup<Self, impl Body<(Self::Item, Self::Item), bool>> {
+        self.dedup_by(cl!(|a, b| key(a) == key(b)))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Sequences that read no memory.
 
-use super::{IndexedSequence, Positions, Sequence};
+use super::{Coordinates, IndexedSequence, Positions, Sequence};
 use crate::closure::{Integer, Number};
 use crate::codegen::{Binder, Generator, Stage};
 use crate::sealed::Sealed;
-use cl_core::{Element, Queue};
+use cl_core::{Element, Extents, Queue, Result};
 
 /// Starts a [`Sequence`] from nothing but a [`Queue`].
 pub trait Generate: Sealed {
@@ -32,6 +32,22 @@ pub trait Generate: Sealed {
     /// ```
     #[doc(alias = "constant_iterator")]
     fn repeat<T: Element>(&self, value: T, len: usize) -> Repeat<'_, T>;
+
+    /// Every point of a grid, with the first dimension varying fastest. It is an error if there are
+    /// more than `usize::MAX`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let points = queue.coordinates([2, 2])?.collect()?;
+    /// assert_eq!(points.to_vec()?, [[0, 0], [1, 0], [0, 1], [1, 1]]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "ForEachInExtents")]
+    fn coordinates<const N: usize>(
+        &self,
+        extents: impl Into<Extents<N>>,
+    ) -> Result<Coordinates<'_, N>>;
 }
 
 impl Generate for Queue {
@@ -45,6 +61,13 @@ impl Generate for Queue {
 
     fn repeat<T: Element>(&self, value: T, len: usize) -> Repeat<'_, T> {
         Repeat { queue: self, value, len }
+    }
+
+    fn coordinates<const N: usize>(
+        &self,
+        extents: impl Into<Extents<N>>,
+    ) -> Result<Coordinates<'_, N>> {
+        Coordinates::new(self, extents.into())
     }
 }
 

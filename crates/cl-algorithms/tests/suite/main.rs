@@ -1,5 +1,6 @@
 //! The algorithms against `std` and plain host models, on the device that `Queue::best` finds.
 
+mod adaptors;
 mod bad_input;
 mod binary_search;
 mod closures;
@@ -8,9 +9,12 @@ mod elements;
 mod for_each;
 mod huge;
 mod overview;
+mod partition;
 mod policies;
 mod random;
 mod reduce;
+mod runs;
 mod scan;
+mod scatter;
 mod sort;
 mod support;

@@ -1,0 +1,129 @@
+// More stages and sinks: those that read or write at other positions than their own, and those that
+// build or take apart a tuple.
+//
+// Expects: sequence.cl.
+
+// The coordinate of `index` in EXTENTS, an array of N sizes. The first dimension varies fastest.
+#define COORDINATES_STAGE(NAME, T, N, EXTENTS)                                                     \
+  INLINE bool NAME(Env *env, ulong index, T *place) {                                              \
+    UNROLL for (uint k = 0; k < N; k++) {                                                          \
+      place->item[k] = k + 1 < N ? index % EXTENTS.item[k] : index;                                \
+      index /= EXTENTS.item[k];                                                                    \
+    }                                                                                              \
+    return true;                                                                                   \
+  }                                                                                                \
+  RUN_BY_ITEMS(NAME, T)
+
+// The tuples of OTHERS, with the items of COLUMN as their FIELD.
+#define FIELD_STAGE(NAME, Row, T, OTHERS, COLUMN, FIELD)                                           \
+  INLINE bool NAME(Env *env, ulong index, Row *row) {                                              \
+    OTHERS(env, index, row);                                                                       \
+    return COLUMN(env, index, &row->FIELD);                                                        \
+  }                                                                                                \
+  INLINE uint NAME##_run(Env *env, ulong first, Row *rows) {                                       \
+    T items[RUN];                                                                                  \
+    OTHERS##_run(env, first, rows);                                                                \
+    COLUMN##_run(env, first, items);                                                               \
+    FOR_RUN(j)                                                                                     \
+      rows[j].FIELD = items[j];                                                                    \
+    return WHOLE_RUN;                                                                              \
+  }
+
+// The SEAM positions of FRONT, and then those of BACK.
+#define CHAIN_STAGE(NAME, T, FRONT, BACK, SEAM)                                                    \
+  INLINE bool NAME(Env *env, ulong index, T *item) {                                               \
+    return index < SEAM ? FRONT(env, index, item) : BACK(env, index - SEAM, item);                 \
+  }                                                                                                \
+  RUN_BY_ITEMS(NAME, T)
+
+// The item of SOURCE, which has LEN of them, at a position that may be anything.
+#define LOOK_UP_STAGE(NAME, Position, T, POSITIONS, SOURCE, LEN)                                   \
+  INLINE bool NAME##_step(Env *env, Position position, T *item) {                                  \
+    if ((ulong)position < LEN)                                                                     \
+      SOURCE(env, (ulong)position, item);                                                          \
+    else                                                                                           \
+      raise_fault(env, FAULT_INDEX);                                                               \
+    return true;                                                                                   \
+  }                                                                                                \
+  STEP_STAGE(NAME, Position, T, POSITIONS)
+
+// Each item of SOURCE, which has one position more than this stage, and the item after it.
+#define FOLLOWED_STAGE(NAME, Pair, T, SOURCE)                                                      \
+  INLINE bool NAME(Env *env, ulong index, Pair *pair) {                                            \
+    SOURCE(env, index, &pair->f0);                                                                 \
+    return SOURCE(env, index + 1, &pair->f1);                                                      \
+  }                                                                                                \
+  INLINE uint NAME##_run(Env *env, ulong first, Pair *pairs) {                                     \
+    T items[RUN + 1];                                                                              \
+    SOURCE##_run(env, first, items);                                                               \
+    SOURCE(env, first + RUN, &items[RUN]);                                                         \
+    PAIR_UP(pairs, items);                                                                         \
+    return WHOLE_RUN;                                                                              \
+  }
+
+// The item before each item of SOURCE, and that item. The first stands before itself.
+#define PRECEDED_STAGE(NAME, Pair, T, SOURCE)                                                      \
+  INLINE bool NAME(Env *env, ulong index, Pair *pair) {                                            \
+    SOURCE(env, index - (index > 0), &pair->f0);                                                   \
+    return SOURCE(env, index, &pair->f1);                                                          \
+  }                                                                                                \
+  INLINE uint NAME##_run(Env *env, ulong first, Pair *pairs) {                                     \
+    T items[RUN + 1];                                                                              \
+    SOURCE##_run(env, first, items + 1);                                                           \
+    SOURCE(env, first - (first > 0), &items[0]);                                                   \
+    PAIR_UP(pairs, items);                                                                         \
+    return WHOLE_RUN;                                                                              \
+  }
+
+#define PAIR_UP(pairs, items)                                                                      \
+  FOR_RUN(j) {                                                                                     \
+    pairs[j].f0 = items[j];                                                                        \
+    pairs[j].f1 = items[j + 1];                                                                    \
+  }
+
+// Keeps the items of a PRECEDED_STAGE that differ from the one before. The others are still given.
+#define DEDUP_STAGE(NAME, Pair, T, PRECEDED, SAME)                                                 \
+  INLINE bool NAME##_step(Env *env, bool is_first, Pair pair, T *item) {                           \
+    *item = pair.f1;                                                                               \
+    return is_first || (!env->faulted && !SAME(env, pair.f1, pair.f0));                            \
+  }                                                                                                \
+  INLINE bool NAME(Env *env, ulong index, T *item) {                                               \
+    Pair pair;                                                                                     \
+    PRECEDED(env, index, &pair);                                                                   \
+    return NAME##_step(env, index == 0, pair, item);                                               \
+  }                                                                                                \
+  INLINE uint NAME##_run(Env *env, ulong first, T *items) {                                        \
+    Pair pairs[RUN];                                                                               \
+    PRECEDED##_run(env, first, pairs);                                                             \
+    uint kept = 0;                                                                                 \
+    FOR_RUN(j)                                                                                     \
+      kept |= (uint)NAME##_step(env, j == 0 && first == 0, pairs[j], &items[j]) << j;              \
+    return kept;                                                                                   \
+  }
+
+// Gives a tuple to OTHERS, and its FIELD to COLUMN.
+#define FIELD_SINK(NAME, Row, T, OTHERS, COLUMN, FIELD)                                            \
+  INLINE void NAME(Env *env, ulong index, Row row) {                                               \
+    OTHERS(env, index, row);                                                                       \
+    COLUMN(env, index, row.FIELD);                                                                 \
+  }                                                                                                \
+  INLINE void NAME##_run(Env *env, ulong first, const Row *rows) {                                 \
+    T items[RUN];                                                                                  \
+    FOR_RUN(j)                                                                                     \
+      items[j] = rows[j].FIELD;                                                                    \
+    OTHERS##_run(env, first, rows);                                                                \
+    COLUMN##_run(env, first, items);                                                               \
+  }
+
+// Fills LEN elements from the last to the first.
+#define BACKWARD_SINK(NAME, T, POINTER, LEN)                                                       \
+  INLINE void NAME(Env *env, ulong index, T item) { POINTER[LEN - 1 - index] = item; }             \
+  STORE_BY_ITEMS(NAME, T)
+
+// Drops what would lie past LEN elements.
+#define CLIPPED_SINK(NAME, T, POINTER, LEN)                                                        \
+  INLINE void NAME(Env *env, ulong index, T item) {                                                \
+    if (index < LEN)                                                                               \
+      POINTER[index] = item;                                                                       \
+  }                                                                                                \
+  STORE_BY_ITEMS(NAME, T)

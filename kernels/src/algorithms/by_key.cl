@@ -1,0 +1,135 @@
+// The first key and the total of the values of each run of equal keys, packed in order, and the
+// number of runs. Nothing is stored at `capacity` or beyond.
+//
+// Expects: by_key_operator.cl and tile_scan.cl; look_back.cl if SINGLE_PASS; the sinks store_key
+// and store_value.
+//
+// A head stores its own key, and the total of the run that it ends. The last total is stored apart.
+
+INLINE void store_head(Env *env, ulong place, Key key, Value ended) {
+  store_key(env, place, key);
+  if (place > 0)
+    store_value(env, place - 1, ended);
+}
+
+INLINE void store_last(Env *env, Total everything, ulong capacity) {
+  if (everything.heads <= capacity)
+    store_value(env, everything.heads - 1, everything.value);
+}
+
+#if !CPU
+
+typedef struct {
+  Key keys[TILE];
+  Value ended[TILE]; // As far as the run lies in this tile.
+  uint starts_with_head;
+} Heads;
+
+// Lines up the tile's heads. It goes on from reduce_tile, and needs nothing from earlier tiles.
+INLINE void stage_heads(Env *env, Group group, const Share *share, uint count, local Total *runs,
+                        Total before, local Heads *heads) {
+  prefix_runs(env, group, count, runs, before, false, ZERO_OF(Total));
+  if (group.thread == 0)
+    heads->starts_with_head = HAS_BIT(share->kept[0], 0);
+  FOR_RUNS(r) {
+    Total total = runs[r * GROUP + group.thread];
+    FOR_RUN(j) {
+      const Total next = lift(env, share->items[r][j], HAS_BIT(share->kept[r], j));
+      if (next.heads) {
+        heads->keys[(uint)total.heads] = share->items[r][j].f0;
+        heads->ended[(uint)total.heads] = total.value;
+      }
+      // Only a later head of this run needs the total, and so padding is never added.
+      if (r == 0 && j == 0 && group.thread == 0)
+        total = next;
+      else if (share->kept[r] >> (j + 1) != 0)
+        total = combine(env, total, next);
+    }
+  }
+  SYNC();
+}
+
+// `earlier` is the total of the tiles before. It has no heads, and no value, for the first tile.
+INLINE void store_heads(Env *env, Group group, uint count, Total earlier, ulong limit,
+                        local const Heads *heads) {
+  const uint fitting = min((ulong)count, limit - min((ulong)earlier.heads, limit));
+  for (uint k = group.thread; k < fitting; k += GROUP) {
+    Value ended = heads->ended[k];
+    if (k == 0)
+      ended = heads->starts_with_head ? earlier.value : operator(env, earlier.value, ended);
+    store_head(env, (ulong)earlier.heads + k, heads->keys[k], ended);
+  }
+}
+
+#endif
+
+#if SINGLE_PASS
+
+KERNEL reduce_tiles_by_key(ENV_PARAMETERS, ulong len, ulong capacity, BOARD_PARAMETERS) {
+  OPEN_ENV;
+  OPEN_GROUP;
+  local Total runs[TILE_RUNS];
+  local Heads heads;
+  local uint ticket;
+  const uint tile = take_ticket((global uint *)board, &ticket);
+  const ulong start = (ulong)tile * TILE;
+  const uint count = tile_count(start, len);
+
+  Share share;
+  Total before;
+  load_tile(env, start, count, group.thread, &share);
+  const Total total = reduce_tile(env, group, &share, count, runs, &before);
+  announce(group, BOARD_ARGUMENTS, tile, total);
+  stage_heads(env, group, &share, count, runs, before, &heads);
+  const Total found = look_back(env, group, BOARD_ARGUMENTS, tile, total);
+  const Total earlier = tile > 0 ? found : ZERO_OF(Total);
+  store_heads(env, group, total.heads, earlier, capacity, &heads);
+  if (group.thread == 0 && start + count == len) {
+    const Total everything = combine(env, earlier, total);
+    store_last(env, everything, capacity);
+    env->report->count = everything.heads;
+  }
+}
+
+#else
+
+// `totals` holds the inclusive scan of the chunks' totals.
+KERNEL reduce_chunks_by_key(ENV_PARAMETERS, ulong len, ulong capacity, ulong chunk,
+                            global const Total *totals) {
+  OPEN_ENV;
+  OPEN_GROUP;
+  OPEN_CHUNK(len, chunk);
+  Total total = chunk_start > 0 ? totals[get_group_id(0) - 1] : ZERO_OF(Total);
+  const Total counted = totals[get_group_id(0)];
+  const ulong limit = min((ulong)counted.heads, capacity);
+#if CPU
+  // What follows the chunk's last head is in the totals already.
+  for (ulong index = chunk_start; index < chunk_end && total.heads < limit; index++) {
+    Item item;
+    const bool is_head = load(env, index, &item);
+    if (is_head)
+      store_head(env, total.heads, item.f0, total.value);
+    total = combine(env, total, lift(env, item, is_head));
+  }
+#else
+  local Total runs[TILE_RUNS];
+  local Heads heads;
+  for (ulong start = chunk_start; start < chunk_end; start += TILE) {
+    const uint count = tile_count(start, chunk_end);
+    Share share;
+    Total before;
+    load_tile(env, start, count, group.thread, &share);
+    const Total next = reduce_tile(env, group, &share, count, runs, &before);
+    stage_heads(env, group, &share, count, runs, before, &heads);
+    store_heads(env, group, next.heads, total, limit, &heads);
+    total = combine(env, total, next);
+  }
+#endif
+  // A closure may find fewer heads than it counted. The gap must not show what the memory held.
+  for (ulong place = (ulong)total.heads + group.thread; place < limit; place += GROUP)
+    store_head(env, place, ZERO_OF(Key), ZERO_OF(Value));
+  if (group.thread == 0 && chunk_end == len)
+    store_last(env, counted, capacity);
+}
+
+#endif

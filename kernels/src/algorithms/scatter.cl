@@ -1,0 +1,69 @@
+// Stores the second of each kept pair at the index that is its first. Where several name one index,
+// one value wins, whole.
+//
+// Expects: tile.cl; Value; TARGET, a slice of them, and TARGET_LEN; Word, an unsigned type, and
+// WIDE_WORD if that has 64 bits; ONE_WORD, if a Value is one aligned Word; ON_A_CPU.
+//
+// A value of one word is stored atomically. Any other takes two launches. In the first, each item
+// stores its position as the owner of its index. In the second, the owner alone stores its value.
+
+// A relaxed atomic store. OpenCL C 1.2 has only the exchange, which is many times slower.
+INLINE void store_word(global Word *place, Word word) {
+#if RELAXED_PTX && WIDE_WORD
+  __asm__ volatile("st.relaxed.gpu.global.u64 [%0],%1;" : : "l"(place), "l"(word));
+#elif RELAXED_PTX
+  __asm__ volatile("st.relaxed.gpu.global.u32 [%0],%1;" : : "l"(place), "r"(word));
+#elif ON_A_CPU && defined(__ATOMIC_RELAXED)
+  __atomic_store_n(place, word, __ATOMIC_RELAXED);
+#elif WIDE_WORD
+  atom_xchg(place, word);
+#else
+  atomic_xchg(place, word);
+#endif
+}
+
+INLINE void place_item(Env *env, ulong position, Item item, bool claims, global Word *owners) {
+  const ulong index = (ulong)item.f0;
+  if (env->faulted)
+    return;
+  if (index >= TARGET_LEN) {
+    raise_fault(env, FAULT_INDEX);
+    return;
+  }
+#if ONE_WORD
+  const union {
+    Value value;
+    Word word;
+  } bits = {item.f1};
+  store_word((global Word *)(TARGET + index), bits.word);
+#else
+  if (claims)
+    store_word(owners + index, (Word)position);
+  else if (owners[index] == (Word)position)
+    TARGET[index] = item.f1;
+#endif
+}
+
+// `owners` has a word for each element of the target, unless ONE_WORD.
+KERNEL scatter(ENV_PARAMETERS, ulong len, ulong chunk, uint claims, global Word *owners) {
+  OPEN_ENV;
+  OPEN_CHUNK(len, chunk);
+#if CPU
+  for (ulong position = chunk_start; position < chunk_end; position++) {
+    Item item;
+    if (load(env, position, &item))
+      place_item(env, position, item, claims, owners);
+  }
+#else
+  const uint thread = get_local_id(0);
+  for (ulong start = chunk_start; start < chunk_end; start += TILE) {
+    Share share;
+    load_tile(env, start, tile_count(start, chunk_end), thread, &share);
+    FOR_RUNS(r)
+      FOR_RUN(j) {
+        if (HAS_BIT(share.kept[r], j))
+          place_item(env, start + RUN_START(r, thread) + j, share.items[r][j], claims, owners);
+      }
+  }
+#endif
+}
