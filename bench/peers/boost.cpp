@@ -7,9 +7,13 @@
 #include <boost/compute/algorithm/copy.hpp>
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
+#include <boost/compute/algorithm/partition_copy.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
+#include <boost/compute/algorithm/reduce_by_key.hpp>
 #include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/algorithm/stable_sort_by_key.hpp>
+#include <boost/compute/algorithm/transform.hpp>
+#include <boost/compute/algorithm/unique_copy.hpp>
 #include <boost/compute/container/vector.hpp>
 #include <boost/compute/core.hpp>
 #include <boost/compute/lambda.hpp>
@@ -116,6 +120,48 @@ Trial filter_case(size_t length) {
   return {and_wait(work), [=] { return checksum(*out, *kept); }};
 }
 
+std::shared_ptr<Vector> quotients(size_t length, Input input, uint32_t divisor) {
+  auto out = generated(length, input);
+  compute::transform(out->begin(), out->end(), out->begin(), compute::lambda::_1 / divisor, queue);
+  queue.finish();
+  return out;
+}
+
+Trial dedup_case(size_t length) {
+  auto in = quotients(length, Input::Random, 1u << 31), out = zeroed(length);
+  auto runs = std::make_shared<size_t>();
+  auto work = [=] {
+    *runs = compute::unique_copy(in->begin(), in->end(), out->begin(), queue) - out->begin();
+  };
+  return {and_wait(work), [=] { return checksum(*out, *runs); }};
+}
+
+Trial partition_case(size_t length) {
+  auto in = generated(length, Input::Random), even = zeroed(length), odd = zeroed(length);
+  auto passes = std::make_shared<size_t>();
+  auto work = [=] {
+    const auto ends = compute::partition_copy(in->begin(), in->end(), even->begin(), odd->begin(),
+                                              compute::lambda::_1 % 2u == 0u, queue);
+    *passes = ends.first - even->begin();
+  };
+  return {and_wait(work), [=] {
+            return pair_checksum(checksum(*even, *passes), checksum(*odd, length - *passes));
+          }};
+}
+
+template <uint32_t RUN> Trial reduce_pairs_case(size_t length) {
+  auto keys = quotients(length, Input::Ascending, RUN), values = generated(length, Input::Random);
+  auto firsts = zeroed(length), sums = zeroed(length);
+  auto runs = std::make_shared<size_t>();
+  auto work = [=] {
+    const auto ends = compute::reduce_by_key(keys->begin(), keys->end(), values->begin(),
+                                             firsts->begin(), sums->begin(), queue);
+    *runs = ends.first - firsts->begin();
+  };
+  return {and_wait(work),
+          [=] { return pair_checksum(checksum(*firsts, *runs), checksum(*sums, *runs)); }};
+}
+
 Trial sort_case(size_t length) {
   auto keys = zeroed(length);
   return {and_wait([=] { compute::sort(keys->begin(), keys->end(), queue); }),
@@ -166,8 +212,16 @@ int main(int argc, char **argv) {
   // There is no partition-point: from its second step on, the search behind lower_bound and
   // partition_point probes the start of the input, not the narrowed range, and so misses.
   const Cases cases = {
-      {"copy", copy_case},     {"sum", sum_case},   {"scan", scan_case},
-      {"filter", filter_case}, {"sort", sort_case}, {"sort-pairs", sort_pairs_case},
+      {"copy", copy_case},
+      {"sum", sum_case},
+      {"scan", scan_case},
+      {"filter", filter_case},
+      {"dedup", dedup_case},
+      {"partition", partition_case},
+      {"reduce-pairs", reduce_pairs_case<16>},
+      {"reduce-pairs-equal", reduce_pairs_case<UINT32_MAX>},
+      {"sort", sort_case},
+      {"sort-pairs", sort_pairs_case},
   };
   return serve([&] { open_device(argv[1], argv[2]); }, cases);
 }

@@ -3,11 +3,13 @@
 //
 // Usage: cub DEVICE_NAME
 
+#include <cub/device/device_partition.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 #include <thrust/binary_search.h>
+#include <thrust/reverse.h>
 #include <thrust/system/cuda/execution_policy.h>
 
 #include <memory>
@@ -127,6 +129,55 @@ Trial filter_case(size_t length) {
   return {work, [=] { return checksum(out.get(), *kept); }};
 }
 
+__global__ void divide_kernel(uint32_t *values, size_t length, uint32_t divisor) {
+  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < length; i += GRID * BLOCK)
+    values[i] /= divisor;
+}
+
+std::shared_ptr<uint32_t> quotients(size_t length, Input input, uint32_t divisor) {
+  auto out = generated(length, input);
+  divide_kernel<<<GRID, BLOCK>>>(out.get(), length, divisor);
+  check(cudaGetLastError());
+  return out;
+}
+
+Trial dedup_case(size_t length) {
+  auto in = quotients(length, Input::Random, 1u << 31), out = on_device<uint32_t>(length);
+  auto runs = pinned<int>();
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceSelect::Unique(scratch, bytes, in.get(), out.get(), runs.get(), int(length));
+  });
+  return {work, [=] { return checksum(out.get(), *runs); }};
+}
+
+// CUB leaves the second part reversed. Putting it in order is not timed.
+Trial partition_case(size_t length) {
+  auto in = generated(length, Input::Random), out = on_device<uint32_t>(length);
+  auto even = pinned<int>();
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DevicePartition::If(scratch, bytes, in.get(), out.get(), even.get(), int(length),
+                                    IsEven());
+  });
+  auto result = [=] {
+    thrust::reverse(thrust::cuda::par, out.get() + *even, out.get() + length);
+    return pair_checksum(checksum(out.get(), *even), checksum(out.get() + *even, length - *even));
+  };
+  return {work, result};
+}
+
+template <uint32_t RUN> Trial reduce_pairs_case(size_t length) {
+  auto keys = quotients(length, Input::Ascending, RUN), values = generated(length, Input::Random);
+  auto firsts = on_device<uint32_t>(length), sums = on_device<uint32_t>(length);
+  auto runs = pinned<int>();
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceReduce::ReduceByKey(scratch, bytes, keys.get(), firsts.get(), values.get(),
+                                          sums.get(), runs.get(), cuda::std::plus<>(), int(length));
+  });
+  return {work, [=] {
+            return pair_checksum(checksum(firsts.get(), *runs), checksum(sums.get(), *runs));
+          }};
+}
+
 // The two halves of a column that a sort moves between.
 struct Column {
   std::shared_ptr<uint32_t> first, second;
@@ -216,6 +267,10 @@ int main(int argc, char **argv) {
       {"sum", sum_case},
       {"scan", scan_case},
       {"filter", filter_case},
+      {"dedup", dedup_case},
+      {"partition", partition_case},
+      {"reduce-pairs", reduce_pairs_case<16>},
+      {"reduce-pairs-equal", reduce_pairs_case<UINT32_MAX>},
       {"sort", sort_case},
       {"sort-pairs", sort_pairs_case},
       {"partition-point", partition_point_case},

@@ -2,8 +2,11 @@
 //! once it has a case of the same name.
 
 mod copy;
+mod dedup;
 mod filter;
+mod partition;
 mod partition_point;
+mod reduce_pairs;
 mod scan;
 mod sort;
 mod sort_pairs;
@@ -20,6 +23,10 @@ pub(crate) const ALL: &[Case] = &[
     sum::CASE,
     scan::CASE,
     filter::CASE,
+    dedup::CASE,
+    partition::CASE,
+    reduce_pairs::CASE,
+    reduce_pairs::ALL_EQUAL,
     sort::CASE,
     sort_pairs::CASE,
     partition_point::CASE,
