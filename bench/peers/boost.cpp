@@ -8,12 +8,14 @@
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
 #include <boost/compute/algorithm/partition_copy.hpp>
+#include <boost/compute/algorithm/nth_element.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/reduce_by_key.hpp>
 #include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/algorithm/stable_sort_by_key.hpp>
 #include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/algorithm/unique_copy.hpp>
+#include <boost/compute/closure.hpp>
 #include <boost/compute/container/vector.hpp>
 #include <boost/compute/core.hpp>
 #include <boost/compute/lambda.hpp>
@@ -179,6 +181,40 @@ Trial sort_pairs_case(size_t length) {
     generate(*values, Input::Ascending);
   };
   return {and_wait(work), result, restore};
+}
+
+// Boost.Compute searches for one needle at a time, so its users write this closure.
+Trial lower_bounds_case(size_t length) {
+  auto in = generated(length, Input::Ascending), needles = generated(length, Input::Random);
+  auto out = zeroed(length);
+  compute::transform(needles->begin(), needles->end(), needles->begin(),
+                     compute::lambda::_1 % uint32_t(length), queue);
+  auto work = [=] {
+    Vector &values = *in;
+    uint32_t count = length;
+    BOOST_COMPUTE_CLOSURE(uint32_t, search, (uint32_t needle), (values, count), {
+      uint low = 0;
+      uint high = count;
+      while (low < high) {
+        uint middle = low + (high - low) / 2;
+        if (values[middle] < needle)
+          low = middle + 1;
+        else
+          high = middle;
+      }
+      return low;
+    });
+    compute::transform(needles->begin(), needles->end(), out->begin(), search, queue);
+  };
+  return {and_wait(work), [=] { return checksum(*out, length); }};
+}
+
+Trial select_nth_case(size_t length) {
+  auto keys = zeroed(length);
+  const auto nth = keys->begin() + length / 2;
+  return {and_wait([=] { compute::nth_element(keys->begin(), nth, keys->end(), queue); }),
+          [=] { return checksum_term(0, nth.read(queue)); },
+          [=] { generate(*keys, Input::Random); }};
 }
 
 // Drivers pad some names with spaces, which clkit trims.

@@ -4,6 +4,7 @@
 // Usage: cub DEVICE_NAME
 
 #include <cub/device/device_partition.cuh>
+#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
@@ -243,6 +244,60 @@ Trial partition_point_case(size_t length) {
   return {work, [=] { return checksum_term(0, *point); }, [=] { arena->used = 0; }};
 }
 
+// Uniform keys, with only the bits of `mask`, modulo `limit`.
+__global__ void masked_kernel(uint32_t *out, size_t length, uint32_t mask, uint64_t limit) {
+  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < length; i += GRID * BLOCK)
+    out[i] = (random_key(i) & mask) % limit;
+}
+
+std::shared_ptr<uint32_t> masked(size_t length, uint32_t mask, uint64_t limit = 1ull << 32) {
+  auto out = on_device<uint32_t>(length);
+  masked_kernel<<<GRID, BLOCK>>>(out.get(), length, mask, limit);
+  check(cudaGetLastError());
+  wait_for_device();
+  return out;
+}
+
+Trial lower_bounds_case(size_t length) {
+  auto in = generated(length, Input::Ascending), needles = masked(length, ~0u, length);
+  auto out = on_device<uint32_t>(length);
+  auto work = [=] {
+    thrust::lower_bound(thrust::cuda::par, in.get(), in.get() + length, needles.get(),
+                        needles.get() + length, out.get());
+    wait_for_device();
+  };
+  return {work, [=] { return checksum(out.get(), length); }};
+}
+
+// The keys are read as `Sample`s, and the bins cover every one of those.
+template <class Sample, class Level, int BINS, uint32_t MASK> Trial histogram_case(size_t length) {
+  auto in = masked(length, MASK), counts = on_device<uint32_t>(BINS);
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceHistogram::HistogramEven(
+        scratch, bytes, reinterpret_cast<const Sample *>(in.get()), counts.get(), BINS + 1,
+        Level(0), Level(1) << 8 * sizeof(Sample), int64_t(length * 4 / sizeof(Sample)));
+  });
+  return {work, [=] { return checksum(counts.get(), BINS); }};
+}
+
+// CUB 3.0 has no selection, so this and `select_nth_case` sort.
+template <uint32_t MASK> Trial top_k_case(size_t length) {
+  auto in = masked(length, MASK), out = on_device<uint32_t>(length);
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceRadixSort::SortKeysDescending(scratch, bytes, in.get(), out.get(),
+                                                    int(length));
+  });
+  return {work, [=] { return checksum(out.get(), std::min<size_t>(length, 1000)); }};
+}
+
+Trial select_nth_case(size_t length) {
+  auto in = generated(length, Input::Random), out = on_device<uint32_t>(length);
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceRadixSort::SortKeys(scratch, bytes, in.get(), out.get(), int(length));
+  });
+  return {work, [=] { return checksum(out.get() + length / 2, 1); }};
+}
+
 void open_device(const std::string &name) {
   int count = 0;
   check(cudaGetDeviceCount(&count));
@@ -274,6 +329,16 @@ int main(int argc, char **argv) {
       {"sort", sort_case},
       {"sort-pairs", sort_pairs_case},
       {"partition-point", partition_point_case},
+      {"lower-bounds", lower_bounds_case},
+      {"histogram", histogram_case<uint32_t, int64_t, 256, ~0u>},
+      {"histogram-equal", histogram_case<uint32_t, int64_t, 256, 0>},
+      {"histogram-64k", histogram_case<uint32_t, int64_t, 65536, ~0u>},
+      {"histogram-64k-equal", histogram_case<uint32_t, int64_t, 65536, 0>},
+      {"histogram-bytes", histogram_case<uint8_t, int, 256, ~0u>},
+      {"top-k", top_k_case<~0u>},
+      {"top-k-equal", top_k_case<0>},
+      {"top-k-20-bits", top_k_case<0xfffff>},
+      {"select-nth", select_nth_case},
   };
   return serve([&] { open_device(argv[1]); }, cases);
 }

@@ -17,6 +17,7 @@ sources! {
     COMMON "common.cl"
     GROUP "group.cl"
     GROUP_SCAN "group_scan.cl"
+    HISTOGRAM "histogram.cl"
     INDEX_SUM "index_sum.cl"
     LOOK_BACK "look_back.cl"
     MAP "map.cl"
@@ -34,6 +35,7 @@ sources! {
     SELECT "select.cl"
     SELECT_OPERATOR "select_operator.cl"
     SEQUENCE "sequence.cl"
+    SHORTLIST "shortlist.cl"
     TILE "tile.cl"
     TILE_SCAN "tile_scan.cl"
 }

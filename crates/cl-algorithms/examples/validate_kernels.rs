@@ -24,6 +24,8 @@ fn use_every_engine(queue: &Queue) -> Result<()> {
     let mut values = keys.iter().exclusive_scan(1, cl!(|a, b| a * b))?;
     keys.sort_pairs(&mut values)?;
     keys.binary_search(1)?.ok();
+    keys.iter().histogram_even(2, 0..3)?;
+    queue.range(0..1000u32).top_k(1)?;
     keys.iter().zip(values.iter()).filter_map(cl!(|(a, b)| a.checked_sub(b))).collect()?;
     keys.iter().filter(cl!(|x| x > 0)).reduce(cl!(|a, _| a))?;
     Ok(())

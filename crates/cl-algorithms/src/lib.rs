@@ -41,6 +41,7 @@ pub use cl_kernels::Backend;
 pub use closure::{
     Atomic, AtomicElement, Body, EffectBody, Element, Float, Func, HostBody, Integer, Number, cl,
 };
+pub use engine::histogram::Samples;
 pub use equality::Equatable;
 pub use key::SortKey;
 pub use policy::{Configure, ParseStrategyError, Strategy};

@@ -2,8 +2,10 @@
 
 use crate::closure::{Body, Func, cl};
 use crate::engine::search;
+use crate::engine::sink::check_room;
 use crate::{Iterate, Sequence, SortKey};
 use cl_core::{AsSlice, Result, Slice, SliceMut};
+use std::ops::Range;
 
 /// Searches a sorted buffer or slice, in one launch in which a work-group narrows the range together.
 ///
@@ -118,6 +120,49 @@ pub trait BinarySearch: AsSlice {
         Self::Item: SortKey,
     {
         self.partition_point_into(before(value, true), out)
+    }
+
+    /// The indices of the elements that equal `value`. If there are none, the range is empty, and
+    /// starts where `value` could be inserted. It takes two launches.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert_eq!(queue.upload(&[1u32, 2, 2, 5])?.equal_range(2)?, 1..3);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn equal_range(&self, value: Self::Item) -> Result<Range<usize>>
+    where
+        Self::Item: SortKey,
+    {
+        let mut ends = self.as_slice().queue().zeroed(2)?;
+        self.equal_range_into(value, &mut ends)?;
+        let ends = ends.to_vec()?;
+        Ok(ends[0]..ends[1].max(ends[0]))
+    }
+
+    /// As [`equal_range`](Self::equal_range), into the first two elements of `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut ends = queue.zeroed(2)?;
+    /// queue.upload(&[1u32, 2, 2, 5])?.equal_range_into(2, &mut ends)?;
+    /// assert_eq!(ends.to_vec()?, [1, 3]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn equal_range_into<'o>(
+        &self,
+        value: Self::Item,
+        out: impl Into<SliceMut<'o, usize>>,
+    ) -> Result<()>
+    where
+        Self::Item: SortKey,
+    {
+        let mut out = out.into();
+        check_room(&out, 2)?;
+        self.lower_bound_into(value, &mut out)?;
+        self.upper_bound_into(value, out.slice_mut(1..))
     }
 
     /// `Ok` with the index of the first element that equals `value`, or else `Err` with the index

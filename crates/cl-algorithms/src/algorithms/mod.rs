@@ -1,24 +1,38 @@
 //! The algorithms, each a few lines over an engine. A family of them is one trait, which every
 //! sequence or every slice implements.
 
+mod argsort;
+mod batched_search;
 mod binary_search;
+mod bins;
+pub(crate) mod codes;
 mod collect;
 mod for_each;
+mod histogram;
 mod partition;
 mod reduce;
 mod retain;
 mod runs;
 mod scan;
 mod scatter;
+mod select_nth;
+mod shuffle;
 mod sort;
+mod top_k;
 
+pub use argsort::Argsort;
+pub use batched_search::BatchedSearch;
 pub use binary_search::BinarySearch;
 pub use collect::Collect;
 pub use for_each::{AsAtomic, ForEach};
+pub use histogram::Histogram;
 pub use partition::{Partition, PartitionInPlace};
 pub use reduce::Reduce;
 pub use retain::Retain;
 pub use runs::Runs;
 pub use scan::Scan;
 pub use scatter::Scatter;
+pub use select_nth::SelectNth;
+pub use shuffle::Shuffle;
 pub use sort::Sort;
+pub use top_k::TopK;

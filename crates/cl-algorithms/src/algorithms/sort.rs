@@ -1,14 +1,19 @@
 //! Sorting by the built-in order.
 
-use crate::SortKey;
-use crate::engine::radix::{self, Column, Order};
-use cl_core::{AsSliceMut, Element, Result, SliceMut};
+use super::codes;
+use crate::closure::{Body, Func, Integer};
+use crate::engine::radix::Column;
+use crate::{Iterate, Sequence, SortKey};
+use cl_core::{AsSliceMut, Element, Error, Result, SliceMut};
+use std::ops::Range;
 
 /// Stable radix sorts of a buffer or slice, in the order of [`SortKey`].
 ///
-/// A sort makes one pass for each byte of the key, needs scratch of at most 1.15 times what it
-/// sorts, and does not wait.
-pub trait Sort: AsSliceMut<Item: SortKey> {
+/// A sort makes one pass for each byte of the key, and does not wait. A sort of numbers needs
+/// scratch of at most 1.15 times what it sorts. The fields of a tuple or array are first packed
+/// into one word of 4 or 8 bytes, which adds two passes and a second such word for each key. Longer
+/// keys go through [`argsort`](super::Argsort::argsort), and are then moved once.
+pub trait Sort: AsSliceMut {
     /// Sorts from the smallest up.
     ///
     /// ```
@@ -20,8 +25,11 @@ pub trait Sort: AsSliceMut<Item: SortKey> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     #[doc(alias = "stable_sort", alias = "DeviceRadixSort")]
-    fn sort(&mut self) -> Result<()> {
-        sort(self.as_slice_mut(), None, false)
+    fn sort(&mut self) -> Result<()>
+    where
+        Self::Item: SortKey,
+    {
+        codes::sort::<_, u8>(self.as_slice_mut(), None, false)
     }
 
     /// Sorts from the largest down.
@@ -34,8 +42,11 @@ pub trait Sort: AsSliceMut<Item: SortKey> {
     /// assert_eq!(values.to_vec()?, [1, 4, 3, 2]);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
-    fn sort_descending(&mut self) -> Result<()> {
-        sort(self.as_slice_mut(), None, true)
+    fn sort_descending(&mut self) -> Result<()>
+    where
+        Self::Item: SortKey,
+    {
+        codes::sort::<_, u8>(self.as_slice_mut(), None, true)
     }
 
     /// Sorts these keys from the smallest up, and moves each of `values` with its key. Values of
@@ -50,8 +61,11 @@ pub trait Sort: AsSliceMut<Item: SortKey> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     #[doc(alias = "stable_sort_by_key")]
-    fn sort_pairs<'v, V: Element>(&mut self, values: impl Into<SliceMut<'v, V>>) -> Result<()> {
-        sort(self.as_slice_mut(), Some(Column::of(values.into())), false)
+    fn sort_pairs<'v, V: Element>(&mut self, values: impl Into<SliceMut<'v, V>>) -> Result<()>
+    where
+        Self::Item: SortKey,
+    {
+        codes::sort(self.as_slice_mut(), Some(values.into()), false)
     }
 
     /// As [`sort_pairs`](Self::sort_pairs), from the largest key down. Values of equal keys still
@@ -68,18 +82,154 @@ pub trait Sort: AsSliceMut<Item: SortKey> {
     fn sort_pairs_descending<'v, V: Element>(
         &mut self,
         values: impl Into<SliceMut<'v, V>>,
-    ) -> Result<()> {
-        sort(self.as_slice_mut(), Some(Column::of(values.into())), true)
+    ) -> Result<()>
+    where
+        Self::Item: SortKey,
+    {
+        codes::sort(self.as_slice_mut(), Some(values.into()), true)
+    }
+
+    /// Sorts elements of any type by a key of each. The keys are computed first, into two words of
+    /// scratch for each element, so a fault in `key` leaves the elements as they were.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut values = queue.upload(&[31u32, 20, 11, 40])?;
+    /// values.sort_by_key(cl!(|x| x % 10))?;
+    /// assert_eq!(values.to_vec()?, [20, 40, 31, 11]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "sort_by_cached_key")]
+    fn sort_by_key<K: SortKey, B>(&mut self, key: Func<(Self::Item,), K, B>) -> Result<()>
+    where
+        B: Body<(Self::Item,), K>,
+    {
+        by_key(self.as_slice_mut(), key, false)
+    }
+
+    /// As [`sort_by_key`](Self::sort_by_key), from the largest key down.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut values = queue.upload(&[31u32, 20, 11, 40])?;
+    /// values.sort_by_key_descending(cl!(|x| x % 10))?;
+    /// assert_eq!(values.to_vec()?, [31, 11, 20, 40]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn sort_by_key_descending<K: SortKey, B>(
+        &mut self,
+        key: Func<(Self::Item,), K, B>,
+    ) -> Result<()>
+    where
+        B: Body<(Self::Item,), K>,
+    {
+        by_key(self.as_slice_mut(), key, true)
+    }
+
+    /// Sorts integers by a range of their bits, in one pass for each 8 of those. Bit 0 is the
+    /// lowest. A sign bit keeps its meaning, so negative numbers come first if it is in the range.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut values = queue.upload(&[0x21u32, 0x13, 0x20, 0x112])?;
+    /// values.sort_by_bits(4..8)?;
+    /// assert_eq!(values.to_vec()?, [0x13, 0x112, 0x21, 0x20]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `bits` runs backwards, or past the integer's width.
+    fn sort_by_bits(&mut self, bits: Range<u32>) -> Result<()>
+    where
+        Self::Item: SortKey + Integer,
+    {
+        by_bits(self.as_slice_mut(), None, bits, false)
+    }
+
+    /// As [`sort_by_bits`](Self::sort_by_bits), from the largest down.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut values = queue.upload(&[0x21u32, 0x13, 0x20, 0x112])?;
+    /// values.sort_by_bits_descending(4..8)?;
+    /// assert_eq!(values.to_vec()?, [0x21, 0x20, 0x13, 0x112]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn sort_by_bits_descending(&mut self, bits: Range<u32>) -> Result<()>
+    where
+        Self::Item: SortKey + Integer,
+    {
+        by_bits(self.as_slice_mut(), None, bits, true)
+    }
+
+    /// As [`sort_by_bits`](Self::sort_by_bits), and moves each of `values` with its key.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (mut keys, mut rows) = (queue.upload(&[3u32, 6, 1])?, queue.upload(&[0u32, 1, 2])?);
+    /// keys.sort_pairs_by_bits(&mut rows, 0..1)?;
+    /// assert_eq!(rows.to_vec()?, [1, 0, 2]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn sort_pairs_by_bits<'v, V: Element>(
+        &mut self,
+        values: impl Into<SliceMut<'v, V>>,
+        bits: Range<u32>,
+    ) -> Result<()>
+    where
+        Self::Item: SortKey + Integer,
+    {
+        by_bits(self.as_slice_mut(), Some(Column::of(values.into())), bits, false)
+    }
+
+    /// As [`sort_pairs_by_bits`](Self::sort_pairs_by_bits), from the largest key down.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (mut keys, mut rows) = (queue.upload(&[3u32, 6, 1])?, queue.upload(&[0u32, 1, 2])?);
+    /// keys.sort_pairs_by_bits_descending(&mut rows, 0..1)?;
+    /// assert_eq!(rows.to_vec()?, [0, 2, 1]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn sort_pairs_by_bits_descending<'v, V: Element>(
+        &mut self,
+        values: impl Into<SliceMut<'v, V>>,
+        bits: Range<u32>,
+    ) -> Result<()>
+    where
+        Self::Item: SortKey + Integer,
+    {
+        by_bits(self.as_slice_mut(), Some(Column::of(values.into())), bits, true)
     }
 }
 
-impl<S: AsSliceMut<Item: SortKey>> Sort for S {}
+impl<S: AsSliceMut> Sort for S {}
 
-fn sort<K: SortKey>(
-    keys: SliceMut<'_, K>,
-    values: Option<Column<'_>>,
+fn by_key<T: Element, K: SortKey>(
+    items: SliceMut<'_, T>,
+    key: Func<(T,), K, impl Body<(T,), K>>,
     descending: bool,
 ) -> Result<()> {
-    let order = Order { key: K::SCALAR, descending, bits: 0..K::SCALAR.bits() };
-    radix::run(Column::of(keys), values, &order)
+    let items = items.into_slice();
+    // SAFETY: the caller's borrow is exclusive, and every key is read before an item moves.
+    codes::sort_values(items.iter().map(key), unsafe { items.assume_exclusive() }, descending)
+}
+
+fn by_bits<K: SortKey + Integer>(
+    keys: SliceMut<'_, K>,
+    values: Option<Column<'_>>,
+    bits: Range<u32>,
+    descending: bool,
+) -> Result<()> {
+    if bits.start > bits.end || bits.end > K::BITS {
+        let problem = format!("{bits:?} is not a range within the key's 0..{}", K::BITS);
+        return Err(Error::InvalidArgument { name: "bits", problem });
+    }
+    codes::sort_bits(keys, values, bits, descending)
 }

@@ -6,6 +6,7 @@
 mod board;
 pub(crate) mod by_key;
 mod call;
+pub(crate) mod histogram;
 mod layout;
 pub(crate) mod map;
 mod program;
@@ -15,6 +16,7 @@ pub(crate) mod scan;
 pub(crate) mod scatter;
 pub(crate) mod search;
 pub(crate) mod select;
+pub(crate) mod shortlist;
 pub(crate) mod sink;
 mod totals;
 

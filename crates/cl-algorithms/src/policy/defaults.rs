@@ -26,6 +26,8 @@ fn nvidia(engine: Engine) -> Policy {
         Engine::Select => policy(128, 44, 32),
         Engine::ByKey => policy(128, 56, 32),
         Engine::Find => policy(256, 16, 128),
+        Engine::Histogram => policy(512, 16, 12),
+        Engine::Shortlist => policy(256, 28, usize::MAX),
         Engine::Search => policy(256, 1, 1),
         Engine::SortKeys => policy(512, 16, 16),
         Engine::SortPairs => policy(384, 16, 16),
@@ -40,6 +42,8 @@ fn any_gpu(engine: Engine) -> Policy {
         Engine::Scan | Engine::Select => policy(256, 12, 16),
         Engine::ByKey => policy(128, 24, 16),
         Engine::Find => policy(256, 16, 64),
+        Engine::Histogram => policy(256, 16, 8),
+        Engine::Shortlist => policy(256, 12, usize::MAX),
         Engine::Search => policy(256, 1, 1),
         Engine::SortKeys | Engine::SortPairs => policy(256, 12, 16),
     }

@@ -33,6 +33,8 @@ fn bounds_match_those_of_std() {
                 buffer.binary_search(needle)?,
                 if lower < upper { Ok(lower) } else { Err(lower) }
             );
+            assert_eq!(buffer.equal_range(needle)?, lower..upper);
+            assert!(buffer.equal_range_into(needle, bounds.slice_mut(1..)).is_err());
             buffer.lower_bound_into(needle, &mut bounds)?;
             buffer.upper_bound_into(needle, bounds.slice_mut(1..))?;
             buffer.binary_search_into(needle, &mut hit)?;

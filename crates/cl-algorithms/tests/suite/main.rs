@@ -2,11 +2,13 @@
 
 mod adaptors;
 mod bad_input;
+mod batched_search;
 mod binary_search;
 mod closures;
 mod collect;
 mod elements;
 mod for_each;
+mod histogram;
 mod huge;
 mod overview;
 mod partition;
@@ -17,4 +19,6 @@ mod runs;
 mod scan;
 mod scatter;
 mod sort;
+mod sort_keys;
 mod support;
+mod top_k;

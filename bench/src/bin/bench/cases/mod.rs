@@ -4,6 +4,8 @@
 mod copy;
 mod dedup;
 mod filter;
+mod histogram;
+mod lower_bounds;
 mod partition;
 mod partition_point;
 mod reduce_pairs;
@@ -11,6 +13,7 @@ mod scan;
 mod sort;
 mod sort_pairs;
 mod sum;
+mod top_k;
 
 use anyhow::Result;
 use cl_core::{Buffer, Queue};
@@ -30,6 +33,16 @@ pub(crate) const ALL: &[Case] = &[
     sort::CASE,
     sort_pairs::CASE,
     partition_point::CASE,
+    lower_bounds::CASE,
+    histogram::UNIFORM,
+    histogram::EQUAL,
+    histogram::MANY,
+    histogram::MANY_EQUAL,
+    histogram::BYTES,
+    top_k::UNIFORM,
+    top_k::EQUAL,
+    top_k::NARROW,
+    top_k::MEDIAN,
 ];
 
 pub(crate) struct Case {
@@ -47,6 +60,15 @@ const CHUNK: usize = 1 << 16;
 
 fn download_checksum(buffer: &Buffer<u32>) -> Result<Checksum> {
     Ok(Checksum::of(&buffer.to_vec()?))
+}
+
+fn download_indices(buffer: &Buffer<usize>) -> Result<Checksum> {
+    Ok(Checksum::of_each(&buffer.to_vec()?, |&index| index as u64))
+}
+
+/// Uniform keys, with only the bits of `mask`.
+fn masked(input: &Input, mask: u32) -> Vec<u32> {
+    input.random().iter().map(|key| key & mask).collect()
 }
 
 fn wrapping_sum(values: &[u32]) -> u32 {

@@ -1,0 +1,78 @@
+//! The order of keys, as indices.
+
+use super::codes;
+use crate::sequence::same_length;
+use crate::{IndexedSequence, SortKey};
+use cl_core::{Buffer, Result, SliceMut};
+
+/// The indices that would sort an [`IndexedSequence`] of keys. Equal keys keep their order.
+///
+/// It is a radix sort with one pass for each byte of the key, and does not wait. Scratch is one
+/// index and two words of 4 or 8 bytes for each key. Keys of more than 8 bytes are read once for
+/// each 8. Each `_into` form writes to an `out` of the same length.
+pub trait Argsort: IndexedSequence<Item: SortKey> {
+    /// The index of each key, from the smallest key up.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let keys = queue.upload(&[7u32, 2, 7, 1])?;
+    /// assert_eq!(keys.iter().argsort()?.to_vec()?, [3, 1, 0, 2]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn argsort(self) -> Result<Buffer<usize>> {
+        codes::argsort(self, false)
+    }
+
+    /// As [`argsort`](Self::argsort), into `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut order = queue.zeroed(3)?;
+    /// queue.upload(&[7u32, 2, 7])?.iter().argsort_into(&mut order)?;
+    /// assert_eq!(order.to_vec()?, [1, 0, 2]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn argsort_into<'o>(self, out: impl Into<SliceMut<'o, usize>>) -> Result<()> {
+        to_slice(self, out.into(), false)
+    }
+
+    /// The index of each key, from the largest key down.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let keys = queue.upload(&[7u32, 2, 7, 1])?;
+    /// assert_eq!(keys.iter().argsort_descending()?.to_vec()?, [0, 2, 1, 3]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn argsort_descending(self) -> Result<Buffer<usize>> {
+        codes::argsort(self, true)
+    }
+
+    /// As [`argsort_descending`](Self::argsort_descending), into `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut order = queue.zeroed(3)?;
+    /// queue.upload(&[7u32, 2, 7])?.iter().argsort_descending_into(&mut order)?;
+    /// assert_eq!(order.to_vec()?, [0, 2, 1]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn argsort_descending_into<'o>(self, out: impl Into<SliceMut<'o, usize>>) -> Result<()> {
+        to_slice(self, out.into(), true)
+    }
+}
+
+impl<S: IndexedSequence<Item: SortKey>> Argsort for S {}
+
+fn to_slice(
+    keys: impl IndexedSequence<Item: SortKey>,
+    out: SliceMut<'_, usize>,
+    descending: bool,
+) -> Result<()> {
+    same_length(keys.len(), out.len())?;
+    codes::argsort_into(keys, out, descending)
+}

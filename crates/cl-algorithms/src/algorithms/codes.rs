@@ -1,0 +1,144 @@
+//! Sorting keys of any shape through their codes, a word at a time.
+
+use crate::closure::{Body, Func, Integer, cl};
+use crate::engine::radix::{self, Column, Order};
+use crate::sequence::Picked;
+use crate::{Collect, Generate, IndexedSequence, Iterate, Sequence, SortKey};
+use cl_core::{Buffer, Element, Error, Result, SliceMut};
+use std::ops::Range;
+
+/// Larger values are moved once, after their positions were sorted, and not in every pass.
+const LARGEST_CARRIED_VALUE: usize = 16;
+
+/// `u32` or `u64`: what holds a code, or a part of one.
+pub(super) trait Word: Integer + SortKey {}
+
+impl Word for u32 {}
+impl Word for u64 {}
+
+/// The word of a key's code that starts at bit `from`.
+fn word_at<K: SortKey, W: Word>(from: u32) -> Func<(K,), W, impl Body<(K,), W>> {
+    let code = K::code();
+    cl!(|key| W::cast_from(code(key, from as i32)))
+}
+
+/// A code that fits one word, inverted for a descending order.
+pub(super) fn encode<K: SortKey, W: Word>(descending: bool) -> Func<(K,), W, impl Body<(K,), W>> {
+    let (code, flip) = (K::code(), W::cast_from(if descending { u64::MAX } else { 0 }));
+    cl!(|key| W::cast_from(code(key, 0)) ^ flip)
+}
+
+/// Sorts numbers by some of their bits.
+pub(crate) fn sort_bits<K: SortKey>(
+    keys: SliceMut<'_, K>,
+    values: Option<Column<'_>>,
+    bits: Range<u32>,
+    descending: bool,
+) -> Result<()> {
+    let key = K::SCALAR.expect("only a number has bits to sort");
+    radix::run(Column::of(keys), values, &Order { key, descending, bits })
+}
+
+/// Sorts `keys`, and `values` with them.
+pub(super) fn sort<K: SortKey, V: Element>(
+    keys: SliceMut<'_, K>,
+    values: Option<SliceMut<'_, V>>,
+    descending: bool,
+) -> Result<()> {
+    if let Some(scalar) = K::SCALAR {
+        return sort_bits(keys, values.map(Column::of), 0..scalar.bits(), descending);
+    }
+    match &values {
+        Some(values) if values.len() != keys.len() => {
+            Err(Error::LengthMismatch { left: keys.len(), right: values.len() })
+        }
+        Some(values) if values.queue() != keys.queue() => Err(Error::QueueMismatch),
+        _ if K::CODE_BITS <= 32 => sort_packed::<K, u32>(keys, values.map(Column::of), descending),
+        _ if K::CODE_BITS <= 64 => sort_packed::<K, u64>(keys, values.map(Column::of), descending),
+        _ => {
+            let order = argsort(keys.iter(), descending)?;
+            // Nothing is overwritten until nothing is left to allocate.
+            let sorted = Picked::new(keys.iter(), &order).collect()?;
+            values.map_or(Ok(()), |values| permute(values, &order))?;
+            { keys }.copy_from(&sorted)
+        }
+    }
+}
+
+fn sort_packed<K: SortKey, W: Word>(
+    keys: SliceMut<'_, K>,
+    values: Option<Column<'_>>,
+    descending: bool,
+) -> Result<()> {
+    let (codes, key) = (sorted_codes::<K, W>(keys.iter(), values, descending)?, K::from_code());
+    let flip = if descending { u64::MAX } else { 0 };
+    let decode = cl!(|code: W| key(u64::cast_from(code) ^ flip));
+    codes.iter().map(decode).collect_into(keys).map(drop)
+}
+
+fn sorted_codes<K: SortKey, W: Word>(
+    keys: impl IndexedSequence<Item = K>,
+    values: Option<Column<'_>>,
+    descending: bool,
+) -> Result<Buffer<W>> {
+    let mut codes = keys.map(encode(descending)).collect()?;
+    sort_bits(codes.as_slice_mut(), values, 0..K::CODE_BITS, false)?;
+    Ok(codes)
+}
+
+/// Moves `values` as a stable sort would move `keys`, which may be computed from them.
+pub(super) fn sort_values<K: SortKey, V: Element>(
+    keys: impl IndexedSequence<Item = K>,
+    values: SliceMut<'_, V>,
+    descending: bool,
+) -> Result<()> {
+    if K::CODE_BITS > 64 || size_of::<V>() > LARGEST_CARRIED_VALUE {
+        return permute(values, &argsort(keys, descending)?);
+    }
+    carry(keys, Column::of(values), descending)
+}
+
+/// For codes of at most 64 bits.
+fn carry<K: SortKey>(
+    keys: impl IndexedSequence<Item = K>,
+    values: Column<'_>,
+    descending: bool,
+) -> Result<()> {
+    match K::CODE_BITS {
+        ..=32 => sorted_codes::<K, u32>(keys, Some(values), descending).map(drop),
+        _ => sorted_codes::<K, u64>(keys, Some(values), descending).map(drop),
+    }
+}
+
+pub(super) fn argsort<K: SortKey>(
+    keys: impl IndexedSequence<Item = K>,
+    descending: bool,
+) -> Result<Buffer<usize>> {
+    // SAFETY: `argsort_into` starts by writing every element.
+    let mut order = unsafe { keys.queue().uninitialized(keys.len())? };
+    argsort_into(keys, order.as_slice_mut(), descending)?;
+    Ok(order)
+}
+
+/// `order` is as long as `keys`.
+pub(super) fn argsort_into<K: SortKey>(
+    keys: impl IndexedSequence<Item = K>,
+    mut order: SliceMut<'_, usize>,
+    descending: bool,
+) -> Result<()> {
+    keys.queue().range(0..keys.len()).collect_into(&mut order)?;
+    if K::CODE_BITS <= 64 {
+        return carry(keys, Column::of(order), descending);
+    }
+    for from in (0..K::CODE_BITS).step_by(64) {
+        let mut words = Picked::new(keys.map(word_at::<K, u64>(from)), &order).collect()?;
+        let (bits, positions) = ((K::CODE_BITS - from).min(64), Column::of(order.as_slice_mut()));
+        sort_bits(words.as_slice_mut(), Some(positions), 0..bits, descending)?;
+    }
+    Ok(())
+}
+
+fn permute<T: Element>(mut items: SliceMut<'_, T>, order: &Buffer<usize>) -> Result<()> {
+    let moved = Picked::new(items.iter(), order).collect()?;
+    items.copy_from(&moved)
+}

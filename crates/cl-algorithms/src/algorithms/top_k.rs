@@ -1,0 +1,207 @@
+//! The few largest or smallest keys.
+
+use super::codes::{self, encode};
+use crate::engine::shortlist;
+use crate::sequence::{Picked, same_length};
+use crate::{Collect, IndexedSequence, SortKey};
+use cl_core::{Buffer, Element, Error, Result, SliceMut};
+
+/// The start of a stable sort of an [`IndexedSequence`] of keys, without the rest of that sort.
+///
+/// The result is sorted, and of equal keys the earliest are taken. Whatever the keys are, a call
+/// makes one pass over them and then sorts about `2 * sqrt(len * k)`, which is also the size of its
+/// scratch. It does not wait. If `k` is more than about a hundredth of the length, or a key has more
+/// than 8 bytes, it costs as much as [`argsort`](super::Argsort::argsort).
+///
+/// It is an error if `k` is above the length. Each `_into` form takes `k` from the length of `out`.
+pub trait TopK: IndexedSequence<Item: SortKey> {
+    /// The `k` largest keys, from the largest down.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let scores = queue.upload(&[5u32, 9, 1, 7])?;
+    /// assert_eq!(scores.iter().top_k(2)?.to_vec()?, [9, 7]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "DeviceTopK", alias = "partial_sort_copy")]
+    fn top_k(self, k: usize) -> Result<Buffer<Self::Item>> {
+        Picked::new(self, &winners(self, k, true)?).collect()
+    }
+
+    /// As [`top_k`](Self::top_k), into `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut best = queue.zeroed(2)?;
+    /// queue.upload(&[5u32, 9, 1, 7])?.iter().top_k_into(&mut best)?;
+    /// assert_eq!(best.to_vec()?, [9, 7]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn top_k_into<'o>(self, out: impl Into<SliceMut<'o, Self::Item>>) -> Result<()> {
+        keys_into(self, out.into(), true).map(drop)
+    }
+
+    /// The `k` largest keys, and the items of `values` at their places. With a range as `values`,
+    /// those are the keys' indices.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let scores = queue.upload(&[5u32, 9, 1, 9])?;
+    /// let (best, rows) = scores.iter().top_k_pairs(queue.range(0..4u32), 3)?;
+    /// assert_eq!((best.to_vec()?, rows.to_vec()?), (vec![9, 9, 5], vec![1, 3, 0]));
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn top_k_pairs<V: Element>(
+        self,
+        values: impl IndexedSequence<Item = V>,
+        k: usize,
+    ) -> Result<(Buffer<Self::Item>, Buffer<V>)> {
+        pairs(self, values, k, true)
+    }
+
+    /// As [`top_k_pairs`](Self::top_k_pairs), into two outputs of one length.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (scores, rows) = (queue.upload(&[5u32, 9, 1])?, queue.range(0..3u32));
+    /// let (mut best, mut best_rows) = (queue.zeroed(2)?, queue.zeroed(2)?);
+    /// scores.iter().top_k_pairs_into(rows, &mut best, &mut best_rows)?;
+    /// assert_eq!(best_rows.to_vec()?, [1, 0]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn top_k_pairs_into<'o, V: Element>(
+        self,
+        values: impl IndexedSequence<Item = V>,
+        out: impl Into<SliceMut<'o, Self::Item>>,
+        values_out: impl Into<SliceMut<'o, V>>,
+    ) -> Result<()> {
+        pairs_into(self, values, out.into(), values_out.into(), true)
+    }
+
+    /// The `k` smallest keys, from the smallest up.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let times = queue.upload(&[5u32, 9, 1, 7])?;
+    /// assert_eq!(times.iter().bottom_k(2)?.to_vec()?, [1, 5]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn bottom_k(self, k: usize) -> Result<Buffer<Self::Item>> {
+        Picked::new(self, &winners(self, k, false)?).collect()
+    }
+
+    /// As [`bottom_k`](Self::bottom_k), into `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut least = queue.zeroed(2)?;
+    /// queue.upload(&[5u32, 9, 1, 7])?.iter().bottom_k_into(&mut least)?;
+    /// assert_eq!(least.to_vec()?, [1, 5]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn bottom_k_into<'o>(self, out: impl Into<SliceMut<'o, Self::Item>>) -> Result<()> {
+        keys_into(self, out.into(), false).map(drop)
+    }
+
+    /// The `k` smallest keys, and the items of `values` at their places.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let times = queue.upload(&[5u32, 9, 1, 7])?;
+    /// let (_, rows) = times.iter().bottom_k_pairs(queue.range(0..4u32), 2)?;
+    /// assert_eq!(rows.to_vec()?, [2, 0]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn bottom_k_pairs<V: Element>(
+        self,
+        values: impl IndexedSequence<Item = V>,
+        k: usize,
+    ) -> Result<(Buffer<Self::Item>, Buffer<V>)> {
+        pairs(self, values, k, false)
+    }
+
+    /// As [`bottom_k_pairs`](Self::bottom_k_pairs), into two outputs of one length.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (times, rows) = (queue.upload(&[5u32, 9, 1])?, queue.range(0..3u32));
+    /// let (mut least, mut least_rows) = (queue.zeroed(2)?, queue.zeroed(2)?);
+    /// times.iter().bottom_k_pairs_into(rows, &mut least, &mut least_rows)?;
+    /// assert_eq!(least_rows.to_vec()?, [2, 0]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn bottom_k_pairs_into<'o, V: Element>(
+        self,
+        values: impl IndexedSequence<Item = V>,
+        out: impl Into<SliceMut<'o, Self::Item>>,
+        values_out: impl Into<SliceMut<'o, V>>,
+    ) -> Result<()> {
+        pairs_into(self, values, out.into(), values_out.into(), false)
+    }
+}
+
+impl<S: IndexedSequence<Item: SortKey>> TopK for S {}
+
+/// The positions of the first `k` keys of a stable sort.
+fn winners<K: SortKey>(
+    keys: impl IndexedSequence<Item = K>,
+    k: usize,
+    descending: bool,
+) -> Result<Buffer<usize>> {
+    if k > keys.len() {
+        let problem = format!("{k} keys were asked for, but there are only {}", keys.len());
+        return Err(Error::InvalidArgument { name: "k", problem });
+    }
+    match K::CODE_BITS {
+        _ if k == 0 => keys.queue().zeroed(0),
+        bits @ ..=32 => shortlist::smallest(keys.map(encode::<K, u32>(descending)), k, bits),
+        bits @ ..=64 => shortlist::smallest(keys.map(encode::<K, u64>(descending)), k, bits),
+        _ => {
+            let mut order = codes::argsort(keys, descending)?;
+            order.truncate(k);
+            Ok(order)
+        }
+    }
+}
+
+/// Gives the positions of the keys that it wrote.
+fn keys_into<K: SortKey>(
+    keys: impl IndexedSequence<Item = K>,
+    out: SliceMut<'_, K>,
+    descending: bool,
+) -> Result<Buffer<usize>> {
+    let positions = winners(keys, out.len(), descending)?;
+    Picked::new(keys, &positions).collect_into(out)?;
+    Ok(positions)
+}
+
+fn pairs<K: SortKey, V: Element>(
+    keys: impl IndexedSequence<Item = K>,
+    values: impl IndexedSequence<Item = V>,
+    k: usize,
+    descending: bool,
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    same_length(keys.len(), values.len())?;
+    let positions = winners(keys, k, descending)?;
+    Ok((Picked::new(keys, &positions).collect()?, Picked::new(values, &positions).collect()?))
+}
+
+fn pairs_into<K: SortKey, V: Element>(
+    keys: impl IndexedSequence<Item = K>,
+    values: impl IndexedSequence<Item = V>,
+    out: SliceMut<'_, K>,
+    values_out: SliceMut<'_, V>,
+    descending: bool,
+) -> Result<()> {
+    same_length(keys.len(), values.len())?;
+    same_length(out.len(), values_out.len())?;
+    Picked::new(values, &keys_into(keys, out, descending)?).collect_into(values_out).map(drop)
+}

@@ -1,0 +1,98 @@
+//! Selection without a full sort.
+
+use crate::support::*;
+use cl_algorithms::prelude::*;
+use cl_algorithms::{Error, Result};
+
+/// Uniform, skewed, equal at either extreme, or with all the winners at one end.
+fn awkward_keys(len: usize, random: &mut Random) -> Vec<f32> {
+    match random.below(5) {
+        0 => random.values(len),
+        1 => random.skewed(len),
+        2 => vec![f32::from_bits([u32::MAX, u32::MAX >> 1][random.below(2)]); len],
+        3 => (0..len).map(|i| (i / 3) as f32).collect(),
+        _ => (0..len).map(|_| random.below(300) as f32).collect(),
+    }
+}
+
+#[test]
+fn winners_are_the_start_of_a_stable_sort() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        let keys = awkward_keys(len, random);
+        let (buffer, rows) = (queue.upload(&keys)?, queue.range(0..len));
+        let (mut up, mut down): (Vec<_>, Vec<_>) = ((0..len).collect(), (0..len).collect());
+        up.sort_by(|a, b| keys[*a].total_cmp(&keys[*b]));
+        down.sort_by(|a, b| keys[*b].total_cmp(&keys[*a]));
+        let bits_at = |rows: &[usize]| rows.iter().map(|i| keys[*i].bits()).collect::<Vec<_>>();
+
+        let few = (1 + random.below(len / 100 + 1)).min(len);
+        let (found, found_rows) = buffer.iter().top_k_pairs(rows, few)?;
+        assert_same(&found_rows.to_vec()?, &down[..few]);
+        assert_same(&bits_of(&found.to_vec()?), &bits_at(&down[..few]));
+        let k = [len.min(1), len.min(7), random.below(len + 1)][random.below(3)];
+        assert_same(&buffer.iter().bottom_k_pairs(rows, k)?.1.to_vec()?, &up[..k]);
+        Ok(())
+    });
+}
+
+#[test]
+fn every_distribution_gets_through_every_configuration() -> Result<()> {
+    let (len, mut random) = (many_tiles(), Random(8));
+    for queue in every_configuration() {
+        for round in 0..[2, 10, 30][scale() as usize] {
+            let mut keys = awkward_keys(len, &mut random);
+            let k = [1, len / 200][round % 2];
+            let found = queue.upload(&keys)?.slice(round / 2 % 2..).iter().top_k(k)?;
+            keys.drain(..round / 2 % 2);
+            keys.sort_by(|a, b| b.total_cmp(a));
+            assert_same(&bits_of(&found.to_vec()?), &bits_of(&keys[..k]));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn every_form_gives_its_end() -> Result<()> {
+    for queue in shared_out_strategies() {
+        let buffer = queue.upload(&[2.0f32, -1.0, 8.0, 2.0])?;
+        let (keys, rows) = (buffer.iter(), queue.range(0..4usize));
+        let (mut out, mut rows_out) = (queue.zeroed(2)?, queue.zeroed(2)?);
+        assert_eq!(keys.bottom_k(4)?.to_vec()?, [-1.0, 2.0, 2.0, 8.0]);
+        assert!(keys.top_k(0)?.is_empty());
+        keys.top_k_into(&mut out)?;
+        assert_eq!(out.to_vec()?, [8.0, 2.0]);
+        keys.bottom_k_into(&mut out)?;
+        assert_eq!(out.to_vec()?, [-1.0, 2.0]);
+        keys.top_k_pairs_into(rows, &mut out, &mut rows_out)?;
+        assert_eq!((out.to_vec()?, rows_out.to_vec()?), (vec![8.0, 2.0], vec![2, 0]));
+        keys.bottom_k_pairs_into(rows, &mut out, &mut rows_out)?;
+        assert_eq!((out.to_vec()?, rows_out.to_vec()?), (vec![-1.0, 2.0], vec![1, 0]));
+
+        let message = keys.top_k(5).unwrap_err().to_string();
+        assert_eq!(message, "bad `k`: 5 keys were asked for, but there are only 4");
+        let short = keys.top_k_pairs(rows.take(3), 1);
+        assert!(matches!(short, Err(Error::LengthMismatch { left: 4, right: 3 })));
+        let uneven = keys.top_k_pairs_into(rows, &mut out, rows_out.slice_mut(1..));
+        assert!(matches!(uneven, Err(Error::LengthMismatch { left: 2, right: 1 })));
+    }
+    Ok(())
+}
+
+#[test]
+fn the_nth_key_parts_the_others() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        let mut keys = awkward_keys(len / 2 + 2, random);
+        let (len, mut buffer) = (keys.len() - 1, queue.upload(&keys)?);
+        let past_the_end = buffer.slice_mut(1..).select_nth_unstable(len);
+        assert!(matches!(past_the_end, Err(Error::IndexOutOfRange { .. })));
+        let index = [0, len - 1, random.below(len)][random.below(3)];
+        let nth = buffer.slice_mut(1..).select_nth_unstable(index)?;
+        keys[1..].sort_by(f32::total_cmp);
+        assert_eq!(nth.bits(), keys[1 + index].bits());
+        let mut found = buffer.to_vec()?;
+        found[1..1 + index].sort_by(f32::total_cmp);
+        found[2 + index..].sort_by(f32::total_cmp);
+        assert_same(&bits_of(&found), &bits_of(&keys));
+        Ok(())
+    });
+}

@@ -1,0 +1,125 @@
+// Adds the number of samples in each bin to `counts`, channel after channel.
+//
+// Expects: tile.cl; CHANNELS, the samples of type Sample in an Item; `bin_of(env, Sample)`, where
+// `bins` or more means that the sample is not counted; Count, the type of a count; SLOTS, the words
+// of local memory, a power of two.
+//
+// A work-group counts its chunk, of fewer than 2^32 items, in local memory.
+// - `count_few` has a slot for each bin. Spare room holds copies of it, so that neighbours touch
+//   different banks whatever the samples are.
+// - `count_many` gives each slot to the first bin that asks. Frequent bins tend to get one, and
+//   only the others are counted in global memory.
+
+#define CACHED_BINS (SLOTS / 2)
+
+typedef struct {
+  local uint *slots;
+  global Count *counts;
+  ulong bins;
+  uint copies;
+  uint can_carry; // Whether a count can reach 2^32.
+} Tally;
+
+#define TALLY_PARAMETERS                                                                           \
+  ulong len, ulong chunk, ulong bins, uint copies, global Count *counts, ulong counts_start
+
+#define OPEN_TALLY                                                                                 \
+  local uint slots[SLOTS];                                                                         \
+  const Tally tally = {slots, counts + counts_start, bins, copies, len > UINT_MAX}
+
+#if GROUP == 1
+INLINE void increment(local uint *slot) { ++*slot; }
+INLINE uint claim(local uint *slot, uint tag) { return *slot != 0 ? *slot : (*slot = tag, 0); }
+#else
+INLINE void increment(local uint *slot) { atomic_inc(slot); }
+INLINE uint claim(local uint *slot, uint tag) { return atomic_cmpxchg(slot, 0, tag); }
+#endif
+
+// Not every device has atomics of 64 bits, so whoever makes the low word wrap carries the one.
+INLINE void add_to_count(const Tally *tally, ulong bin, uint amount) {
+#ifdef __ENDIAN_LITTLE__
+  const uint low = 0;
+#else
+  const uint low = sizeof(Count) / 4 - 1;
+#endif
+  global uint *words = (global uint *)(tally->counts + bin);
+  if (!tally->can_carry)
+    atomic_add(words + low, amount);
+  else if (atomic_add(words + low, amount) > UINT_MAX - amount)
+    atomic_inc(words + (1 - low));
+}
+
+// Keeps bins that are a multiple of CACHED_BINS apart from wanting the same slot.
+INLINE uint displacement(uint tag) { return (tag * 0x9E3779B1u >> 16) % CACHED_BINS; }
+
+INLINE void count_cached(const Tally *tally, ulong bin) {
+  const uint tag = bin / CACHED_BINS + 1, slot = bin % CACHED_BINS ^ displacement(tag);
+  const uint owner = claim(tally->slots + CACHED_BINS + slot, tag);
+  if (owner == 0 || owner == tag)
+    increment(tally->slots + slot);
+  else
+    add_to_count(tally, bin, 1);
+}
+
+INLINE void count_item(Env *env, const Tally *tally, bool cached, uint copy, Item item) {
+  UNROLL for (uint channel = 0; channel < CHANNELS; channel++) {
+    const ulong bin = bin_of(env, ((const Sample *)&item)[channel]);
+    if (bin >= tally->bins)
+      continue;
+    if (cached)
+      count_cached(tally, channel * tally->bins + bin);
+    else
+      increment(tally->slots + (channel * (uint)tally->bins + (uint)bin) * tally->copies + copy);
+  }
+}
+
+INLINE void count_chunk(Env *env, const Tally *tally, bool cached, ulong start, ulong end) {
+  const uint thread = get_local_id(0), last_copy = tally->copies - 1;
+  const uint used = cached ? SLOTS : CHANNELS * tally->bins * tally->copies;
+  for (uint slot = thread; slot < used; slot += GROUP)
+    tally->slots[slot] = 0;
+  SYNC();
+#if !CPU
+  for (; env->aligned && start + TILE <= end; start += TILE) {
+    Share share;
+    load_whole_tile(env, start, thread, &share);
+    FOR_RUNS(r)
+      FOR_RUN(j)
+        if (HAS_BIT(share.kept[r], j))
+          count_item(env, tally, cached, thread & last_copy, share.items[r][j]);
+  }
+#endif
+  for (ulong index = start + thread; index < end; index += GROUP) {
+    Item item;
+    if (load(env, index, &item))
+      count_item(env, tally, cached, index & last_copy, item);
+  }
+  SYNC();
+}
+
+// `copies` is a power of two, and SLOTS is at least `CHANNELS * bins * copies`.
+KERNEL count_few(ENV_PARAMETERS, TALLY_PARAMETERS) {
+  OPEN_ENV;
+  OPEN_CHUNK(len, chunk);
+  OPEN_TALLY;
+  count_chunk(env, &tally, false, chunk_start, chunk_end);
+  for (uint bin = get_local_id(0); bin < CHANNELS * bins; bin += GROUP) {
+    uint total = 0;
+    for (uint copy = 0; copy < copies; copy++)
+      total += slots[bin * copies + ((bin + copy) & (copies - 1))];
+    if (total > 0)
+      add_to_count(&tally, bin, total);
+  }
+}
+
+KERNEL count_many(ENV_PARAMETERS, TALLY_PARAMETERS) {
+  OPEN_ENV;
+  OPEN_CHUNK(len, chunk);
+  OPEN_TALLY;
+  count_chunk(env, &tally, true, chunk_start, chunk_end);
+  for (uint slot = get_local_id(0); slot < CACHED_BINS; slot += GROUP) {
+    const uint tag = slots[CACHED_BINS + slot];
+    if (tag != 0)
+      add_to_count(&tally, (tag - 1ul) * CACHED_BINS + (slot ^ displacement(tag)), slots[slot]);
+  }
+}
