@@ -11,7 +11,10 @@
 #include <boost/compute/algorithm/nth_element.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/reduce_by_key.hpp>
+#include <boost/compute/algorithm/merge.hpp>
+#include <boost/compute/algorithm/set_union.hpp>
 #include <boost/compute/algorithm/sort.hpp>
+#include <boost/compute/algorithm/stable_sort.hpp>
 #include <boost/compute/algorithm/stable_sort_by_key.hpp>
 #include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/algorithm/unique_copy.hpp>
@@ -217,6 +220,37 @@ Trial select_nth_case(size_t length) {
           [=] { generate(*keys, Input::Random); }};
 }
 
+// Given `less` itself, Boost.Compute would take its radix sort.
+template <bool ALL_EQUAL> Trial sort_by_case(size_t length) {
+  auto keys = zeroed(length);
+  BOOST_COMPUTE_FUNCTION(bool, precedes, (cl_uint a, cl_uint b), { return a < b; });
+  Trial trial = {
+      and_wait([=] { compute::stable_sort(keys->begin(), keys->end(), precedes, queue); }),
+      [=] { return checksum(*keys, length); }};
+  if (!ALL_EQUAL)
+    trial.restore = [=] { generate(*keys, Input::Random); };
+  return trial;
+}
+
+template <bool UNION> Trial merge_case(size_t length) {
+  std::vector<uint32_t> keys(length);
+  for (size_t i = 0; i < length; ++i)
+    keys[i] = random_key(i);
+  auto left = std::make_shared<Vector>(keys.begin(), keys.begin() + length / 2, queue);
+  auto right = std::make_shared<Vector>(keys.begin() + length / 2, keys.end(), queue);
+  compute::sort(left->begin(), left->end(), queue);
+  compute::sort(right->begin(), right->end(), queue);
+  auto out = zeroed(length);
+  auto count = std::make_shared<size_t>();
+  auto work = [=] {
+    const auto a = left->begin(), a_end = left->end(), b = right->begin(), b_end = right->end();
+    const auto end = UNION ? compute::set_union(a, a_end, b, b_end, out->begin(), queue)
+                           : compute::merge(a, a_end, b, b_end, out->begin(), queue);
+    *count = end - out->begin();
+  };
+  return {and_wait(work), [=] { return checksum(*out, *count); }};
+}
+
 // Drivers pad some names with spaces, which clkit trims.
 bool names_match(const std::string &padded, const std::string &name) {
   return padded.find(name) != std::string::npos;
@@ -258,6 +292,10 @@ int main(int argc, char **argv) {
       {"reduce-pairs-equal", reduce_pairs_case<UINT32_MAX>},
       {"sort", sort_case},
       {"sort-pairs", sort_pairs_case},
+      {"sort-by", sort_by_case<false>},
+      {"sort-by-equal", sort_by_case<true>},
+      {"merge", merge_case<false>},
+      {"union", merge_case<true>},
   };
   return serve([&] { open_device(argv[1], argv[2]); }, cases);
 }

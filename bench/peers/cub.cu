@@ -3,17 +3,24 @@
 //
 // Usage: cub DEVICE_NAME
 
+#include <cub/device/device_merge.cuh>
+#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_partition.cuh>
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_radix_sort.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 #include <cub/device/device_select.cuh>
 #include <thrust/binary_search.h>
 #include <thrust/reverse.h>
+#include <thrust/set_operations.h>
 #include <thrust/system/cuda/execution_policy.h>
 
 #include <memory>
+#include <vector>
 
 #include "protocol.hpp"
 
@@ -218,7 +225,7 @@ Trial sort_pairs_case(size_t length) {
 // Serves Thrust's small temporaries from one block, in place of a cudaMalloc for each.
 struct Arena {
   using value_type = char;
-  static constexpr size_t CAPACITY = 1 << 16, ALIGNMENT = 256;
+  static constexpr size_t CAPACITY = 1 << 24, ALIGNMENT = 256;
   std::shared_ptr<char> block = on_device<char>(CAPACITY);
   size_t used = 0;
 
@@ -298,6 +305,109 @@ Trial select_nth_case(size_t length) {
   return {work, [=] { return checksum(out.get() + length / 2, 1); }};
 }
 
+template <bool ALL_EQUAL> Trial sort_by_case(size_t length) {
+  auto keys = on_device<uint32_t>(length);
+  Trial trial;
+  trial.work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceMergeSort::StableSortKeys(scratch, bytes, keys.get(), int(length),
+                                                cuda::std::less<>());
+  });
+  trial.checksum = [=] { return checksum(keys.get(), length); };
+  if (!ALL_EQUAL)
+    trial.restore = [=] { generate(keys.get(), length, Input::Random); };
+  return trial;
+}
+
+std::shared_ptr<uint32_t> sorted_halves(size_t length) {
+  auto keys = generated(length, Input::Random), sorted = on_device<uint32_t>(length);
+  for (const auto &[start, end] : {std::pair(size_t(0), length / 2), {length / 2, length}}) {
+    with_scratch([&, start = start, end = end](void *scratch, size_t &bytes) {
+      return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys.get() + start,
+                                            sorted.get() + start, int(end - start));
+    })();
+  }
+  return sorted;
+}
+
+Trial merge_case(size_t length) {
+  auto in = sorted_halves(length), out = on_device<uint32_t>(length);
+  const int half = length / 2;
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceMerge::MergeKeys(scratch, bytes, in.get(), half, in.get() + half,
+                                       int(length) - half, out.get());
+  });
+  return {work, [=] { return checksum(out.get(), length); }};
+}
+
+Trial union_case(size_t length) {
+  auto in = sorted_halves(length), out = on_device<uint32_t>(length);
+  auto arena = std::make_shared<Arena>();
+  auto count = std::make_shared<size_t>();
+  auto work = [=] {
+    const uint32_t *first = in.get(), *middle = first + length / 2, *last = first + length;
+    const auto policy = thrust::cuda::par(*arena);
+    *count = thrust::set_union(policy, first, middle, middle, last, out.get()) - out.get();
+  };
+  return {work, [=] { return checksum(out.get(), *count); }, [=] { arena->used = 0; }};
+}
+
+struct Segments {
+  int count;
+  std::shared_ptr<int> offsets;
+
+  Segments(size_t length, size_t mean, size_t copies) {
+    const size_t filled = std::max(length / mean, size_t(1));
+    count = filled * copies;
+    std::vector<int> host(count + 1);
+    for (int i = 0; i <= count; ++i)
+      host[i] = segment_offset(length, filled, mean, copies, i);
+    offsets = on_device<int>(host.size());
+    check(cudaMemcpy(offsets.get(), host.data(), host.size() * sizeof(int), cudaMemcpyDefault));
+  }
+
+  const int *starts() const { return offsets.get(); }
+  const int *ends() const { return offsets.get() + 1; }
+};
+
+template <size_t MEAN, size_t COPIES = 1> Trial segment_sum_case(size_t length) {
+  const Segments segments(length, MEAN, COPIES);
+  auto in = generated(length, Input::Random), sums = on_device<uint32_t>(segments.count);
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceSegmentedReduce::Sum(scratch, bytes, in.get(), sums.get(), segments.count,
+                                           segments.starts(), segments.ends());
+  });
+  return {work, [=] { return checksum(sums.get(), segments.count); }};
+}
+
+// Takes whichever of CUB's two segmented sorts is faster on this input.
+template <size_t MEAN, size_t COPIES = 1> Trial segment_sort_case(size_t length) {
+  const Segments segments(length, MEAN, COPIES);
+  auto keys = std::make_shared<Column>(length);
+  auto restore = [=] { generate(keys->buffers.Current(), length, Input::Random); };
+  auto mixed = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceSegmentedSort::SortKeys(scratch, bytes, keys->buffers, int(length),
+                                              segments.count, segments.starts(), segments.ends());
+  });
+  auto radix = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceSegmentedRadixSort::SortKeys(scratch, bytes, keys->buffers, int(length),
+                                                   segments.count, segments.starts(),
+                                                   segments.ends());
+  });
+  auto time = [&](const std::function<void()> &work) {
+    restore();
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::steady_clock::now() - start;
+  };
+  // A first run also loads the kernels, which only a short one notices.
+  auto warm_time = [&](const std::function<void()> &work) {
+    const auto first = time(work);
+    return first > std::chrono::milliseconds(300) ? first : time(work);
+  };
+  return {warm_time(mixed) < warm_time(radix) ? mixed : radix,
+          [=] { return checksum(keys->buffers.Current(), length); }, restore};
+}
+
 void open_device(const std::string &name) {
   int count = 0;
   check(cudaGetDeviceCount(&count));
@@ -328,6 +438,20 @@ int main(int argc, char **argv) {
       {"reduce-pairs-equal", reduce_pairs_case<UINT32_MAX>},
       {"sort", sort_case},
       {"sort-pairs", sort_pairs_case},
+      {"sort-by", sort_by_case<false>},
+      {"sort-by-equal", sort_by_case<true>},
+      {"merge", merge_case},
+      {"union", union_case},
+      {"segment-sum", segment_sum_case<1024>},
+      {"segment-sum-tiny", segment_sum_case<16>},
+      {"segment-sum-long", segment_sum_case<65536>},
+      {"segment-sum-huge", segment_sum_case<1 << 30>},
+      {"segment-sum-empty", segment_sum_case<1024, 64>},
+      {"segment-sort", segment_sort_case<1024>},
+      {"segment-sort-tiny", segment_sort_case<16>},
+      {"segment-sort-long", segment_sort_case<65536>},
+      {"segment-sort-huge", segment_sort_case<1 << 30>},
+      {"segment-sort-empty", segment_sort_case<1024, 64>},
       {"partition-point", partition_point_case},
       {"lower-bounds", lower_bounds_case},
       {"histogram", histogram_case<uint32_t, int64_t, 256, ~0u>},

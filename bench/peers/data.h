@@ -13,6 +13,13 @@ SHARED(unsigned int random_key(unsigned long index) { return scramble(index) >> 
 
 SHARED(unsigned int search_target(unsigned long length) { return length - length / 3; })
 
+// There are `segments * copies + 1` offsets.
+SHARED(unsigned int segment_offset(unsigned long length, unsigned long segments, unsigned long mean,
+                                   unsigned long copies, unsigned long index) {
+  index /= copies;
+  return index == 0 ? 0 : index == segments ? length : index * mean + scramble(index) % mean;
+})
+
 // A checksum is the wrapping sum of these.
 SHARED(unsigned long checksum_term(unsigned long index, unsigned long value) {
   return scramble(scramble(index) + value);

@@ -39,6 +39,18 @@ impl Input {
         (self.len - self.len / 3) as u32
     }
 
+    /// The offsets of segments whose lengths vary between 0 and twice `mean`, each after
+    /// `copies - 1` empty ones.
+    pub(crate) fn offsets(&self, mean: usize, copies: usize) -> Vec<u32> {
+        let segments = (self.len / mean).max(1);
+        let offset = |index: usize| match index / copies {
+            0 => 0,
+            segment if segment == segments => self.len as u32,
+            segment => (segment * mean) as u32 + (scramble(segment as u64) % mean as u64) as u32,
+        };
+        (0..segments * copies + 1).into_par_iter().map(offset).collect()
+    }
+
     fn generate(&self, value: impl Fn(usize) -> u32 + Sync + Send) -> Vec<u32> {
         (0..self.len).into_par_iter().map(value).collect()
     }

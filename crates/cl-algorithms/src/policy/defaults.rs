@@ -21,6 +21,10 @@ pub(super) fn lookup(device: Device, strategy: Strategy, engine: Engine) -> Poli
 fn nvidia(engine: Engine) -> Policy {
     match engine {
         Engine::Map => policy(256, 8, usize::MAX),
+        Engine::Merge => policy(256, 17, 1),
+        Engine::MergeSort => policy(256, 17, 1),
+        Engine::Segments => policy(256, 19, 32),
+        Engine::SortSegments => policy(256, 17, 1),
         Engine::Reduce => policy(256, 16, 32),
         Engine::Scan => policy(128, 60, 32),
         Engine::Select => policy(128, 44, 32),
@@ -38,6 +42,8 @@ fn nvidia(engine: Engine) -> Policy {
 fn any_gpu(engine: Engine) -> Policy {
     match engine {
         Engine::Map => policy(256, 8, usize::MAX),
+        Engine::Merge | Engine::MergeSort | Engine::SortSegments => policy(256, 11, 1),
+        Engine::Segments => policy(256, 11, 16),
         Engine::Reduce => policy(256, 16, 16),
         Engine::Scan | Engine::Select => policy(256, 12, 16),
         Engine::ByKey => policy(128, 24, 16),

@@ -16,6 +16,10 @@ use cl_kernels::Backend;
 #[allow(missing_docs, reason = "each is named for its module")]
 pub enum Engine {
     Map,
+    Merge,
+    MergeSort,
+    Segments,
+    SortSegments,
     Reduce,
     Scan,
     Select,
@@ -32,6 +36,10 @@ impl Engine {
     /// Every engine.
     pub const ALL: &[Self] = &[
         Self::Map,
+        Self::Merge,
+        Self::MergeSort,
+        Self::Segments,
+        Self::SortSegments,
         Self::Reduce,
         Self::Scan,
         Self::Select,

@@ -5,12 +5,16 @@ mod copy;
 mod dedup;
 mod filter;
 mod histogram;
+mod in_place;
 mod lower_bounds;
+mod merge;
 mod partition;
 mod partition_point;
 mod reduce_pairs;
 mod scan;
+mod segments;
 mod sort;
+mod sort_by;
 mod sort_pairs;
 mod sum;
 mod top_k;
@@ -32,6 +36,20 @@ pub(crate) const ALL: &[Case] = &[
     reduce_pairs::ALL_EQUAL,
     sort::CASE,
     sort_pairs::CASE,
+    sort_by::CASE,
+    sort_by::ALL_EQUAL,
+    merge::CASE,
+    merge::UNION,
+    segments::SUM,
+    segments::SUM_TINY,
+    segments::SUM_LONG,
+    segments::SUM_HUGE,
+    segments::SUM_EMPTY,
+    segments::SORT,
+    segments::SORT_TINY,
+    segments::SORT_LONG,
+    segments::SORT_HUGE,
+    segments::SORT_EMPTY,
     partition_point::CASE,
     lower_bounds::CASE,
     histogram::UNIFORM,

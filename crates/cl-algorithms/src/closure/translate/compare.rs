@@ -83,10 +83,11 @@ impl Translator<'_> {
         if let Type::Scalar(_) | Type::Ordering = x.ty {
             let (less, greater) =
                 (self.compare(Relation::Lt, x, y), self.compare(Relation::Gt, x, y));
-            let mut code = format!("{greater} - {less}");
+            // From this form, but not from a difference, compilers reduce `is_lt` to one comparison.
+            let mut code = format!("{less} ? -1 : {greater}");
             if x.is_float() {
                 let equal = self.compare(Relation::Eq, x, y);
-                code = format!("({less} | {equal} | {greater}) ? {code} : {UNORDERED}");
+                code = format!("({less} | {equal} | {greater}) ? ({code}) : {UNORDERED}");
             }
             return self.temporary(Type::Ordering, code);
         }

@@ -1,0 +1,27 @@
+// The offsets that cut items into segments. Nothing here trusts their values.
+//
+// Expects: Offset, an integer; load_offset.
+
+// A negative offset comes out past every end.
+INLINE ulong offset_at(Env *env, ulong index) {
+  Offset offset;
+  load_offset(env, index, &offset);
+  return (ulong)offset;
+}
+
+INLINE void refuse_offsets(Env *env) {
+  if (!env->faulted)
+    raise_fault(env, FAULT_OFFSETS);
+}
+
+// The first index in `low..high` whose offset is above `position`, or `high`.
+INLINE ulong first_offset_above(Env *env, ulong low, ulong high, ulong position) {
+  while (low < high) {
+    const ulong middle = (low + high) / 2;
+    if (offset_at(env, middle) > position)
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  return low;
+}

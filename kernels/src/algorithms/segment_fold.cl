@@ -1,0 +1,211 @@
+// Reduces or scans each segment. A work-group goes through a chunk of tiles with a running total.
+//
+// Expects: segment_path.cl, segment_total.cl and group_scan.cl; load and store; REDUCE, and
+// otherwise EXCLUSIVE.
+//
+// Offset `k` ends segment `k - 1`. A reduction reads the items once, and then mends the one segment
+// of each chunk that began in an earlier one. A scan first totals the last segment of each chunk.
+
+// What a chunk leaves open at its end, and the part of a segment that it found open at its start.
+typedef struct {
+  Total closing, opening;
+} Seam;
+
+// Where in the tile its offset number `cut` points, and whether the segment before that is empty.
+INLINE uint place_of_cut(Env *env, Tile tile, uint cut, bool *is_empty) {
+  const ulong index = tile.first_cut + cut;
+  const ulong previous = offset_at(env, max(index, 1ul) - 1), offset = offset_at(env, index);
+  if (previous > offset || offset - tile.start > tile.count)
+    refuse_offsets(env);
+  *is_empty = previous == offset;
+  return min(offset - tile.start, (ulong)tile.count);
+}
+
+INLINE Item item_at(Env *env, ulong index) {
+  Item item;
+  load(env, index, &item);
+  return item;
+}
+
+#if CPU
+
+INLINE Total fold_range(Env *env, Total total, ulong start, ulong end, bool writes) {
+  if (start < end && !total.is_some) {
+    total = append(env, total, item_at(env, start));
+    if (!REDUCE && writes)
+      store(env, start, total.value);
+    start++;
+  }
+  Item value = total.value;
+  for (ulong index = start; index < end; index++) {
+    const Item next = operator(env, value, item_at(env, index));
+    if (!REDUCE && writes)
+      store(env, index, EXCLUSIVE ? value : next);
+    value = next;
+  }
+  total.value = value;
+  return total;
+}
+
+INLINE Total fold_tile(Env *env, Tile tile, Total carry, bool writes, global Seam *seam) {
+  uint done = 0;
+  for (uint cut = 0; cut < tile.cuts; cut++) {
+    bool is_empty;
+    const uint place = max(place_of_cut(env, tile, cut, &is_empty), done);
+    carry = fold_range(env, carry, tile.start + done, tile.start + place, writes);
+    if (REDUCE && !carry.is_cut)
+      seam->opening = carry;
+    else if (REDUCE && tile.first_cut + cut > 0)
+      store(env, tile.first_cut + cut - 1, carry.value);
+    carry = fresh_total(env);
+    done = place;
+  }
+  return fold_range(env, carry, tile.start + done, tile.start + tile.count, writes);
+}
+
+#else
+
+// Leaves the items in `staged`, and in `heads` a bit for each place where a segment starts, a word
+// for each share. A tile with an offset has fewer than SPAN items, so the place after them has a
+// bit.
+INLINE void stage_tile(Env *env, Tile tile, local Item *staged, local uint *heads) {
+  Item items[ITEMS];
+  FOR_ITEMS(k)
+  items[k] = ZERO_OF(Item);
+  if (tile.count > 0) {
+    FOR_ITEMS(k)
+    items[k] = item_at(env, tile.start + min(STRIPE(k), tile.count - 1));
+  }
+  for (uint cut = get_local_id(0); cut < tile.cuts; cut += GROUP) {
+    bool is_empty;
+    const uint place = place_of_cut(env, tile, cut, &is_empty);
+    if (!is_empty || cut == 0)
+      atomic_or(&heads[place / ITEMS], 1u << place % ITEMS);
+  }
+  FOR_ITEMS(k)
+  staged[STRIPE(k)] = items[k];
+}
+
+// Goes on from `total` through a share of `count` items. If it writes, a scan replaces each item
+// by its result, and a reduction replaces each head by the total that ends there.
+INLINE Total fold_share(Env *env, Total total, local Item *share, uint count, uint heads,
+                        bool writes) {
+  FOR_ITEMS(k) {
+    const Item item = share[k];
+    if (heads >> k & 1) {
+      if (REDUCE && writes)
+        share[k] = total.value;
+      total = fresh_total(env);
+    }
+    const Item before = total.value;
+    if (k < count)
+      total = append(env, total, item);
+    if (!REDUCE && writes)
+      share[k] = EXCLUSIVE ? before : total.value;
+  }
+  return total;
+}
+
+INLINE void store_results(Env *env, Tile tile, Total carry, local const Item *staged,
+                          global Seam *seam) {
+#if REDUCE
+  for (uint cut = get_local_id(0); cut < tile.cuts; cut += GROUP) {
+    bool is_empty;
+    const uint place = place_of_cut(env, tile, cut, &is_empty);
+    if (cut == 0 && !carry.is_cut) {
+      const Total opening = {staged[place], place > 0 || carry.is_some, false};
+      seam->opening = opening;
+    } else if (tile.first_cut + cut > 0) {
+      store(env, tile.first_cut + cut - 1, is_empty ? INITIAL : staged[place]);
+    }
+  }
+#else
+  FOR_ITEMS(k) {
+    if (STRIPE(k) < tile.count)
+      store(env, tile.start + STRIPE(k), staged[STRIPE(k)]);
+  }
+#endif
+}
+
+INLINE Total fold_tile(Env *env, Group group, local Item *staged, local uint *all_heads, Tile tile,
+                       Total carry, bool writes, global Seam *seam) {
+  SYNC(); // The tile before has been stored, and the heads are clear.
+  stage_tile(env, tile, staged, all_heads);
+  SYNC();
+  const uint heads = all_heads[group.thread], count = sub_sat(tile.count, group.thread * ITEMS);
+  all_heads[group.thread] = 0;
+  local Item *share = staged + group.thread * ITEMS;
+  Total before;
+  const Total own = fold_share(env, ZERO_OF(Total), share, count, heads, false);
+  const Total total = scan_group(env, group, own, GROUP, &before);
+  if (REDUCE ? heads != 0 : writes)
+    fold_share(env, group.thread > 0 ? combine(env, carry, before) : carry, share, count, heads,
+               true);
+  SYNC();
+  if (REDUCE || writes)
+    store_results(env, tile, carry, staged, seam);
+  return combine(env, carry, total);
+}
+
+#endif
+
+// Each chunk is `chunk` tiles. A scan that writes starts from the joined seams. Anything else
+// leaves a seam for each chunk.
+KERNEL fold_chunks(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *seams, uint writes) {
+  OPEN_ENV;
+  OPEN_CHUNK(TILE_COUNT, chunk);
+  global Seam *seam = seams + get_group_id(0);
+  Total carry = ZERO_OF(Total);
+  ulong first = chunk_start;
+#if !REDUCE
+  if (chunk_start == 0)
+    carry = fresh_total(env);
+  else if (writes)
+    carry = seam[-1].closing;
+  const ulong cuts = splits[chunk_end];
+  if (!writes && cuts > 0)
+    first = clamp((offset_at(env, cuts - 1) + cuts - 1) / SPAN, chunk_start, chunk_end - 1);
+#endif
+
+#if CPU
+  for (ulong number = first; number < chunk_end; number++)
+    carry = fold_tile(env, tile_at(env, PATH_ARGUMENTS, number), carry, writes, seam);
+#else
+  OPEN_GROUP;
+  local Item staged[SPAN];
+  local uint heads[GROUP];
+  heads[group.thread] = 0;
+  for (ulong number = first; number < chunk_end; number++) {
+    const Tile tile = tile_at(env, PATH_ARGUMENTS, number);
+    carry = fold_tile(env, group, staged, heads, tile, carry, writes, seam);
+  }
+#endif
+  if ((REDUCE || !writes) && get_local_id(0) == 0)
+    seam->closing = carry;
+}
+
+// One work-group scans the closing totals of `count` chunks. A reduction then stores the segments
+// that span chunks, and a scan keeps the totals.
+KERNEL join_seams(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *seams, uint count) {
+  OPEN_ENV;
+  OPEN_GROUP;
+  const uint each = DIVIDE_UP(count, GROUP);
+  const uint first = min(group.thread * each, count), last = min(first + each, count);
+  Total total = ZERO_OF(Total), before;
+  _Pragma("unroll 4") for (uint k = first; k < last; k++) {
+    total = combine(env, total, seams[k].closing);
+  }
+  scan_group(env, group, total, GROUP, &before);
+  total = group.thread > 0 ? before : ZERO_OF(Total);
+  for (uint k = first; k < last; k++) {
+    const Total closing = seams[k].closing;
+#if REDUCE
+    const ulong cut = splits[k * chunk];
+    if (closing.is_cut && cut > 0 && cut < offset_count)
+      store(env, cut - 1, combine(env, total, seams[k].opening).value);
+#endif
+    total = combine(env, total, closing);
+    if (!REDUCE)
+      seams[k].closing = total;
+  }
+}

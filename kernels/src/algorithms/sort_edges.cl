@@ -1,0 +1,130 @@
+// How a merge sort cuts its items into tiles, and what it does about segments that span several.
+//
+// Expects: merge_tile.cl; SEGMENTED, and if so offsets.cl and SLACK, which is less than SPAN / 2.
+//
+// Edges lie STEP apart, but one moves back to the start of a segment that is at most SLACK before
+// it, so short segments lie within one tile. The edges that a longer one crosses cut it into
+// pieces. Once the tiles are sorted, each pass merges runs of twice as many pieces as the pass
+// before.
+
+#define STEP (SPAN - SLACK)
+
+// `start..end` is the segment that crosses the edge, or is empty. One that is left to another sort
+// takes no passes.
+typedef struct {
+  Index position, start, end, passes;
+} Edge;
+
+INLINE Index first_edge_in(Index start) { return (start + SLACK) / STEP + 1; }
+
+INLINE uint passes_for(Index start, Index end) {
+  const Index first = first_edge_in(start), last = (end - 1) / STEP;
+  return last < first ? 0 : 64 - clz((ulong)(last - first + 1));
+}
+
+// Where piece number `piece` of the edge's segment starts.
+INLINE Index piece_start(Edge edge, ulong piece) {
+  return piece == 0 ? edge.start
+                    : min((first_edge_in(edge.start) + piece - 1) * STEP, (ulong)edge.end);
+}
+
+#if SEGMENTED
+
+// `heads` has a bit for each item, set where a segment starts.
+#define TILING_PARAMETERS ulong len, global Edge *edges, global uint *heads, ulong offset_count
+#define EDGE(number) edges[number]
+#define SORTED_START ((Index)offset_at(env, 0))
+#define SORTED_END ((Index)offset_at(env, offset_count - 1))
+// The heads among 32 items from `index` on.
+#define HEADS_FROM(index)                                                                          \
+  (uint)(upsample(heads[(index) / 32 + 1], heads[(index) / 32]) >> (index) % 32)
+
+// Checks the offsets and marks `heads`, which start as zeros, as do `findings`. Those get the most
+// passes that a segment takes, and the number of segments of at least `longest` items, which are
+// listed in `left_over`.
+KERNEL survey_segments(ENV_PARAMETERS, TILING_PARAMETERS, ulong longest, global uint *findings,
+                       global ulong *left_over) {
+  OPEN_ENV;
+  const ulong first = get_group_id(0) * (ulong)SPAN, last = min(first + SPAN, offset_count);
+  for (ulong k = first + get_local_id(0); k < last; k += GROUP) {
+    const ulong start = offset_at(env, max(k, 1ul) - 1), end = offset_at(env, k);
+    if (start > end || end > len) {
+      refuse_offsets(env);
+    } else if (start < end) {
+      atomic_or(&heads[start / 32], 1u << start % 32);
+      if (end - start >= longest) {
+        const uint place = atomic_inc(&findings[1]);
+        if (place < len / longest) {
+          left_over[2 * place] = start;
+          left_over[2 * place + 1] = end;
+        }
+      } else if (passes_for(start, end) > 0) {
+        atomic_max(&findings[0], passes_for(start, end));
+      }
+    }
+  }
+}
+
+// The edges mean nothing unless the survey passes.
+KERNEL place_edges(ENV_PARAMETERS, TILING_PARAMETERS, ulong longest) {
+  OPEN_ENV;
+  const ulong number = get_global_id(0), position = min(number * STEP, len);
+  if (number > DIVIDE_UP(len, STEP))
+    return;
+  Edge edge = {position, position, position, 0};
+  const ulong next = first_offset_above(env, 0, offset_count, position);
+  if (next > 0 && next < offset_count) {
+    const ulong start = offset_at(env, next - 1), end = offset_at(env, next);
+    edge.start = start;
+    edge.end = position - start > SLACK ? end : start;
+    edge.position = position - start > SLACK ? position : start;
+    edge.passes = position - start > SLACK && end - start < longest ? passes_for(start, end) : 0;
+  }
+  edges[number] = edge;
+}
+
+#else
+
+#define TILING_PARAMETERS ulong len
+#define EDGE(number) edge_of_whole(len, number)
+#define SORTED_START ((Index)0)
+#define SORTED_END ((Index)len)
+#define HEADS_FROM(index) 0u
+
+INLINE Edge edge_of_whole(ulong len, ulong number) {
+  const Index position = min(number * STEP, len);
+  const Edge inner = {position, 0, len, passes_for(0, len)};
+  const Edge outer = {position, position, position, 0};
+  return position > 0 && position < len ? inner : outer;
+}
+
+#endif
+
+// Plans the pass numbered `pass`, with a job for each piece. Without segments a piece is a tile.
+// With them each inner edge has two jobs: for a first piece that ends there, and for the piece that
+// starts there.
+KERNEL plan_pass(ENV_PARAMETERS, TILING_PARAMETERS, uint pass, ulong job_count, global Job *jobs,
+                 global Item *spare) {
+  OPEN_ENV;
+  const ulong job = get_global_id(0);
+  if (job >= job_count)
+    return;
+  const ulong number = SEGMENTED ? job / 2 + 1 : max(job, 1ul);
+  const bool is_first = SEGMENTED ? job % 2 == 0 : job == 0;
+  const Edge edge = EDGE(number);
+  const ulong edges_before = number - first_edge_in(edge.start);
+  if (pass >= edge.passes || (is_first && edges_before > 0)) {
+    const Job idle = {0};
+    jobs[job] = idle;
+    return;
+  }
+  const ulong piece = is_first ? 0 : edges_before + 1;
+  const ulong run = 1ul << pass, pair_piece = piece & ~(2 * run - 1);
+  const Index middle = piece_start(edge, pair_piece + run), out = piece_start(edge, piece);
+  const Ranges pair = {piece_start(edge, pair_piece), middle, middle,
+                       piece_start(edge, pair_piece + 2 * run)};
+  // The last pass ends in the sequence.
+  const View from = view_of((edge.passes - pass) % 2 ? IN_SPARE : IN_SEQUENCES, spare, 0);
+  plan_job(env, from, pair, out - pair.left, piece_start(edge, piece + 1) - out, out, jobs + job,
+           jobs + job - min(piece, SEGMENTED ? 2ul : 1ul));
+}
