@@ -1,6 +1,6 @@
 //! Chooses the checks of a run.
 
-use crate::catalogue::{Call, HostQuery, Op, Scope, Storage, calls};
+use crate::catalogue::{Call, Edge, HostQuery, Op, Scope, Storage, calls};
 use crate::shape::{Divergence, Form, Group, Shape, id};
 use crate::{Error, Subject};
 use cl_core::{Device, Feature};
@@ -107,7 +107,12 @@ impl PlanBuilder {
         let mut units = Vec::new();
         for (turn, &size) in sizes.iter().enumerate() {
             for call in self.calls(size, turn, depth, &sizes) {
-                for (form, mut shapes) in self.shapes(call, size) {
+                let mut forms = self.shapes(call, size);
+ let is_minor = turn > 0 || call.ty.width > 1 || self.subject == Subject::Emulated;
+ if depth != Depth::Full && is_minor {
+    self.share_kernel(&mut forms);
+ }
+ for (form, mut shapes) in forms {
                     shapes.retain(|&shape| filter.matches(&id(call, size, shape)));
                     if !shapes.is_empty() {
                         units.push(Unit { call, size, form, shapes });
@@ -217,7 +222,8 @@ impl PlanBuilder {
             let (uniform, divergent): (&[_], &[_]) = match block.storage {
                 Storage::BeignetImage => (&[Single], &[]),
                 Storage::BeignetMedia => (&[Tiled], &[]),
-                _ => (&[Full, Rows], &[Full]),
+                _ if block.edge() != Edge::Inside => (&[Full], &[]),
+ _ => (&[Full, Rows], &[Full]),
             };
             // The branch also keeps the calls from running until the driver's lanes are known.
             return match branches {
@@ -248,6 +254,15 @@ impl PlanBuilder {
             forms.push((Form::Flag, shapes(&[Full, Partial], Flagged)));
         }
         forms
+    }
+
+    /// Runs the uniform shapes in the kernel of the divergent ones, with every lane active.
+    /// Compiling is most of a run's time.
+    fn share_kernel(&self, forms: &mut Vec<(Form, Vec<Shape>)>) {
+        let divergent = if self.subject == Subject::Emulated { Form::Flag } else { Form::Branch };
+        if let [(Form::Plain, uniform), (form, shapes), ..] = &mut forms[..] && *form == divergent {
+            shapes.splice(..0, uniform.drain(..));
+        }
     }
 
     /// The library's stand-ins can follow a branch only with the driver's ballot and shuffle.

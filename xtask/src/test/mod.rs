@@ -1,5 +1,6 @@
 //! `cargo xtask test`.
 
+mod conformance;
 mod oclgrind;
 mod suite;
 
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use xshell::Cmd;
 
+use self::conformance::Checker;
 use self::suite::{Scale, Suite};
 use crate::bundle::Bundle;
 use crate::report::Report;
@@ -73,16 +75,24 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
             Ok(format!("on {}", first.label))
         });
     }
+    let checker = checker(workspace, &on_each).filter(|_| options.filter.is_none());
     // Each check of a runtime is a step in this loop, and so a row of the table.
     for runtime in &runtimes {
         if !on_each.is_empty() {
             report.step(&runtime.label, || match runtime.name {
                 Name::Oclgrind => oclgrind::run(&suite(runtime), &on_each),
-                _ => suite(runtime).run(&on_each),
-            });
+                _ => suite(runtime).run(&on_each), }); }
+        if let Some(checker) = &checker {
+            checker.run(runtime, options.full, &mut report);
         }
     }
     report.finish()
+}
+
+/// The conformance checker, if its package is among those tested.
+fn checker<'a>(workspace: &'a Workspace, programs: &[Executable]) -> Option<Checker<'a>> {
+    let tests = programs.iter().find(|program| program.package == conformance::PACKAGE)?;
+    Some(Checker::beside(workspace, &tests.path))
 }
 
 fn bundle(workspace: &Workspace, options: &Options, dir: &Path) -> Result<()> {
@@ -90,8 +100,11 @@ fn bundle(workspace: &Workspace, options: &Options, dir: &Path) -> Result<()> {
     let mut programs = options.build(workspace)?;
     programs.retain(uses_device);
     ensure!(!programs.is_empty(), "no test of these packages uses a device");
-    for program in programs {
-        bundle.add(&program.path, &program.name())?;
+    if let Some(checker) = checker(workspace, &programs) {
+        // Beside `bin`, which holds the programs that take a test's arguments.
+        bundle.add(&checker.program, &format!("../{}", conformance::PACKAGE))?;
+    }
+    for program in programs { bundle.add(&program.path, &program.name())?;
     }
     bundle.finish(&include_str!("run.sh").replace("@SCALE@", options.scale(None).as_str()))
 }

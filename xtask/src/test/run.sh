@@ -14,6 +14,15 @@ for program in "$here"/bin/*; do
     "$program" "$@" || failed="$failed $name"
 done
 
+if [ $# -eq 0 ] && [ -x "$here/cl-conformance" ]; then
+    if [ "$CLKIT_TEST_SCALE" = full ]; then depth=--full; else depth=; fi
+    echo "---- cl-conformance"
+    "$here/cl-conformance" run --backend emulated --quick || failed="$failed emulated"
+    # `list` refuses a device without PTX.
+    if "$here/cl-conformance" list --backend ptx >/dev/null 2>&1; then backend=ptx; else backend=native; fi
+    "$here/cl-conformance" run --backend $backend $depth || failed="$failed $backend"
+fi
+
 if [ -n "$failed" ]; then
     echo "FAILED:$failed"
     exit 1

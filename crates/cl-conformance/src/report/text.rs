@@ -8,9 +8,10 @@ const SHOWN_LANES: usize = 32;
 
 impl Display for Table {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let first_wrong = self.rows.iter().position(|row| row.wrong).unwrap_or(0);
-        let shown =
-            self.rows.chunks(SHOWN_LANES).nth(first_wrong / SHOWN_LANES).unwrap_or_default();
+        // In a long table, inactive lanes would bury the others.
+        let rows = Vec::from_iter(self.rows.iter().filter(|row| row.active || self.rows.len() <= SHOWN_LANES / 2));
+        let first_wrong = rows.iter().position(|row| row.wrong).unwrap_or(0);
+let shown = rows.chunks(SHOWN_LANES).nth(first_wrong / SHOWN_LANES).unwrap_or_default();
         let mut lines = vec![["lane", "arguments", "expected", "actual", ""].map(String::from)];
         lines.extend(shown.iter().map(|row| {
             let expected = if row.active { &row.expected } else { "inactive" };
@@ -26,7 +27,8 @@ impl Display for Table {
         }
         match self.rows.len() - shown.len() {
             0 => Ok(()),
-            rest => writeln!(f, "  and {rest} more lanes"),
+            rest if shown.len() == rows.len() => writeln!(f, "  and {rest} inactive lanes"),
+rest => writeln!(f, "  and {rest} more lanes"),
         }
     }
 }

@@ -11,7 +11,7 @@
 
 #define CLKIT_DEFINE_NON_UNIFORM_FOLD(T, name, op, kind, operand)                                  \
   CLKIT_OVERLOAD T clkit_sub_group_non_uniform_##name(clkit_sub_group sg, T x) {                   \
-    return CLKIT_ARITHMETIC(sub_group_non_uniform_##name(x),                                       \
+    return CLKIT_ARITHMETIC(sub_group_non_uniform_##name(operand),                                 \
                             clkit_fold(sg, operand, op, kind, CLKIT_SUB_GROUP_SIZE, false));       \
   }
 #define CLKIT_DEFINE_NON_UNIFORM_FOLDS(T, suffix, op, operand)                                     \

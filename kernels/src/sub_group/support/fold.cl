@@ -100,6 +100,7 @@ CLKIT_INLINE clkit_lanes clkit_folded_lanes(clkit_sub_group sg, clkit_lanes call
 CLKIT_SCALARS(CLKIT_DEFINE_FOLD, 0)
 
 // Calls X(T, suffix, operator, operand) for the ten operators, on each type that has them.
+// The operands of the logical ones are made alike, so that bitwise operations serve for them.
 // clang-format off
 #define CLKIT_NUMERIC_OPERATORS(T, X) \
   X(T, _add, CLKIT_ADD, x) X(T, _mul, CLKIT_MUL, x) X(T, _min, CLKIT_MIN, x) X(T, _max, CLKIT_MAX, x)
