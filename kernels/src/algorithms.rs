@@ -16,6 +16,7 @@ sources! {
     COHERENT "coherent.cl"
     COMMON "common.cl"
     EXPAND "expand.cl"
+    FIND "find.cl"
     GROUP "group.cl"
     GROUP_SCAN "group_scan.cl"
     HISTOGRAM "histogram.cl"

@@ -28,5 +28,9 @@ fn use_every_engine(queue: &Queue) -> Result<()> {
     queue.range(0..1000u32).top_k(1)?;
     keys.iter().zip(values.iter()).filter_map(cl!(|(a, b)| a.checked_sub(b))).collect()?;
     keys.iter().filter(cl!(|x| x > 0)).reduce(cl!(|a, _| a))?;
+    keys.iter().run_lengths()?;
+    keys.iter().is_sorted()?;
+    keys.partition_in_place(cl!(|x| x > 0))?;
+    queue.range(0..3u8).zip(keys.iter()).scatter(&mut values)?;
     Ok(())
 }

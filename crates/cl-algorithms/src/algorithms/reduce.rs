@@ -69,7 +69,7 @@ pub trait Reduce: Sequence {
     where
         Self::Item: Number,
     {
-        Ok(add_up(self, None)?.unwrap_or_else(nothing))
+        Ok(total::<_, SUM>(self, None)?.unwrap_or_else(identity::<_, SUM>))
     }
 
     /// As [`sum`](Self::sum), into `out`.
@@ -86,10 +86,39 @@ pub trait Reduce: Sequence {
     where
         Self::Item: Number,
     {
-        if self.positions() == 0 {
-            return write_one(self.queue(), nothing(), out.into());
-        }
-        add_up(self, Some(out.into())).map(drop)
+        total::<_, SUM>(self, Some(out.into())).map(drop)
+    }
+
+    /// The product of the items. Integers wrap; `f16` and `bf16` multiply in `f32`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert_eq!(queue.range(1..5u32).product()?, 24);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn product(self) -> Result<Self::Item>
+    where
+        Self::Item: Number,
+    {
+        Ok(total::<_, PRODUCT>(self, None)?.unwrap_or_else(identity::<_, PRODUCT>))
+    }
+
+    /// As [`product`](Self::product), into `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut product = queue.zeroed(1)?;
+    /// queue.range(1..5u32).product_into(&mut product)?;
+    /// assert_eq!(product.read_at(0)?, 24);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn product_into<'o>(self, out: impl Into<SliceMut<'o, Self::Item>>) -> Result<()>
+    where
+        Self::Item: Number,
+    {
+        total::<_, PRODUCT>(self, Some(out.into())).map(drop)
     }
 
     /// The number of items. Without a filter that is known, and nothing runs.
@@ -133,30 +162,39 @@ pub(super) fn write_one<T: Element>(queue: &Queue, value: T, out: SliceMut<'_, T
     queue.repeat(value, 1).collect_into(out).map(drop)
 }
 
-/// The identity of addition. For floats that is -0, as in `std`.
-fn nothing<T: Number>() -> T {
-    T::cast_from(-0.0f32)
+/// The values of `MULTIPLY`.
+const SUM: bool = false;
+const PRODUCT: bool = true;
+
+/// For a sum of floats it is -0, as in `std`.
+fn identity<T: Number, const MULTIPLY: bool>() -> T {
+    if MULTIPLY { T::ONE } else { T::cast_from(-0.0f32) }
 }
 
-fn add_up<T: Number>(
+fn total<T: Number, const MULTIPLY: bool>(
     items: impl Sequence<Item = T>,
     out: Option<SliceMut<'_, T>>,
 ) -> Result<Option<T>> {
     if matches!(T::device_type(), Type::Scalar(Scalar::F16 | Scalar::Bf16)) {
-        add_up_as(items.map(cl!(|x| f32::cast_from(x))), out)
+        total_as::<_, _, MULTIPLY>(items.map(cl!(|x| f32::cast_from(x))), out)
     } else {
-        add_up_as(items, out)
+        total_as::<_, _, MULTIPLY>(items, out)
     }
 }
 
-fn add_up_as<Wide: Number, T: Number>(
+fn total_as<Wide: Number, T: Number, const MULTIPLY: bool>(
     items: impl Sequence<Item = Wide>,
     out: Option<SliceMut<'_, T>>,
 ) -> Result<Option<T>> {
-    let (add, narrow) = (cl!(|a: Wide, b: Wide| a + b), cl!(|total: Wide| T::cast_from(total)));
-    let sum = Reduction::new(&add).commutative().with_identity(nothing()).then(&narrow);
+    let operator = cl!(|a: Wide, b: Wide| if const { MULTIPLY } { a * b } else { a + b });
+    let narrow = cl!(|total: Wide| T::cast_from(total));
+    let reduction = Reduction::new(&operator).commutative();
+    let reduction = reduction.with_identity(identity::<_, MULTIPLY>()).then(&narrow);
     match out {
-        Some(out) => sum.to_device(&items, out).map(|()| None),
-        None => sum.to_host(&items),
+        Some(out) if items.positions() == 0 => {
+            write_one(items.queue(), identity::<_, MULTIPLY>(), out).map(|()| None)
+        }
+        Some(out) => reduction.to_device(&items, out).map(|()| None),
+        None => reduction.to_host(&items),
     }
 }

@@ -1,9 +1,12 @@
 //! Running totals.
 
-use crate::IndexedSequence;
+use super::in_place::aliased;
 use crate::closure::{Body, Func};
-use crate::engine::scan::{self, Kind};
-use cl_core::{Buffer, Element, Error, Result, SliceMut};
+use crate::codegen::Stage;
+use crate::engine::scan;
+use crate::sequence::same_length;
+use crate::{Carry, IndexedSequence, Iterate};
+use cl_core::{AsSliceMut, Buffer, Element, Result, SliceMut};
 
 /// Running totals of an [`IndexedSequence`].
 ///
@@ -29,7 +32,7 @@ pub trait Scan: IndexedSequence<Item: Element> {
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_new(self, Kind::Inclusive(None), operator)
+        to_new(self, None, false, operator)
     }
 
     /// As [`inclusive_scan`](Self::inclusive_scan), into `out`.
@@ -50,7 +53,45 @@ pub trait Scan: IndexedSequence<Item: Element> {
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_slice(self, Kind::Inclusive(None), operator, out.into())
+        to_slice(self, None, false, operator, out.into())
+    }
+
+    /// For each item, the total of `carry` and the items up to and including it, so that a scan can
+    /// go on where another ended.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let sums = queue.range(1..4u32).inclusive_scan_from(10, cl!(|a, b| a + b))?;
+    /// assert_eq!(sums.to_vec()?, [11, 13, 16]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "InclusiveScanInit")]
+    fn inclusive_scan_from<B: Body<(Self::Item, Self::Item), Self::Item>>(
+        self,
+        carry: impl Carry<Self::Item>,
+        operator: Func<(Self::Item, Self::Item), Self::Item, B>,
+    ) -> Result<Buffer<Self::Item>> {
+        to_new(self, Some(&carry.into_stage()?), false, operator)
+    }
+
+    /// As [`inclusive_scan_from`](Self::inclusive_scan_from), into `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut sums = queue.zeroed(3)?;
+    /// queue.range(1..4u32).inclusive_scan_from_into(10, cl!(|a, b| a + b), &mut sums)?;
+    /// assert_eq!(sums.to_vec()?, [11, 13, 16]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn inclusive_scan_from_into<'o, B: Body<(Self::Item, Self::Item), Self::Item>>(
+        self,
+        carry: impl Carry<Self::Item>,
+        operator: Func<(Self::Item, Self::Item), Self::Item, B>,
+        out: impl Into<SliceMut<'o, Self::Item>>,
+    ) -> Result<()> {
+        to_slice(self, Some(&carry.into_stage()?), false, operator, out.into())
     }
 
     /// For each item, the total of `initial` and the items before it.
@@ -65,13 +106,13 @@ pub trait Scan: IndexedSequence<Item: Element> {
     #[doc(alias = "transform_exclusive_scan")]
     fn exclusive_scan<B>(
         self,
-        initial: Self::Item,
+        initial: impl Carry<Self::Item>,
         operator: Func<(Self::Item, Self::Item), Self::Item, B>,
     ) -> Result<Buffer<Self::Item>>
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_new(self, Kind::Exclusive(initial), operator)
+        to_new(self, Some(&initial.into_stage()?), true, operator)
     }
 
     /// As [`exclusive_scan`](Self::exclusive_scan), into `out`.
@@ -86,38 +127,81 @@ pub trait Scan: IndexedSequence<Item: Element> {
     /// ```
     fn exclusive_scan_into<'o, B>(
         self,
-        initial: Self::Item,
+        initial: impl Carry<Self::Item>,
         operator: Func<(Self::Item, Self::Item), Self::Item, B>,
         out: impl Into<SliceMut<'o, Self::Item>>,
     ) -> Result<()>
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_slice(self, Kind::Exclusive(initial), operator, out.into())
+        to_slice(self, Some(&initial.into_stage()?), true, operator, out.into())
     }
 }
 
 impl<S: IndexedSequence<Item: Element>> Scan for S {}
 
+/// Replaces the elements of a buffer or slice by their running totals, as [`Scan`] makes them and at
+/// the same cost.
+pub trait ScanInPlace: AsSliceMut {
+    /// Replaces each element by the total of those up to and including it.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut values = queue.upload(&[1u32, 2, 3])?;
+    /// values.inclusive_scan_in_place(cl!(|a, b| a + b))?;
+    /// assert_eq!(values.to_vec()?, [1, 3, 6]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn inclusive_scan_in_place<B: Body<(Self::Item, Self::Item), Self::Item>>(
+        &mut self,
+        operator: Func<(Self::Item, Self::Item), Self::Item, B>,
+    ) -> Result<()> {
+        let (items, out) = aliased(self);
+        items.iter().inclusive_scan_into(operator, out)
+    }
+
+    /// Replaces each element by the total of `initial` and those before it.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut values = queue.upload(&[1u32, 2, 3])?;
+    /// values.exclusive_scan_in_place(0, cl!(|a, b| a + b))?;
+    /// assert_eq!(values.to_vec()?, [0, 1, 3]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn exclusive_scan_in_place<B: Body<(Self::Item, Self::Item), Self::Item>>(
+        &mut self,
+        initial: impl Carry<Self::Item>,
+        operator: Func<(Self::Item, Self::Item), Self::Item, B>,
+    ) -> Result<()> {
+        let (items, out) = aliased(self);
+        items.iter().exclusive_scan_into(initial, operator, out)
+    }
+}
+
+impl<S: AsSliceMut> ScanInPlace for S {}
+
 fn to_new<T: Element>(
     items: impl IndexedSequence<Item = T>,
-    kind: Kind<T>,
+    carry: Option<&dyn Stage>,
+    exclusive: bool,
     operator: Func<(T, T), T, impl Body<(T, T), T>>,
 ) -> Result<Buffer<T>> {
     // SAFETY: a scan that succeeds writes every element.
     let mut totals = unsafe { items.queue().uninitialized(items.len())? };
-    to_slice(items, kind, operator, totals.as_slice_mut())?;
+    to_slice(items, carry, exclusive, operator, totals.as_slice_mut())?;
     Ok(totals)
 }
 
 fn to_slice<T: Element>(
     items: impl IndexedSequence<Item = T>,
-    kind: Kind<T>,
+    carry: Option<&dyn Stage>,
+    exclusive: bool,
     operator: Func<(T, T), T, impl Body<(T, T), T>>,
     out: SliceMut<'_, T>,
 ) -> Result<()> {
-    if items.len() != out.len() {
-        return Err(Error::LengthMismatch { left: items.len(), right: out.len() });
-    }
-    scan::run(&items, kind, &operator, &out)
+    same_length(items.len(), out.len())?;
+    scan::run_from(&items, carry, exclusive, &operator, &out)
 }

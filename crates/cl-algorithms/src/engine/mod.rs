@@ -6,6 +6,7 @@
 mod board;
 pub(crate) mod by_key;
 mod call;
+pub(crate) mod find;
 pub(crate) mod histogram;
 mod layout;
 pub(crate) mod map;

@@ -28,14 +28,26 @@ pub(crate) fn run<T: Element, B: Body<(T, T), T>>(
     operator: &Func<(T, T), T, B>,
     sink: &impl Sink<T>,
 ) -> Result<()> {
-    check_room(sink, sequence.len())?;
     let (carry, exclusive) = match kind {
         Kind::Inclusive(carry) => (carry.map(Constant), false),
         Kind::Exclusive(carry) => (Some(Constant(carry)), true),
     };
+    let carry = carry.as_ref().map(|carry| carry as &dyn Stage);
+    run_from(sequence, carry, exclusive, operator, sink)
+}
+
+/// As [`run`], with a carry whose name is an expression for a `T`. An exclusive scan needs one.
+pub(crate) fn run_from<T: Element, B: Body<(T, T), T>>(
+    sequence: &impl IndexedSequence<Item = T>,
+    carry: Option<&dyn Stage>,
+    exclusive: bool,
+    operator: &Func<(T, T), T, B>,
+    sink: &impl Sink<T>,
+) -> Result<()> {
+    check_room(sink, sequence.len())?;
     let mut stages: Vec<(_, &dyn Stage)> =
         vec![("load", sequence), ("combine", operator), ("store", sink)];
-    stages.extend(carry.as_ref().map(|carry| ("CARRY", carry as &dyn Stage)));
+    stages.extend(carry.map(|carry| ("CARRY", carry)));
     launch(Input::of(sequence), &stages, exclusive)
 }
 
