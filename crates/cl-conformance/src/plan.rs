@@ -108,11 +108,11 @@ impl PlanBuilder {
         for (turn, &size) in sizes.iter().enumerate() {
             for call in self.calls(size, turn, depth, &sizes) {
                 let mut forms = self.shapes(call, size);
- let is_minor = turn > 0 || call.ty.width > 1 || self.subject == Subject::Emulated;
- if depth != Depth::Full && is_minor {
-    self.share_kernel(&mut forms);
- }
- for (form, mut shapes) in forms {
+                let is_minor = turn > 0 || call.ty.width > 1 || self.subject == Subject::Emulated;
+                if depth != Depth::Full && is_minor {
+                    self.share_kernel(&mut forms);
+                }
+                for (form, mut shapes) in forms {
                     shapes.retain(|&shape| filter.matches(&id(call, size, shape)));
                     if !shapes.is_empty() {
                         units.push(Unit { call, size, form, shapes });
@@ -223,7 +223,7 @@ impl PlanBuilder {
                 Storage::BeignetImage => (&[Single], &[]),
                 Storage::BeignetMedia => (&[Tiled], &[]),
                 _ if block.edge() != Edge::Inside => (&[Full], &[]),
- _ => (&[Full, Rows], &[Full]),
+                _ => (&[Full, Rows], &[Full]),
             };
             // The branch also keeps the calls from running until the driver's lanes are known.
             return match branches {
@@ -260,7 +260,9 @@ impl PlanBuilder {
     /// Compiling is most of a run's time.
     fn share_kernel(&self, forms: &mut Vec<(Form, Vec<Shape>)>) {
         let divergent = if self.subject == Subject::Emulated { Form::Flag } else { Form::Branch };
-        if let [(Form::Plain, uniform), (form, shapes), ..] = &mut forms[..] && *form == divergent {
+        if let [(Form::Plain, uniform), (form, shapes), ..] = &mut forms[..]
+            && *form == divergent
+        {
             shapes.splice(..0, uniform.drain(..));
         }
     }

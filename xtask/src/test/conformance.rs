@@ -58,11 +58,13 @@ impl<'a> Checker<'a> {
         // Workers would overwrite each other's logs, so Oclgrind's findings come by standard error.
         let is_oclgrind = runtime.name == Name::Oclgrind;
         if is_oclgrind {
-            command = command.args(["--work-groups", "2", "--driver-output"]).env_remove("OCLGRIND_LOG");
+            command =
+                command.args(["--work-groups", "2", "--driver-output"]).env_remove("OCLGRIND_LOG");
         }
 
         let output = runtime.select(self.workspace, command).ignore_status().output()?;
-        let [summary, findings] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let [summary, findings] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         print!("{summary}");
         findings.lines().take(60).for_each(|line| println!("{line}"));
         ensure!(output.status.success(), "see above, and {}", html.display());
@@ -87,10 +89,14 @@ impl<'a> Checker<'a> {
         ensure!(!firsts.is_empty(), "the known failures left no reproducer");
         let program = folder.with_file_name("reproducer");
         for source in firsts.values() {
-            let compile = || -> Cmd<'_> { cmd!(shell, "cc -Wall -Werror {source} -o {program} -lOpenCL").quiet() };
+            let compile = || -> Cmd<'_> {
+                cmd!(shell, "cc -Wall -Werror {source} -o {program} -lOpenCL").quiet()
+            };
             if compile().ignore_stderr().run().is_err() {
                 apt::install(shell, "OpenCL's C headers", &["ocl-icd-opencl-dev"])?;
-                compile().run().with_context(|| format!("{} does not compile", source.display()))?;
+                compile()
+                    .run()
+                    .with_context(|| format!("{} does not compile", source.display()))?;
             }
             let command = runtime.select(self.workspace, shell.cmd(&program));
             let code = command.ignore_status().output()?.status.code();
@@ -102,10 +108,14 @@ impl<'a> Checker<'a> {
 
 /// Each back end with its depth in a short run and under `--full`. PoCL compiles and Oclgrind runs
 /// too slowly for the longest sweep.
-fn sweeps(runtime: &Runtime) -> &'static [(&'static str, &'static [&'static str], &'static [&'static str])] {
+fn sweeps(
+    runtime: &Runtime,
+) -> &'static [(&'static str, &'static [&'static str], &'static [&'static str])] {
     let has_ptx = || {
         let devices = Device::all().unwrap_or_default();
-        devices.iter().any(|device| runtime.label.ends_with(device.name()) && device.supports(Feature::Ptx))
+        devices
+            .iter()
+            .any(|device| runtime.label.ends_with(device.name()) && device.supports(Feature::Ptx))
     };
     match runtime.name {
         Name::Pocl | Name::Oclgrind => &[("emulated", QUICK, NORMAL)],

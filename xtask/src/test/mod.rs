@@ -81,7 +81,9 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         if !on_each.is_empty() {
             report.step(&runtime.label, || match runtime.name {
                 Name::Oclgrind => oclgrind::run(&suite(runtime), &on_each),
-                _ => suite(runtime).run(&on_each), }); }
+                _ => suite(runtime).run(&on_each),
+            });
+        }
         if let Some(checker) = &checker {
             checker.run(runtime, options.full, &mut report);
         }
@@ -104,7 +106,8 @@ fn bundle(workspace: &Workspace, options: &Options, dir: &Path) -> Result<()> {
         // Beside `bin`, which holds the programs that take a test's arguments.
         bundle.add(&checker.program, &format!("../{}", conformance::PACKAGE))?;
     }
-    for program in programs { bundle.add(&program.path, &program.name())?;
+    for program in programs {
+        bundle.add(&program.path, &program.name())?;
     }
     bundle.finish(&include_str!("run.sh").replace("@SCALE@", options.scale(None).as_str()))
 }

@@ -9,9 +9,11 @@ const SHOWN_LANES: usize = 32;
 impl Display for Table {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         // In a long table, inactive lanes would bury the others.
-        let rows = Vec::from_iter(self.rows.iter().filter(|row| row.active || self.rows.len() <= SHOWN_LANES / 2));
+        let rows = Vec::from_iter(
+            self.rows.iter().filter(|row| row.active || self.rows.len() <= SHOWN_LANES / 2),
+        );
         let first_wrong = rows.iter().position(|row| row.wrong).unwrap_or(0);
-let shown = rows.chunks(SHOWN_LANES).nth(first_wrong / SHOWN_LANES).unwrap_or_default();
+        let shown = rows.chunks(SHOWN_LANES).nth(first_wrong / SHOWN_LANES).unwrap_or_default();
         let mut lines = vec![["lane", "arguments", "expected", "actual", ""].map(String::from)];
         lines.extend(shown.iter().map(|row| {
             let expected = if row.active { &row.expected } else { "inactive" };
@@ -28,7 +30,7 @@ let shown = rows.chunks(SHOWN_LANES).nth(first_wrong / SHOWN_LANES).unwrap_or_de
         match self.rows.len() - shown.len() {
             0 => Ok(()),
             rest if shown.len() == rows.len() => writeln!(f, "  and {rest} inactive lanes"),
-rest => writeln!(f, "  and {rest} more lanes"),
+            rest => writeln!(f, "  and {rest} more lanes"),
         }
     }
 }

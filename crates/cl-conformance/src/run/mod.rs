@@ -15,8 +15,8 @@ pub use worker::serve;
 
 use crate::report::{Check, Outcome};
 use crate::{Error, Plan, Report, Status};
-use cl_core::Device;
-use protocol::Setup;
+
+use protocol::{DeviceName, Setup};
 use schedule::Schedule;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -119,7 +119,7 @@ impl Runner {
         }
 
         let setup = Setup {
-            device: Device::all()?.iter().take_while(|&&device| device != plan.device).count(),
+            device: DeviceName::of(plan.device)?,
             subject: plan.subject,
             seed: self.seed,
             work_groups: self.work_groups.get(),

@@ -5,6 +5,7 @@
 use crate::Subject;
 use crate::report::Outcome;
 use crate::shape::Shape;
+use cl_core::Device;
 use serde::{Deserialize, Serialize};
 
 /// Starts each message of a worker. Drivers print to its standard output too.
@@ -12,13 +13,35 @@ pub(super) const MARK: &str = "\u{1e}cl-conformance ";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Setup {
-    /// Its position in `Device::all`.
-    pub(super) device: usize,
+    pub(super) device: DeviceName,
     pub(super) subject: Subject,
     pub(super) seed: u64,
     pub(super) work_groups: usize,
     pub(super) prelude: String,
     pub(super) reproducers: bool,
+}
+
+/// Names a device in another process: its description, and its place among those that share it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct DeviceName(String, usize);
+
+impl DeviceName {
+    pub(super) fn of(device: Device) -> cl_core::Result<Self> {
+        let name = describe(device);
+        let earlier = Device::all()?.iter().take_while(|&&other| other != device);
+        let place = earlier.filter(|&&other| describe(other) == name).count();
+        Ok(Self(name, place))
+    }
+
+    pub(super) fn find(&self) -> Result<Device, String> {
+        let all = Device::all().map_err(|error| error.to_string())?;
+        let found = all.iter().filter(|&&device| describe(device) == self.0).nth(self.1);
+        found.copied().ok_or_else(|| format!("{} is not among the worker's {all:?}", self.0))
+    }
+}
+
+fn describe(device: Device) -> String {
+    format!("{device}, driver {}", device.driver_version())
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ use super::schedule::{Job, Schedule};
 use crate::report::Outcome;
 use crate::shape::Shape;
 use crate::{Error, Status, Subject};
+use cl_core::internal::driver_list;
 use serde::Serialize;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Write};
@@ -157,6 +158,7 @@ impl Worker {
             let (reader, writer) = io::pipe()?;
             let mut command = Command::new(&runner.program);
             command.arg("worker").stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
+            command.envs(driver_list().map(|list| ("OCL_ICD_FILENAMES", list)));
             // PoCL would compile each kernel again for each shape. Its own built-ins are checked
             // as users get them, but for ours that is most of the time and tells nothing new.
             if setup.subject != Subject::Native && env::var_os(POCL_SPECIALIZATION).is_none() {

@@ -3,7 +3,7 @@
 use super::examine::examine;
 use super::protocol::{Event, MARK, Setup};
 use crate::plan::Unit;
-use cl_core::{Device, Queue};
+use cl_core::Queue;
 use std::io::{self, Write};
 use std::sync::mpsc;
 use std::{process, thread};
@@ -19,7 +19,7 @@ pub fn serve() -> ! {
     });
     let work = || -> Result<(), Box<dyn std::error::Error>> {
         let setup: Setup = serde_json::from_str(&lines.recv()?)?;
-        let queue = Queue::new(*Device::all()?.get(setup.device).ok_or("the device is gone")?)?;
+        let queue = Queue::new(setup.device.find()?)?;
         emit(Event::Ready);
         for line in &lines {
             let units: Vec<Unit> = serde_json::from_str(&line)?;

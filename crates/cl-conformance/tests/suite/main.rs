@@ -6,6 +6,7 @@ mod faults;
 mod library;
 mod reports;
 
+use cl_core::internal::driver_list;
 use cl_core::{Device, Queue};
 use serde_json::Value;
 use std::path::PathBuf;
@@ -52,6 +53,7 @@ impl Folder {
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(checker());
+        command.envs(driver_list().map(|list| ("OCL_ICD_FILENAMES", list)));
         // Each worker would empty the log of this process, and some faults here are on purpose.
         command.args(arguments).current_dir(&self.0).env_remove("OCLGRIND_LOG");
         command

@@ -6,6 +6,7 @@ use crate::environment::parsed_variable;
 use crate::{Error, Result};
 use cl3::device::CL_DEVICE_TYPE_ALL;
 use std::cmp::Reverse;
+use std::ffi::{OsStr, OsString};
 use std::sync::OnceLock;
 
 const CL_PLATFORM_NOT_FOUND_KHR: i32 = -1001;
@@ -59,8 +60,16 @@ impl Device {
     }
 }
 
+/// `OCL_ICD_FILENAMES` as the process got it, for its children. Khronos's loader cuts the variable
+/// short in place, so that they would inherit only the first driver.
+pub fn driver_list() -> Option<&'static OsStr> {
+    static LIST: OnceLock<Option<OsString>> = OnceLock::new();
+    LIST.get_or_init(|| std::env::var_os("OCL_ICD_FILENAMES")).as_deref()
+}
+
 /// A broken platform or device does not hide the others.
 fn enumerate() -> Result<Vec<Device>> {
+    driver_list();
     let platforms = match cl3::platform::get_platform_ids() {
         Err(CL_PLATFORM_NOT_FOUND_KHR) => Vec::new(),
         other => other.called("clGetPlatformIDs")?,

@@ -3,6 +3,7 @@
 mod discovery;
 mod info;
 
+pub use discovery::driver_list;
 pub use info::{DeviceKind, Feature, Vendor, Version};
 
 use crate::driver::{Called, Handle};
