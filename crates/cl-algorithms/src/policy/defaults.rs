@@ -25,16 +25,16 @@ fn nvidia(engine: Engine) -> Policy {
         Engine::MergeSort => policy(256, 17, 1),
         Engine::Segments => policy(256, 19, 32),
         Engine::SortSegments => policy(256, 17, 1),
-        Engine::Reduce => policy(256, 16, 32),
+        Engine::Reduce => policy(256, 32, 16),
         Engine::Scan => policy(128, 60, 32),
-        Engine::Select => policy(128, 44, 32),
+        Engine::Select => policy(128, 60, 32),
         Engine::ByKey => policy(128, 56, 32),
         Engine::Find => policy(256, 16, 128),
         Engine::Histogram => policy(512, 16, 12),
         Engine::Shortlist => policy(256, 28, usize::MAX),
-        Engine::Search => policy(256, 1, 1),
-        Engine::SortKeys => policy(512, 16, 16),
-        Engine::SortPairs => policy(384, 16, 16),
+        Engine::Search => policy(128, 1, 1),
+        Engine::SortKeys => policy(384, 20, 16),
+        Engine::SortPairs => policy(512, 16, 16),
     }
 }
 

@@ -228,7 +228,7 @@ impl Sizes {
 
 /// Without real sub-groups, eight ballots a key would cost sixteen barriers.
 fn matches_by_ballot(layout: &Layout) -> bool {
-    layout.backend != Backend::Emulated && std::env::var_os("XOR").is_none()
+    layout.backend != Backend::Emulated
 }
 
 fn unsigned(bytes: usize) -> ItemType {
