@@ -127,3 +127,11 @@
       POINTER[index] = item;                                                                       \
   }                                                                                                \
   STORE_BY_ITEMS(NAME, T)
+
+// Takes pairs of a place among LEN elements and a value for it.
+#define PLACED_SINK(NAME, Pair, POINTER, LEN)                                                      \
+  INLINE void NAME(Env *env, ulong index, Pair pair) {                                             \
+    if (pair.f0 < LEN)                                                                             \
+      POINTER[pair.f0] = pair.f1;                                                                  \
+  }                                                                                                \
+  STORE_BY_ITEMS(NAME, Pair)

@@ -10,6 +10,7 @@ pub(crate) mod codes;
 mod collect;
 mod columns;
 mod compare;
+mod copy_ranges;
 mod extremes;
 mod find;
 mod flat_map;
@@ -39,6 +40,7 @@ pub use carry::Carry;
 pub use collect::Collect;
 pub use columns::{ColumnsMut, Row, Unzip};
 pub use compare::Compare;
+pub use copy_ranges::CopyRanges;
 pub use find::{Find, FindSlice};
 pub use flat_map::FlatMap;
 pub use for_each::{AsAtomic, ForEach};
@@ -59,3 +61,7 @@ pub use sort::Sort;
 pub use sort_by::SortBy;
 pub use sort_segments::SortSegments;
 pub use top_k::TopK;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/migration.md")]
+struct Migration;

@@ -57,11 +57,14 @@ pub(crate) struct Backward<'a, T>(pub(crate) SliceMut<'a, T>);
 /// Fills a slice, and drops what does not fit.
 pub(crate) struct Clipped<'a, T>(pub(crate) SliceMut<'a, T>);
 
+/// Takes values with their places in a slice, no two of which should be the same.
+pub(crate) struct Placed<'a, T>(pub(crate) SliceMut<'a, T>);
+
 macro_rules! over_a_slice {
-    ($($sink:ident $macro_name:literal),*) => {$(
+    ($($sink:ident takes $item:ty, $macro_name:literal;)*) => {$(
         impl<T: Element> Stage for $sink<'_, T> {
             fn emit(&self, generator: &mut Generator) -> String {
-                let (item, slice) = (generator.name_of::<T>(), generator.slice_argument::<T>());
+                let (item, slice) = (generator.name_of::<$item>(), generator.slice_argument::<T>());
                 generator.adaptor($macro_name, &[&item, &slice.pointer, &slice.len])
             }
 
@@ -72,7 +75,11 @@ macro_rules! over_a_slice {
     )*};
 }
 
-over_a_slice!(Backward "BACKWARD_SINK", Clipped "CLIPPED_SINK");
+over_a_slice! {
+    Backward takes T, "BACKWARD_SINK";
+    Clipped takes T, "CLIPPED_SINK";
+    Placed takes (usize, T), "PLACED_SINK";
+}
 
 // SAFETY: it writes the element that is as far from the last as the index is from 0.
 unsafe impl<T: Element> Sink<T> for Backward<'_, T> {
@@ -83,6 +90,13 @@ unsafe impl<T: Element> Sink<T> for Backward<'_, T> {
 
 // SAFETY: it checks the index.
 unsafe impl<T: Element> Sink<T> for Clipped<'_, T> {
+    fn capacity(&self) -> usize {
+        usize::MAX
+    }
+}
+
+// SAFETY: it ignores the index, and checks the place.
+unsafe impl<T: Element> Sink<(usize, T)> for Placed<'_, T> {
     fn capacity(&self) -> usize {
         usize::MAX
     }

@@ -50,3 +50,43 @@ fn one_word_wins_at_each_index() {
 fn a_wide_value_wins_whole() {
     check(|position| [position, !position, position ^ 0x5555], |value| value[0]);
 }
+
+#[test]
+fn ranges_of_any_size_are_copied() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        let (source, mut expected) = (random.values::<u8>(len), vec![0; len]);
+        let (mut ranges, mut to) = (vec![(usize::MAX, usize::MAX, 0)], 0);
+        while to < len {
+            let most = if random.below(64) == 0 { len / 8 } else { 9 };
+            let count = random.below(most.min(len - to) + 1);
+            let from = random.below(len - count + 1);
+            expected[to..to + count].copy_from_slice(&source[from..from + count]);
+            ranges.push((from, to, count));
+            to += count + random.below(2);
+        }
+        let mut out = queue.zeroed(len)?;
+        out.copy_ranges(&queue.upload(&source)?, queue.upload(&ranges)?.iter())?;
+        assert_same(&out.to_vec()?, &expected);
+        Ok(())
+    });
+}
+
+#[test]
+fn ranges_may_come_in_any_order_but_not_overrun_or_overlap() -> Result<()> {
+    for queue in shared_out_strategies() {
+        let (source, mut out) = (queue.upload(b"abcd")?, queue.upload(b".....")?);
+        for (ranges, complaint) in [
+            ([(0, 0, 1), (2, 1, 3)], "(2, 1, 3) runs past"),
+            ([(0, 0, 1), (0, 3, 3)], "(0, 3, 3) runs past"),
+            ([(0, 0, 1), (2, 2, usize::MAX)], "runs past"),
+            ([(0, 2, 2), (1, 0, 3)], "(1, 0, 3) and (0, 2, 2) overlap"),
+        ] {
+            let error = out.copy_ranges(&source, queue.upload(&ranges)?.iter()).unwrap_err();
+            assert!(error.to_string().contains(complaint), "{error}");
+            assert_eq!(out.to_vec()?, b".....");
+        }
+        out.copy_ranges(&source, queue.upload(&[(0, 3, 2), (1, 0, 3)])?.iter())?;
+        assert_eq!(out.to_vec()?, b"bcdab");
+    }
+    Ok(())
+}
