@@ -29,6 +29,14 @@ fn use_every_engine(queue: &Queue) -> Result<()> {
     keys.iter().zip(values.iter()).filter_map(cl!(|(a, b)| a.checked_sub(b))).collect()?;
     keys.iter().filter(cl!(|x| x > 0)).reduce(cl!(|a, _| a))?;
     keys.iter().run_lengths()?;
+    keys.sort_by(cl!(|a, b| a.cmp(&b)))?;
+    keys.iter().merge(keys.iter()).collect()?;
+    keys.iter().includes(keys.iter())?;
+    keys.iter().flat_map(cl!(|_| 2), cl!(|x, _| x))?;
+    let offsets = queue.upload(&[0u32, 3])?;
+    keys.sort_segments(&offsets)?;
+    keys.iter().reduce_segments(&offsets, 0, cl!(|a, b| a + b))?;
+    keys.iter().inclusive_scan_segments(&offsets, cl!(|a, b| a + b))?;
     keys.iter().is_sorted()?;
     keys.partition_in_place(cl!(|x| x > 0))?;
     queue.range(0..3u8).zip(keys.iter()).scatter(&mut values)?;

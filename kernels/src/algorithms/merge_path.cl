@@ -97,7 +97,7 @@ INLINE void stage_ranges(Env *env, View view, Ranges ranges, local Item *staged)
     items[k] = read_item(env, view, on_right, start + place);
   }
   FOR_ITEMS(k)
-  staged[STRIPE(k)] = items[k];
+  STRIPED(staged, k) = items[k];
 }
 
 #endif

@@ -114,7 +114,7 @@ INLINE void merge_staged(Env *env, local Item *staged, uint start, uint middle, 
 
 INLINE void write_staged(Env *env, View view, Index out, uint count, local const Item *staged) {
   FOR_ITEMS(k) {
-    const Item item = staged[STRIPE(k)];
+    const Item item = STRIPED(staged, k);
     if (STRIPE(k) < count)
       write_item(env, view, out + STRIPE(k), item);
   }

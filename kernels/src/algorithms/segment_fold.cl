@@ -30,7 +30,7 @@ INLINE Item item_at(Env *env, ulong index) {
 #if CPU
 
 INLINE Total fold_range(Env *env, Total total, ulong start, ulong end, bool writes) {
-  if (start < end && !total.is_some) {
+  if (start < end && !(total.state & SOME)) {
     total = append(env, total, item_at(env, start));
     if (!REDUCE && writes)
       store(env, start, total.value);
@@ -53,7 +53,7 @@ INLINE Total fold_tile(Env *env, Tile tile, Total carry, bool writes, global Sea
     bool is_empty;
     const uint place = max(place_of_cut(env, tile, cut, &is_empty), done);
     carry = fold_range(env, carry, tile.start + done, tile.start + place, writes);
-    if (REDUCE && !carry.is_cut)
+    if (REDUCE && !(carry.state & CUT))
       seam->opening = carry;
     else if (REDUCE && tile.first_cut + cut > 0)
       store(env, tile.first_cut + cut - 1, carry.value);
@@ -66,54 +66,67 @@ INLINE Total fold_tile(Env *env, Tile tile, Total carry, bool writes, global Sea
 #else
 
 // Leaves the items in `staged`, and in `heads` a bit for each place where a segment starts, a word
-// for each share. A tile with an offset has fewer than SPAN items, so the place after them has a
-// bit.
-INLINE void stage_tile(Env *env, Tile tile, local Item *staged, local uint *heads) {
+// for each share. A tile with an offset has fewer than SPAN items, so the place after them has one.
+INLINE void stage_tile(Env *env, Tile tile, ulong len, local Item *staged, local uint *heads) {
+  // Loading some of the next tile's items as well spares every load a check.
+  const bool is_inner = len - tile.start >= SPAN && tile.count > 0;
   Item items[ITEMS];
-  FOR_ITEMS(k)
-  items[k] = ZERO_OF(Item);
-  if (tile.count > 0) {
+  if (is_inner) {
     FOR_ITEMS(k)
-    items[k] = item_at(env, tile.start + min(STRIPE(k), tile.count - 1));
+    items[k] = item_at(env, tile.start + get_local_id(0) + k * GROUP);
   }
-  for (uint cut = get_local_id(0); cut < tile.cuts; cut += GROUP) {
+  NO_UNROLL for (uint cut = get_local_id(0); cut < tile.cuts; cut += GROUP) {
     bool is_empty;
     const uint place = place_of_cut(env, tile, cut, &is_empty);
     if (!is_empty || cut == 0)
       atomic_or(&heads[place / ITEMS], 1u << place % ITEMS);
   }
-  FOR_ITEMS(k)
-  staged[STRIPE(k)] = items[k];
+  if (is_inner) {
+    FOR_ITEMS(k)
+    STRIPED(staged, k) = items[k];
+  } else {
+    NO_UNROLL for (uint k = get_local_id(0); k < SPAN; k += GROUP) {
+      staged[k] = k < tile.count ? item_at(env, tile.start + k) : ZERO_OF(Item);
+    }
+  }
 }
 
-// Goes on from `total` through a share of `count` items. If it writes, a scan replaces each item
-// by its result, and a reduction replaces each head by the total that ends there.
-INLINE Total fold_share(Env *env, Total total, local Item *share, uint count, uint heads,
-                        bool writes) {
+// Goes on from `before` through a share of `count` items, and gives the value at its end. A
+// reduction replaces each head by the value that ends there, and a scan that writes replaces each
+// item by its result.
+INLINE Item fold_share(Env *env, Total before, local Item *share, uint count, uint heads,
+                       bool writes) {
+  const Total fresh = fresh_total(env);
+  Item value = before.value;
   FOR_ITEMS(k) {
     const Item item = share[k];
-    if (heads >> k & 1) {
-      if (REDUCE && writes)
-        share[k] = total.value;
-      total = fresh_total(env);
-    }
-    const Item before = total.value;
-    if (k < count)
-      total = append(env, total, item);
+    const bool is_head = heads >> k & 1;
+    if (REDUCE && is_head)
+      share[k] = value;
+    const Item earlier = is_head ? fresh.value : value;
+    const bool has_earlier = is_head ? fresh.state & SOME : k > 0 || before.state & SOME;
+    value = k >= count ? earlier : has_earlier ? operator(env, earlier, item) : item;
     if (!REDUCE && writes)
-      share[k] = EXCLUSIVE ? before : total.value;
+      share[k] = EXCLUSIVE ? earlier : value;
   }
+  return value;
+}
+
+INLINE Total total_share(Env *env, local Item *share, uint count, uint heads) {
+  const uint state =
+      heads >> count & 1 ? fresh_total(env).state : (heads ? CUT : 0) | (count > 0 ? SOME : 0);
+  const Total total = {fold_share(env, ZERO_OF(Total), share, count, heads, false), state};
   return total;
 }
 
 INLINE void store_results(Env *env, Tile tile, Total carry, local const Item *staged,
                           global Seam *seam) {
 #if REDUCE
-  for (uint cut = get_local_id(0); cut < tile.cuts; cut += GROUP) {
+  NO_UNROLL for (uint cut = get_local_id(0); cut < tile.cuts; cut += GROUP) {
     bool is_empty;
     const uint place = place_of_cut(env, tile, cut, &is_empty);
-    if (cut == 0 && !carry.is_cut) {
-      const Total opening = {staged[place], place > 0 || carry.is_some, false};
+    if (cut == 0 && !(carry.state & CUT)) {
+      const Total opening = {staged[place], place > 0 ? SOME : carry.state};
       seam->opening = opening;
     } else if (tile.first_cut + cut > 0) {
       store(env, tile.first_cut + cut - 1, is_empty ? INITIAL : staged[place]);
@@ -122,25 +135,30 @@ INLINE void store_results(Env *env, Tile tile, Total carry, local const Item *st
 #else
   FOR_ITEMS(k) {
     if (STRIPE(k) < tile.count)
-      store(env, tile.start + STRIPE(k), staged[STRIPE(k)]);
+      store(env, tile.start + get_local_id(0) + k * GROUP, STRIPED(staged, k));
   }
 #endif
 }
 
 INLINE Total fold_tile(Env *env, Group group, local Item *staged, local uint *all_heads, Tile tile,
-                       Total carry, bool writes, global Seam *seam) {
+                       ulong len, Total carry, bool writes, global Seam *seam) {
   SYNC(); // The tile before has been stored, and the heads are clear.
-  stage_tile(env, tile, staged, all_heads);
+  stage_tile(env, tile, len, staged, all_heads);
   SYNC();
-  const uint heads = all_heads[group.thread], count = sub_sat(tile.count, group.thread * ITEMS);
+  const uint heads = all_heads[group.thread];
+  const uint count = min(sub_sat(tile.count, group.thread * ITEMS), (uint)ITEMS);
   all_heads[group.thread] = 0;
   local Item *share = staged + group.thread * ITEMS;
   Total before;
-  const Total own = fold_share(env, ZERO_OF(Total), share, count, heads, false);
-  const Total total = scan_group(env, group, own, GROUP, &before);
-  if (REDUCE ? heads != 0 : writes)
-    fold_share(env, group.thread > 0 ? combine(env, carry, before) : carry, share, count, heads,
-               true);
+  const Total total = scan_group(env, group, total_share(env, share, count, heads), GROUP, &before);
+  before = group.thread > 0 ? combine(env, carry, before) : carry;
+  if (REDUCE && heads) {
+    // Only the segment that ends at the first head can have begun before the share.
+    const uint first = lowest_bit(heads);
+    share[first] = (first > 0 ? append(env, before, share[first]) : before).value;
+  } else if (!REDUCE && writes) {
+    fold_share(env, before, share, count, heads, true);
+  }
   SYNC();
   if (REDUCE || writes)
     store_results(env, tile, carry, staged, seam);
@@ -177,7 +195,7 @@ KERNEL fold_chunks(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *se
   heads[group.thread] = 0;
   for (ulong number = first; number < chunk_end; number++) {
     const Tile tile = tile_at(env, PATH_ARGUMENTS, number);
-    carry = fold_tile(env, group, staged, heads, tile, carry, writes, seam);
+    carry = fold_tile(env, group, staged, heads, tile, len, carry, writes, seam);
   }
 #endif
   if ((REDUCE || !writes) && get_local_id(0) == 0)
@@ -201,7 +219,7 @@ KERNEL join_seams(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *sea
     const Total closing = seams[k].closing;
 #if REDUCE
     const ulong cut = splits[k * chunk];
-    if (closing.is_cut && cut > 0 && cut < offset_count)
+    if (closing.state & CUT && cut > 0 && cut < offset_count)
       store(env, cut - 1, combine(env, total, seams[k].opening).value);
 #endif
     total = combine(env, total, closing);

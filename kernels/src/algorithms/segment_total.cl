@@ -2,29 +2,33 @@
 //
 // Expects: Item; `operator(env, Item, Item)`; INITIAL, if a value goes before each segment.
 
+// Whether there is a value, and whether a segment starts in the stretch.
+enum { SOME = 1, CUT = 2 };
+
 typedef struct {
   Item value;
-  uchar is_some, is_cut;
+  uint state;
 } Total;
 
 // What a segment starts from.
 INLINE Total fresh_total(Env *env) {
 #ifdef INITIAL
-  const Total total = {INITIAL, true, true};
+  const Total total = {INITIAL, SOME | CUT};
 #else
-  const Total total = {ZERO_OF(Item), false, true};
+  const Total total = {ZERO_OF(Item), CUT};
 #endif
   return total;
 }
 
-INLINE Total append(Env *env, Total total, Item item) {
-  total.value = total.is_some ? operator(env, total.value, item) : item;
-  total.is_some = true;
+INLINE Total combine(Env *env, Total left, Total right) {
+  if (right.state == SOME && left.state & SOME)
+    right.value = operator(env, left.value, right.value);
+  const Total total = {right.state ? right.value : left.value,
+                       right.state & CUT ? right.state : left.state | right.state};
   return total;
 }
 
-INLINE Total combine(Env *env, Total left, Total right) {
-  if (right.is_cut)
-    return right;
-  return right.is_some ? append(env, left, right.value) : left;
+INLINE Total append(Env *env, Total total, Item item) {
+  const Total next = {item, SOME};
+  return combine(env, total, next);
 }

@@ -8,5 +8,7 @@
 
 // Place `k` of a work-item when neighbours touch neighbouring memory.
 #define STRIPE(k) ((k)*GROUP + (uint)get_local_id(0))
+// In this form the places differ by constants, and need no register each.
+#define STRIPED(array, k) ((array) + get_local_id(0))[(k)*GROUP]
 
 INLINE uint lowest_bit(uint bits) { return 31 - clz(bits & -bits); }

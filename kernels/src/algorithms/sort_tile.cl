@@ -128,7 +128,7 @@ KERNEL sort_tiles(ENV_PARAMETERS, TILING_PARAMETERS, global Item *spare) {
     const Index place = tile.left + STRIPE(k);
     const uint kind = goes_to_spare(before, after, place) ? IN_SPARE : IN_SEQUENCES;
     if (place < tile.left_end)
-      write_item(env, view_of(kind, spare, 0), place, staged[STRIPE(k)]);
+      write_item(env, view_of(kind, spare, 0), place, STRIPED(staged, k));
   }
 }
 

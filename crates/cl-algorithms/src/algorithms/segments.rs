@@ -3,8 +3,9 @@
 use crate::closure::{Body, Func, Integer};
 use crate::engine::scan::Kind;
 use crate::engine::segments::{self, Fold, Offsets};
+use crate::sequence::same_length;
 use crate::{IndexedSequence, Iterate};
-use cl_core::{Buffer, Element, Error, Result, Slice, SliceMut};
+use cl_core::{Buffer, Element, Result, Slice, SliceMut};
 
 /// Reductions and scans of each segment of an [`IndexedSequence`].
 ///
@@ -176,9 +177,6 @@ fn to_slice<T: Element, O: Integer>(
     operator: Func<(T, T), T, impl Body<(T, T), T>>,
     out: SliceMut<'_, T>,
 ) -> Result<()> {
-    let len = fold.results(items.len(), offsets.len());
-    if len != out.len() {
-        return Err(Error::LengthMismatch { left: len, right: out.len() });
-    }
+    same_length(fold.results(items.len(), offsets.len()), out.len())?;
     segments::fold(&items, Offsets::of(&offsets.iter()), fold, &operator, &out)
 }

@@ -4,6 +4,7 @@ use super::merge::on_keys;
 use crate::closure::{Body, Func};
 use crate::engine::merge::sort::Sorting;
 use crate::engine::sink::Fields;
+use crate::sequence::same_length;
 use crate::{IndexedSequence, Iterate};
 use cl_core::{AsSliceMut, Element, Error, Result, SliceMut};
 use std::cmp::Ordering;
@@ -67,9 +68,7 @@ pub(super) fn with_pairs<K: Element, V: Element, R>(
     compare: Func<(K, K), Ordering, impl Body<(K, K), Ordering>>,
     sort: impl FnOnce(Sorting<'_>) -> Result<R>,
 ) -> Result<R> {
-    if keys.len() != values.len() {
-        return Err(Error::LengthMismatch { left: keys.len(), right: values.len() });
-    }
+    same_length(keys.len(), values.len())?;
     if keys.queue() != values.queue() {
         return Err(Error::QueueMismatch);
     }

@@ -72,7 +72,7 @@ pub(crate) fn fold<T: Element, B: Body<(T, T), T>>(
     let mut stages: Vec<(_, &dyn Stage)> =
         vec![("load", items), offsets.stage(), ("operator", operator), ("store", sink)];
     stages.extend(initial.as_ref().map(|initial| ("INITIAL", initial as &dyn Stage)));
-    let total_bytes = (size_of::<T>() + 2).next_multiple_of(align_of::<T>());
+    let total_bytes = size_of::<T>().next_multiple_of(4) + align_of::<T>().max(4);
     launch_fold(Input::of(items), offsets, &stages, [reduces, exclusive], total_bytes)
 }
 

@@ -23,7 +23,7 @@ fn nvidia(engine: Engine) -> Policy {
         Engine::Map => policy(256, 8, usize::MAX),
         Engine::Merge => policy(256, 17, 1),
         Engine::MergeSort => policy(256, 17, 1),
-        Engine::Segments => policy(256, 19, 32),
+        Engine::Segments => policy(128, 31, 32),
         Engine::SortSegments => policy(256, 17, 1),
         Engine::Reduce => policy(256, 32, 16),
         Engine::Scan => policy(128, 60, 32),

@@ -57,3 +57,28 @@ fn sort_and_search() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+#[ignore = "huge"]
+fn merge_sort_and_segments() -> Result<()> {
+    for (queue, len) in cases(2) {
+        let before = |key: usize| key * (len / 251) + key.min(len % 251);
+        let mut keys = queue.range(0..len).map(cl!(|i| (i % 251) as u8)).collect()?;
+        keys.sort_by(cl!(|a, b| a.cmp(&b)))?;
+        assert!(keys.iter().is_sorted()?);
+
+        let offsets = queue.upload(&(0..=251).map(before).collect::<Vec<_>>())?;
+        let wide = keys.iter().map(cl!(|key| key as usize));
+        let sums = wide.reduce_segments(&offsets, 0, cl!(|a, b| a + b))?.to_vec()?;
+        assert!((0..251).all(|key| sums[key] == key * (before(key + 1) - before(key))));
+
+        let (low, high) = (keys.slice(..len / 2).iter(), keys.slice(len / 2..).iter());
+        assert!(high.merge(low).collect()?.iter().eq(keys.iter())?);
+        assert_eq!(keys.iter().difference(high).count()?, len / 2);
+
+        keys.sort_segments_by(&queue.upload(&[1, len])?, cl!(|a, b| b.cmp(&a)))?;
+        assert_eq!((keys.read_at(0)?, keys.read_at(1)?), (0, 250));
+        assert!(keys.iter().skip(1).rev().is_sorted()?);
+    }
+    Ok(())
+}

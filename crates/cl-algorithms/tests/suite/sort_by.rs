@@ -95,10 +95,10 @@ fn a_comparator_sees_no_padding_and_its_faults_come_back() -> Result<()> {
     for queue in shared_out_strategies() {
         let len = many_tiles() as u32 / 4;
         let mut values: Vec<u32> = (1..=len).collect();
-        let by_quotient = cl!(|a: u32, b: u32| (u32::MAX / a).cmp(&(u32::MAX / b)));
+        let by_quotient = cl!(|a: u32, b: u32| (1_000_000 / a).cmp(&(1_000_000 / b)));
         let mut buffer = queue.upload(&values)?;
         buffer.sort_by(by_quotient)?;
-        values.sort_by_key(|value| u32::MAX / value);
+        values.sort_by_key(|value| 1_000_000 / value);
         assert_same(&buffer.to_vec()?, &values);
 
         buffer.slice_mut(7..8).write(&[0])?;
