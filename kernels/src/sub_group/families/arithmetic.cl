@@ -9,13 +9,15 @@
 #define CLKIT_ARITHMETIC CLKIT_STAND_IN
 #endif
 
-#define CLKIT_DEFINE_NON_UNIFORM_FOLD(T, name, op, kind, operand)                                  \
-  CLKIT_OVERLOAD T clkit_sub_group_non_uniform_##name(clkit_sub_group sg, T x) {                   \
-    return CLKIT_ARITHMETIC(sub_group_non_uniform_##name(operand),                                 \
+#define CLKIT_DEFINE_NON_UNIFORM_FOLD(T, ours, theirs, op, kind, operand)                          \
+  CLKIT_OVERLOAD T clkit_sub_group_non_uniform_##ours(clkit_sub_group sg, T x) {                   \
+    return CLKIT_ARITHMETIC(sub_group_non_uniform_##theirs(operand),                               \
                             clkit_fold(sg, operand, op, kind, CLKIT_SUB_GROUP_SIZE, false));       \
   }
-#define CLKIT_DEFINE_NON_UNIFORM_FOLDS(T, suffix, op, operand)                                     \
-  CLKIT_DEFINE_NON_UNIFORM_FOLD(T, reduce##suffix, op, CLKIT_REDUCE, operand)                      \
-  CLKIT_DEFINE_NON_UNIFORM_FOLD(T, scan_inclusive##suffix, op, CLKIT_INCLUSIVE, operand)           \
-  CLKIT_DEFINE_NON_UNIFORM_FOLD(T, scan_exclusive##suffix, op, CLKIT_EXCLUSIVE, operand)
+#define CLKIT_DEFINE_NON_UNIFORM_FOLDS(T, ours, theirs, op, operand)                               \
+  CLKIT_DEFINE_NON_UNIFORM_FOLD(T, reduce##ours, reduce##theirs, op, CLKIT_REDUCE, operand)        \
+  CLKIT_DEFINE_NON_UNIFORM_FOLD(T, scan_inclusive##ours, scan_inclusive##theirs, op,               \
+                                CLKIT_INCLUSIVE, operand)                                          \
+  CLKIT_DEFINE_NON_UNIFORM_FOLD(T, scan_exclusive##ours, scan_exclusive##theirs, op,               \
+                                CLKIT_EXCLUSIVE, operand)
 CLKIT_ALL_OPERATORS(CLKIT_DEFINE_NON_UNIFORM_FOLDS)

@@ -9,10 +9,9 @@
 #define CLKIT_CLUSTERED CLKIT_STAND_IN
 #endif
 
-#define CLKIT_DEFINE_CLUSTERED_REDUCE(T, suffix, op, operand)                                      \
-  CLKIT_OVERLOAD T clkit_sub_group_clustered_reduce##suffix(clkit_sub_group sg, T x,               \
-                                                            uint cluster) {                        \
-    return CLKIT_CLUSTERED(sub_group_clustered_reduce##suffix(operand, cluster),                   \
+#define CLKIT_DEFINE_CLUSTERED_REDUCE(T, ours, theirs, op, operand)                                \
+  CLKIT_OVERLOAD T clkit_sub_group_clustered_reduce##ours(clkit_sub_group sg, T x, uint cluster) { \
+    return CLKIT_CLUSTERED(sub_group_clustered_reduce##theirs(operand, cluster),                   \
                            clkit_fold(sg, operand, op, CLKIT_REDUCE, cluster, false));             \
   }
 CLKIT_ALL_OPERATORS(CLKIT_DEFINE_CLUSTERED_REDUCE)

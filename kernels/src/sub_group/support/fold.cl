@@ -99,17 +99,21 @@ CLKIT_INLINE clkit_lanes clkit_folded_lanes(clkit_sub_group sg, clkit_lanes call
 #endif
 CLKIT_SCALARS(CLKIT_DEFINE_FOLD, 0)
 
-// Calls X(T, suffix, operator, operand) for the ten operators, on each type that has them.
-// The operands of the logical ones are made alike, so that bitwise operations serve for them.
+// Calls X(T, our suffix, the built-in's suffix, operator, operand) for the ten operators, on each
+// type that has them. The logical ones are bitwise ones on operands that are made alike, also
+// with built-ins: Intel's CPU runtime gets logical_xor wrong.
 // clang-format off
+#define CLKIT_OPERATOR(X, T, suffix, op) X(T, suffix, suffix, op, x)
 #define CLKIT_NUMERIC_OPERATORS(T, X) \
-  X(T, _add, CLKIT_ADD, x) X(T, _mul, CLKIT_MUL, x) X(T, _min, CLKIT_MIN, x) X(T, _max, CLKIT_MAX, x)
+  CLKIT_OPERATOR(X, T, _add, CLKIT_ADD) CLKIT_OPERATOR(X, T, _mul, CLKIT_MUL) \
+  CLKIT_OPERATOR(X, T, _min, CLKIT_MIN) CLKIT_OPERATOR(X, T, _max, CLKIT_MAX)
 #define CLKIT_BITWISE_OPERATORS(T, X) \
-  X(T, _and, CLKIT_AND, x) X(T, _or, CLKIT_OR, x) X(T, _xor, CLKIT_XOR, x)
+  CLKIT_OPERATOR(X, T, _and, CLKIT_AND) CLKIT_OPERATOR(X, T, _or, CLKIT_OR) \
+  CLKIT_OPERATOR(X, T, _xor, CLKIT_XOR)
 #define CLKIT_ALL_OPERATORS(X) \
   CLKIT_SCALARS(CLKIT_NUMERIC_OPERATORS, X) \
   CLKIT_INTEGERS(CLKIT_BITWISE_OPERATORS, X) \
-  X(int, _logical_and, CLKIT_AND, -(x != 0)) \
-  X(int, _logical_or, CLKIT_OR, x != 0) \
-  X(int, _logical_xor, CLKIT_XOR, x != 0)
+  X(int, _logical_and, _and, CLKIT_AND, -(x != 0)) \
+  X(int, _logical_or, _or, CLKIT_OR, x != 0) \
+  X(int, _logical_xor, _xor, CLKIT_XOR, x != 0)
 // clang-format on

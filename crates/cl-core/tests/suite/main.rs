@@ -1,0 +1,3 @@
+//! cl-core on a real device.
+
+mod images;
