@@ -100,7 +100,7 @@ KERNEL walk_sets(ENV_PARAMETERS, global const Cut *cuts, uint keep, global ulong
   local Item staged[STAGED_ITEMS];
   local Cut shares[GROUP + 1];
   const uint count = left_count + right_count;
-  _Pragma("unroll 4") for (uint k = group.thread; k < count; k += GROUP) {
+  for (uint k = group.thread; k < count; k += GROUP) {
     const bool on_right = k >= left_count;
     staged[k] =
         read_item(env, SEQUENCES, on_right, (on_right ? start.right - left_count : start.left) + k);

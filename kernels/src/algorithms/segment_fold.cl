@@ -210,9 +210,8 @@ KERNEL join_seams(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *sea
   const uint each = DIVIDE_UP(count, GROUP);
   const uint first = min(group.thread * each, count), last = min(first + each, count);
   Total total = ZERO_OF(Total), before;
-  _Pragma("unroll 4") for (uint k = first; k < last; k++) {
+  for (uint k = first; k < last; k++)
     total = combine(env, total, seams[k].closing);
-  }
   scan_group(env, group, total, GROUP, &before);
   total = group.thread > 0 ? before : ZERO_OF(Total);
   for (uint k = first; k < last; k++) {

@@ -63,10 +63,10 @@ KERNEL sort_tiles(ENV_PARAMETERS, TILING_PARAMETERS, global Item *spare) {
     return;
   const Index last = min(after.position, SORTED_END);
   for (Index start = max(before.position, SORTED_START), end; start < last; start = end) {
-    end = start + 1;
-    while (end < last && HEADS_FROM(end) == 0)
-      end += 32;
-    end = end < last ? min(end + lowest_bit(HEADS_FROM(end)), last) : last;
+    uint found = 0;
+    for (end = start + 1; end < last && found == 0; end += found ? lowest_bit(found) : 32)
+      found = HEADS_FROM(end);
+    end = min(end, last);
     sort_range(env, spare, start, end, goes_to_spare(before, after, start));
   }
 }
@@ -122,7 +122,8 @@ KERNEL sort_tiles(ENV_PARAMETERS, TILING_PARAMETERS, global Item *spare) {
       run_walls[thread] = both;
     }
   }
-  SYNC();
+  // The stores overwrite what other work-items loaded.
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   FOR_ITEMS(k) {
     const Index place = tile.left + STRIPE(k);

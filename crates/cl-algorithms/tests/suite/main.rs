@@ -18,6 +18,7 @@ mod min_max;
 mod overview;
 mod partition;
 mod policies;
+mod queries;
 mod random;
 mod reduce;
 mod runs;
