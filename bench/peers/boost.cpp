@@ -8,7 +8,6 @@
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
 #include <boost/compute/algorithm/partition_copy.hpp>
-#include <boost/compute/algorithm/nth_element.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/reduce_by_key.hpp>
 #include <boost/compute/algorithm/merge.hpp>
@@ -212,14 +211,6 @@ Trial lower_bounds_case(size_t length) {
   return {and_wait(work), [=] { return checksum(*out, length); }};
 }
 
-Trial select_nth_case(size_t length) {
-  auto keys = zeroed(length);
-  const auto nth = keys->begin() + length / 2;
-  return {and_wait([=] { compute::nth_element(keys->begin(), nth, keys->end(), queue); }),
-          [=] { return checksum_term(0, nth.read(queue)); },
-          [=] { generate(*keys, Input::Random); }};
-}
-
 // Given `less` itself, Boost.Compute would take its radix sort.
 template <bool ALL_EQUAL> Trial sort_by_case(size_t length) {
   auto keys = zeroed(length);
@@ -281,6 +272,7 @@ int main(int argc, char **argv) {
   }
   // There is no partition-point: from its second step on, the search behind lower_bound and
   // partition_point probes the start of the input, not the narrowed range, and so misses.
+  // There is no select-nth: nth_element took over 30 s of processor time for 2^24 keys.
   const Cases cases = {
       {"copy", copy_case},
       {"sum", sum_case},
@@ -296,6 +288,7 @@ int main(int argc, char **argv) {
       {"sort-by-equal", sort_by_case<true>},
       {"merge", merge_case<false>},
       {"union", merge_case<true>},
+      {"lower-bounds", lower_bounds_case},
   };
   return serve([&] { open_device(argv[1], argv[2]); }, cases);
 }

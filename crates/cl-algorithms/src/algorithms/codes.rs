@@ -1,8 +1,10 @@
 //! Sorting keys of any shape through their codes, a word at a time.
+//!
+//! The branches on `const` blocks spare rustc the paths that a key type never takes.
 
 use crate::closure::{Body, Func, Integer, cl};
 use crate::engine::radix::{self, Column, Order};
-use crate::sequence::Picked;
+use crate::sequence::{Picked, same_length};
 use crate::{Collect, Generate, IndexedSequence, Iterate, Sequence, SortKey};
 use cl_core::{Buffer, Element, Error, Result, SliceMut};
 use std::ops::Range;
@@ -17,9 +19,9 @@ impl Word for u32 {}
 impl Word for u64 {}
 
 /// The word of a key's code that starts at bit `from`.
-fn word_at<K: SortKey, W: Word>(from: u32) -> Func<(K,), W, impl Body<(K,), W>> {
+fn word_at<K: SortKey>(from: u32) -> Func<(K,), u64, impl Body<(K,), u64>> {
     let code = K::code();
-    cl!(|key| W::cast_from(code(key, from as i32)))
+    cl!(|key| code(key, from as i32))
 }
 
 /// A code that fits one word, inverted for a descending order.
@@ -41,28 +43,31 @@ pub(crate) fn sort_bits<K: SortKey>(
 
 /// Sorts `keys`, and `values` with them.
 pub(super) fn sort<K: SortKey, V: Element>(
-    keys: SliceMut<'_, K>,
+    mut keys: SliceMut<'_, K>,
     values: Option<SliceMut<'_, V>>,
     descending: bool,
 ) -> Result<()> {
-    if let Some(scalar) = K::SCALAR {
-        return sort_bits(keys, values.map(Column::of), 0..scalar.bits(), descending);
+    if const { K::SCALAR.is_some() } {
+        let bits = 0..8 * size_of::<K>() as u32;
+        return sort_bits(keys, values.map(Column::of), bits, descending);
     }
-    match &values {
-        Some(values) if values.len() != keys.len() => {
-            Err(Error::LengthMismatch { left: keys.len(), right: values.len() })
-        }
-        Some(values) if values.queue() != keys.queue() => Err(Error::QueueMismatch),
-        _ if K::CODE_BITS <= 32 => sort_packed::<K, u32>(keys, values.map(Column::of), descending),
-        _ if K::CODE_BITS <= 64 => sort_packed::<K, u64>(keys, values.map(Column::of), descending),
-        _ => {
-            let order = argsort(keys.iter(), descending)?;
-            // Nothing is overwritten until nothing is left to allocate.
-            let sorted = Picked::new(keys.iter(), &order).collect()?;
-            values.map_or(Ok(()), |values| permute(values, &order))?;
-            { keys }.copy_from(&sorted)
+    if let Some(values) = &values {
+        same_length(keys.len(), values.len())?;
+        if values.queue() != keys.queue() {
+            return Err(Error::QueueMismatch);
         }
     }
+    if const { K::CODE_BITS <= 32 } {
+        return sort_packed::<K, u32>(keys, values.map(Column::of), descending);
+    }
+    if const { K::CODE_BITS <= 64 } {
+        return sort_packed::<K, u64>(keys, values.map(Column::of), descending);
+    }
+    let order = argsort(keys.iter(), descending)?;
+    // Nothing is overwritten until nothing is left to allocate.
+    let sorted = Picked::new(keys.iter(), &order).collect()?;
+    values.map_or(Ok(()), |values| permute(values, &order))?;
+    keys.copy_from(&sorted)
 }
 
 fn sort_packed<K: SortKey, W: Word>(
@@ -92,7 +97,7 @@ pub(super) fn sort_values<K: SortKey, V: Element>(
     values: SliceMut<'_, V>,
     descending: bool,
 ) -> Result<()> {
-    if K::CODE_BITS > 64 || size_of::<V>() > LARGEST_CARRIED_VALUE {
+    if const { K::CODE_BITS > 64 || size_of::<V>() > LARGEST_CARRIED_VALUE } {
         return permute(values, &argsort(keys, descending)?);
     }
     carry(keys, Column::of(values), descending)
@@ -104,10 +109,10 @@ fn carry<K: SortKey>(
     values: Column<'_>,
     descending: bool,
 ) -> Result<()> {
-    match K::CODE_BITS {
-        ..=32 => sorted_codes::<K, u32>(keys, Some(values), descending).map(drop),
-        _ => sorted_codes::<K, u64>(keys, Some(values), descending).map(drop),
+    if const { K::CODE_BITS <= 32 } {
+        return sorted_codes::<K, u32>(keys, Some(values), descending).map(drop);
     }
+    sorted_codes::<K, u64>(keys, Some(values), descending).map(drop)
 }
 
 pub(super) fn argsort<K: SortKey>(
@@ -127,11 +132,11 @@ pub(super) fn argsort_into<K: SortKey>(
     descending: bool,
 ) -> Result<()> {
     keys.queue().range(0..keys.len()).collect_into(&mut order)?;
-    if K::CODE_BITS <= 64 {
+    if const { K::CODE_BITS <= 64 } {
         return carry(keys, Column::of(order), descending);
     }
     for from in (0..K::CODE_BITS).step_by(64) {
-        let mut words = Picked::new(keys.map(word_at::<K, u64>(from)), &order).collect()?;
+        let mut words = Picked::new(keys.map(word_at(from)), &order).collect()?;
         let (bits, positions) = ((K::CODE_BITS - from).min(64), Column::of(order.as_slice_mut()));
         sort_bits(words.as_slice_mut(), Some(positions), 0..bits, descending)?;
     }

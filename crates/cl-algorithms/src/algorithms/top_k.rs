@@ -160,16 +160,18 @@ fn winners<K: SortKey>(
         let problem = format!("{k} keys were asked for, but there are only {}", keys.len());
         return Err(Error::InvalidArgument { name: "k", problem });
     }
-    match K::CODE_BITS {
-        _ if k == 0 => keys.queue().zeroed(0),
-        bits @ ..=32 => shortlist::smallest(keys.map(encode::<K, u32>(descending)), k, bits),
-        bits @ ..=64 => shortlist::smallest(keys.map(encode::<K, u64>(descending)), k, bits),
-        _ => {
-            let mut order = codes::argsort(keys, descending)?;
-            order.truncate(k);
-            Ok(order)
-        }
+    if k == 0 {
+        return keys.queue().zeroed(0);
     }
+    if const { K::CODE_BITS <= 32 } {
+        return shortlist::smallest(keys.map(encode::<K, u32>(descending)), k, K::CODE_BITS);
+    }
+    if const { K::CODE_BITS <= 64 } {
+        return shortlist::smallest(keys.map(encode::<K, u64>(descending)), k, K::CODE_BITS);
+    }
+    let mut order = codes::argsort(keys, descending)?;
+    order.truncate(k);
+    Ok(order)
 }
 
 /// Gives the positions of the keys that it wrote.

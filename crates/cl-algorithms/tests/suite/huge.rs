@@ -82,3 +82,19 @@ fn merge_sort_and_segments() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+#[ignore = "huge"]
+fn histogram_and_top_k() -> Result<()> {
+    for (queue, len) in cases(0) {
+        let is_last = queue.range(0..len).map(cl!(|i| (i == len - 1) as u8));
+        for bins in [2, 100_000] {
+            let counts = is_last.rev().skip(1).histogram(bins)?;
+            assert_eq!(counts.slice(..2).to_vec()?, [len - 1, 0]);
+        }
+        assert_eq!(queue.repeat(0u8, len).histogram(1)?.to_vec()?, [len]);
+        let (keys, places) = is_last.top_k_pairs(queue.range(0..len), 3)?;
+        assert_eq!((keys.to_vec()?, places.to_vec()?), (vec![1, 0, 0], vec![len - 1, 0, 1]));
+    }
+    Ok(())
+}

@@ -29,4 +29,5 @@ mod sort;
 mod sort_by;
 mod sort_keys;
 mod support;
+mod text_and_clusters;
 mod top_k;
