@@ -21,6 +21,7 @@ mod policies;
 mod queries;
 mod random;
 mod reduce;
+mod reduce_by_index;
 mod runs;
 mod scan;
 mod scatter;

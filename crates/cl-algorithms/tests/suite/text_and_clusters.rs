@@ -1,6 +1,9 @@
 //! The suffix array and k-means examples, which check themselves against the host.
 
 #[allow(dead_code, reason = "its `main` is not called")]
+#[path = "../../examples/k_means.rs"]
+mod k_means;
+#[allow(dead_code, reason = "its `main` is not called")]
 #[path = "../../examples/suffix_array.rs"]
 mod suffix_array;
 
@@ -22,4 +25,12 @@ fn a_suffix_array_finds_every_occurrence() -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[test]
+fn k_means_matches_the_host_and_repeats_its_bits() -> Result<()> {
+    let rounds = [1, 4, 20][scale() as usize];
+    shared_out_strategies()
+        .iter()
+        .try_for_each(|queue| k_means::run(queue, many_tiles() / 4, rounds))
 }
