@@ -10,6 +10,7 @@ macro_rules! sources {
 
 sources! {
     ADAPTORS "adaptors.cl"
+    BISECT "bisect.cl"
     BY_KEY "by_key.cl"
     BY_KEY_OPERATOR "by_key_operator.cl"
     CHUNK_TOTALS "chunk_totals.cl"

@@ -5,7 +5,7 @@
 KERNEL map(ENV_PARAMETERS, ulong len, ulong chunk) {
   OPEN_ENV;
   OPEN_CHUNK(len, chunk);
-#if CPU
+#if CPU && RUN == 1
   for (ulong index = chunk_start; index < chunk_end; index++) {
     Item item;
     if (load(env, index, &item))

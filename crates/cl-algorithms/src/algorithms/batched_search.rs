@@ -2,9 +2,9 @@
 
 use crate::closure::{Body, Func, Integer, cl};
 use crate::key::Ordered;
-use crate::sequence::Map;
+use crate::sequence::Searches;
 use crate::{Collect, Generate, Sequence, SortKey};
-use cl_core::{AsSlice, Buffer, Element, Error, Result, Slice, SliceMut, Value};
+use cl_core::{AsSlice, Buffer, Element, Error, Result, Slice, SliceMut};
 use std::cmp::Ordering;
 
 /// Searches a sorted buffer or slice for each of a [`Sequence`] of needles.
@@ -31,8 +31,8 @@ pub trait BatchedSearch: AsSlice {
         &self,
         needles: S,
         predicate: Func<(Self::Item, S::Item), bool, B>,
-    ) -> Map<S, usize, impl Body<(S::Item,), usize>> {
-        needles.map(point(self.as_slice(), predicate))
+    ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
+        points(self.as_slice(), needles, predicate)
     }
 
     /// For each needle, the index of the first element that is not less than it.
@@ -48,11 +48,11 @@ pub trait BatchedSearch: AsSlice {
     fn lower_bound_each<S: Sequence<Item = Self::Item>>(
         &self,
         needles: S,
-    ) -> Map<S, usize, impl Body<(S::Item,), usize>>
+    ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>>
     where
         Self::Item: SortKey,
     {
-        needles.map(lower(self.as_slice(), Self::Item::compare()))
+        lowers(self.as_slice(), needles, Self::Item::compare())
     }
 
     /// As [`lower_bound_each`](Self::lower_bound_each), in the order of `compare`.
@@ -69,8 +69,8 @@ pub trait BatchedSearch: AsSlice {
         &self,
         needles: S,
         compare: Func<(Self::Item, S::Item), Ordering, B>,
-    ) -> Map<S, usize, impl Body<(S::Item,), usize>> {
-        needles.map(lower(self.as_slice(), compare))
+    ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
+        lowers(self.as_slice(), needles, compare)
     }
 
     /// For each needle, the index of the first element that is greater than it.
@@ -85,11 +85,11 @@ pub trait BatchedSearch: AsSlice {
     fn upper_bound_each<S: Sequence<Item = Self::Item>>(
         &self,
         needles: S,
-    ) -> Map<S, usize, impl Body<(S::Item,), usize>>
+    ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>>
     where
         Self::Item: SortKey,
     {
-        needles.map(upper(self.as_slice(), Self::Item::compare()))
+        uppers(self.as_slice(), needles, Self::Item::compare())
     }
 
     /// As [`upper_bound_each`](Self::upper_bound_each), in the order of `compare`.
@@ -106,8 +106,8 @@ pub trait BatchedSearch: AsSlice {
         &self,
         needles: S,
         compare: Func<(Self::Item, S::Item), Ordering, B>,
-    ) -> Map<S, usize, impl Body<(S::Item,), usize>> {
-        needles.map(upper(self.as_slice(), compare))
+    ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
+        uppers(self.as_slice(), needles, compare)
     }
 
     /// For each needle, the start and the end of the elements that equal it. The start is never
@@ -123,11 +123,11 @@ pub trait BatchedSearch: AsSlice {
     fn equal_range_each<S: Sequence<Item = Self::Item>>(
         &self,
         needles: S,
-    ) -> Map<S, Span, impl Body<(S::Item,), Span>>
+    ) -> Searches<S, Span, impl Body<(Span, usize, S::Item), Span>>
     where
         Self::Item: SortKey,
     {
-        needles.map(span(self.as_slice(), Self::Item::compare()))
+        spans(self.as_slice(), needles, Self::Item::compare())
     }
 
     /// As [`equal_range_each`](Self::equal_range_each), in the order of `compare`.
@@ -144,8 +144,8 @@ pub trait BatchedSearch: AsSlice {
         &self,
         needles: S,
         compare: Func<(Self::Item, S::Item), Ordering, B>,
-    ) -> Map<S, Span, impl Body<(S::Item,), Span>> {
-        needles.map(span(self.as_slice(), compare))
+    ) -> Searches<S, Span, impl Body<(Span, usize, S::Item), Span>> {
+        spans(self.as_slice(), needles, compare)
     }
 
     /// For each needle, its lower bound, and whether the element there equals it.
@@ -161,11 +161,11 @@ pub trait BatchedSearch: AsSlice {
     fn binary_search_each<S: Sequence<Item = Self::Item>>(
         &self,
         needles: S,
-    ) -> Map<S, Hit, impl Body<(S::Item,), Hit>>
+    ) -> Searches<S, Hit, impl Body<(Hit, usize, S::Item), Hit>>
     where
         Self::Item: SortKey,
     {
-        needles.map(hit(self.as_slice(), Self::Item::compare()))
+        hits(self.as_slice(), needles, Self::Item::compare())
     }
 
     /// As [`binary_search_each`](Self::binary_search_each), in the order of `compare`.
@@ -182,8 +182,8 @@ pub trait BatchedSearch: AsSlice {
         &self,
         needles: S,
         compare: Func<(Self::Item, S::Item), Ordering, B>,
-    ) -> Map<S, Hit, impl Body<(S::Item,), Hit>> {
-        needles.map(hit(self.as_slice(), compare))
+    ) -> Searches<S, Hit, impl Body<(Hit, usize, S::Item), Hit>> {
+        hits(self.as_slice(), needles, compare)
     }
 
     /// For sorted bucket numbers, where each of `buckets` buckets starts, and then where the last
@@ -227,7 +227,7 @@ pub trait BatchedSearch: AsSlice {
             return Err(Error::OutputTooShort { len: 0, needed: 1 });
         }
         let buckets = numbers.queue().range(0..out.len());
-        buckets.map(point(numbers, is_below())).collect_into(out).map(drop)
+        points(numbers, buckets, is_below()).collect_into(out).map(drop)
     }
 }
 
@@ -235,6 +235,7 @@ impl<S: AsSlice> BatchedSearch for S {}
 
 type Span = (usize, usize);
 type Hit = (usize, bool);
+type Comparator<T, S, B> = Func<(T, <S as Sequence>::Item), Ordering, B>;
 
 fn is_below<T: Integer>() -> Func<(T, usize), bool, impl Body<(T, usize), bool>> {
     cl!(|number: T, bucket: usize| number < T::ZERO || u64::cast_from(number) < bucket as u64)
@@ -245,56 +246,63 @@ fn element<T: Element>(items: Slice<'_, T>) -> Func<(usize,), T, impl Body<(usiz
     cl!(|index| items[index]).infallible()
 }
 
-/// The number of steps depends only on the length, so work-items never diverge.
-pub(super) fn point<T: Element, N: Value>(
+fn points<T: Element, S: Sequence>(
     items: Slice<'_, T>,
-    is_before: Func<(T, N), bool, impl Body<(T, N), bool>>,
-) -> Func<(N,), usize, impl Body<(N,), usize>> {
-    let (len, element) = (items.len(), element(items));
-    cl!(|needle| {
-        // The answer is one of the `choices` from `first` on.
-        let (mut first, mut choices) = (0, len + 1);
-        while choices > 1 {
-            let half = choices / 2;
-            first += if is_before(element(first + half - 1), needle) { half } else { 0 };
-            choices -= half;
-        }
-        first
-    })
+    needles: S,
+    is_before: Func<(T, S::Item), bool, impl Body<(T, S::Item), bool>>,
+) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
+    let element = element(items);
+    let narrow = cl!(|point, reach, needle| {
+        point + if is_before(element(point + reach - 1), needle) { reach } else { 0 }
+    });
+    Searches { needles, len: items.len(), narrow }
 }
 
-fn lower<T: Element, N: Value>(
+fn lowers<T: Element, S: Sequence>(
     items: Slice<'_, T>,
-    compare: Func<(T, N), Ordering, impl Body<(T, N), Ordering>>,
-) -> Func<(N,), usize, impl Body<(N,), usize>> {
-    point(items, cl!(|item, needle| compare(item, needle).is_lt()))
+    needles: S,
+    compare: Comparator<T, S, impl Body<(T, S::Item), Ordering>>,
+) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
+    points(items, needles, cl!(|item, needle| compare(item, needle).is_lt()))
 }
 
-fn upper<T: Element, N: Value>(
+fn uppers<T: Element, S: Sequence>(
     items: Slice<'_, T>,
-    compare: Func<(T, N), Ordering, impl Body<(T, N), Ordering>>,
-) -> Func<(N,), usize, impl Body<(N,), usize>> {
-    point(items, cl!(|item, needle| compare(item, needle).is_le()))
+    needles: S,
+    compare: Comparator<T, S, impl Body<(T, S::Item), Ordering>>,
+) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
+    points(items, needles, cl!(|item, needle| compare(item, needle).is_le()))
 }
 
-pub(super) fn span<T: Element, N: Value>(
+/// The two ends share their probes until they part.
+fn spans<T: Element, S: Sequence>(
     items: Slice<'_, T>,
-    compare: Func<(T, N), Ordering, impl Body<(T, N), Ordering>>,
-) -> Func<(N,), Span, impl Body<(N,), Span>> {
-    let (lower, upper) = (lower(items, compare), upper(items, compare));
-    cl!(|needle| {
-        let start = lower(needle);
-        (start, upper(needle).max(start))
-    })
+    needles: S,
+    compare: Comparator<T, S, impl Body<(T, S::Item), Ordering>>,
+) -> Searches<S, Span, impl Body<(Span, usize, S::Item), Span>> {
+    let element = element(items);
+    let narrow = cl!(|(start, end): Span, reach: usize, needle| {
+        let at_start = compare(element(start + reach - 1), needle);
+        let at_end =
+            if start == end { at_start } else { compare(element(end + reach - 1), needle) };
+        (
+            start + if at_start.is_lt() { reach } else { 0 },
+            end + if at_end.is_le() { reach } else { 0 },
+        )
+    });
+    Searches { needles, len: items.len(), narrow }
 }
 
-fn hit<T: Element, N: Value>(
+/// The last probe that is not less than the needle is that of the element at the lower bound.
+fn hits<T: Element, S: Sequence>(
     items: Slice<'_, T>,
-    compare: Func<(T, N), Ordering, impl Body<(T, N), Ordering>>,
-) -> Func<(N,), Hit, impl Body<(N,), Hit>> {
-    let (len, element, lower) = (items.len(), element(items), lower(items, compare));
-    cl!(|needle| {
-        let index = lower(needle);
-        (index, index < len && compare(element(index), needle).is_eq())
-    })
+    needles: S,
+    compare: Comparator<T, S, impl Body<(T, S::Item), Ordering>>,
+) -> Searches<S, Hit, impl Body<(Hit, usize, S::Item), Hit>> {
+    let element = element(items);
+    let narrow = cl!(|(index, found): Hit, reach: usize, needle| {
+        let order = compare(element(index + reach - 1), needle);
+        if order.is_lt() { (index + reach, found) } else { (index, order.is_eq()) }
+    });
+    Searches { needles, len: items.len(), narrow }
 }

@@ -1,6 +1,5 @@
 //! From a sample to its bin in a histogram. [`NO_BIN`] is the bin of a sample outside them all.
 
-use super::batched_search::point;
 use crate::closure::{Body, Float, Func, Integer, Number, cl};
 use cl_core::{Error, Result, Slice};
 use std::ops::{Bound, RangeBounds};
@@ -13,8 +12,17 @@ pub(super) fn numbered<T: Integer>() -> Func<(T,), u64, impl Body<(T,), u64>> {
 }
 
 pub(super) fn between<T: Number>(edges: Slice<'_, T>) -> Func<(T,), u64, impl Body<(T,), u64>> {
-    let edges_passed = point(edges, cl!(|edge: T, sample: T| edge <= sample));
-    cl!(|sample| edges_passed(sample) as u64 - 1)
+    cl!(|sample| {
+        let (mut passed, mut left) = (0, edges.len());
+        while left > 0 {
+            let reach = left - left / 2;
+            passed += if edges[passed + reach - 1] <= sample { reach } else { 0 };
+            left /= 2;
+        }
+        // Below the first edge, this wraps to `NO_BIN`.
+        passed as u64 - 1
+    })
+    .infallible()
 }
 
 /// The ends of a range, and whether the upper one is in it.

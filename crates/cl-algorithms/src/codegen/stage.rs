@@ -13,6 +13,11 @@ pub trait Stage {
     /// Supplies the arguments that `emit` declared.
     fn bind<'a>(&'a self, binder: &mut Binder<'a>);
 
+    /// Whether the items of a run wait for memory together, so that even a CPU should load runs.
+    fn overlaps_reads(&self) -> bool {
+        false
+    }
+
     /// The type, without its lifetimes.
     fn cache_key(&self) -> TypeId {
         typeid::of::<Self>()

@@ -19,7 +19,7 @@ fn launch(input: Input<'_>, sink: &dyn Stage) -> Result<()> {
         return Ok(());
     }
     let blueprint = Blueprint {
-        engine: Engine::Map,
+        engine: if input.stage.overlaps_reads() { Engine::Bisect } else { Engine::Map },
         stages: &[("load", input.stage), ("store", sink)],
         variant: 0,
         shape: Shape::streaming(input.item.bytes, false),

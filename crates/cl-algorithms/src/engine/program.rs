@@ -16,6 +16,8 @@ const LARGEST_ITEM: usize = 4096;
 const LARGEST_TILE: usize = 48 << 10;
 /// Room for an engine's own arguments and for the small change in local memory.
 const ENGINE_BYTES: usize = 192;
+/// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
+const SEARCHES_ON_A_CPU: usize = 16;
 
 /// All that decides an engine's program.
 pub(crate) struct Blueprint<'a> {
@@ -66,6 +68,9 @@ impl Blueprint<'_> {
         within("bytes in an item", self.shape.item_bytes, LARGEST_ITEM)?;
         let local_limit = device.local_memory().min(LARGEST_TILE);
         let mut layout = Layout::new(device, choice, self.shape);
+        if (self.engine, layout.strategy) == (Engine::Bisect, Strategy::Cpu) {
+            layout.run = SEARCHES_ON_A_CPU;
+        }
         loop {
             let local = (self.local_bytes)(&layout) + ENGINE_BYTES;
             let smaller = if local > local_limit

@@ -24,6 +24,10 @@ impl<S: Sequence, U: Value, B: Body<(S::Item,), U>> Stage for Map<S, U, B> {
         self.source.bind(binder);
         self.function.bind(binder);
     }
+
+    fn overlaps_reads(&self) -> bool {
+        self.source.overlaps_reads()
+    }
 }
 
 impl<S: Sequence, U: Value, B: Body<(S::Item,), U>> Positions for Map<S, U, B> {

@@ -18,6 +18,7 @@ mod picked;
 mod range;
 mod reindex;
 mod rows;
+mod searches;
 mod zip;
 
 pub use adjacent::{AdjacentPairs, Dedup};
@@ -31,6 +32,7 @@ pub(crate) use picked::Picked;
 pub use range::{Generate, Range, Repeat};
 pub use reindex::{Strided, Take};
 pub use rows::{Columns, Rows, zip};
+pub use searches::Searches;
 pub use zip::{Enumerate, Zip};
 
 pub(crate) use adjacent::Preceded;

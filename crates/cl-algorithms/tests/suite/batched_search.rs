@@ -52,11 +52,16 @@ fn needles_of_another_type_stay_in_range() -> Result<()> {
 }
 
 #[test]
-fn a_fault_in_the_predicate_is_reported() -> Result<()> {
-    let queue = queue();
-    let sorted = queue.upload(&[1u32, 2, 3])?;
-    let points = sorted.partition_point_each(queue.range(0..3u32), cl!(|x, n| x / n < 1));
-    assert!(matches!(points.collect(), Err(Error::Fault(Fault::DivisionByZero))));
+fn only_a_needle_that_is_kept_can_fault() -> Result<()> {
+    for queue in shared_out_strategies() {
+        let sorted = queue.upload(&[1u32, 2, 3])?;
+        let from = |least| {
+            let needles = queue.range(0..500u32).filter(cl!(|n| n >= least));
+            sorted.partition_point_each(needles, cl!(|x, n| x / n < 1)).sum()
+        };
+        assert!(matches!(from(0), Err(Error::Fault(Fault::DivisionByZero))));
+        assert_eq!(from(1)?, 1 + 2 + 3 * 496);
+    }
     Ok(())
 }
 
