@@ -69,3 +69,8 @@ pub mod internal {
 mod sealed {
     pub trait Sealed {}
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/guide.md")]
+struct Manual;

@@ -122,6 +122,8 @@ pub enum Fault {
     InvalidArgument,
     #[error("the offsets decrease, or run past the end of the data")]
     InvalidOffsets,
+    #[error("an `assert!` failed, or a closure reached `panic!` or `unreachable!`")]
+    Panic,
 }
 
 /// An OpenCL error code.

@@ -46,7 +46,9 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     }
     let mut report = Report::new();
     let runtimes = options.selection.set_up(workspace, &mut report);
-    let Some(first) = runtimes.first() else {
+    // What runs only once takes Intel's runtime if it is there, since that builds fastest.
+    let quickest = runtimes.iter().find(|runtime| runtime.name == Name::Intel);
+    let Some(first) = quickest.or(runtimes.first()) else {
         report.finish()?;
         anyhow::bail!("no runtime could be set up, so no test was run");
     };

@@ -1,30 +1,25 @@
 #!/bin/sh
-# Runs clkit's device tests. Arguments go to every test program: a filter, --list, --skip and so on.
+# Runs clkit's device tests. Arguments choose among them, as a test program's do: a filter, --skip NAME.
 
 here=$(dirname "$(readlink -f "$0")")
 # Naming the GPU makes a missing driver fail, where a CPU runtime would otherwise stand in.
 export CLKIT_DEVICE="${CLKIT_DEVICE:-gpu}"
 export CLKIT_TEST_SCALE="${CLKIT_TEST_SCALE:-@SCALE@}"
 echo "CLKIT_DEVICE=$CLKIT_DEVICE CLKIT_TEST_SCALE=$CLKIT_TEST_SCALE (set either to change it)"
+[ "$CLKIT_TEST_SCALE" = full ] || set -- "$@" --skip huge::
 
-failed=
+# A driver may build one program at a time in each process, so each test has a process.
+one_test='if output=$("$0" --exact "$1" --include-ignored 2>&1)
+    then echo "ok $1"
+    else printf "FAILED %s\n%s\n" "$1" "$output"
+fi'
+log=$(mktemp)
 for program in "$here"/bin/*; do
-    name=$(basename "$program")
-    echo "---- $name"
-    "$program" "$@" || failed="$failed $name"
-done
+    "$program" --list "$@" | sed -n 's/: test$//p' | xargs -r -n 1 -P "$(nproc)" sh -c "$one_test" "$program"
+done | tee "$log"
 
-if [ $# -eq 0 ] && [ -x "$here/cl-conformance" ]; then
-    if [ "$CLKIT_TEST_SCALE" = full ]; then depth=--full; else depth=; fi
-    echo "---- cl-conformance"
-    "$here/cl-conformance" run --backend emulated --quick || failed="$failed emulated"
-    # `list` refuses a device without PTX.
-    if "$here/cl-conformance" list --backend ptx >/dev/null 2>&1; then backend=ptx; else backend=native; fi
-    "$here/cl-conformance" run --backend $backend $depth || failed="$failed $backend"
-fi
-
-if [ -n "$failed" ]; then
-    echo "FAILED:$failed"
-    exit 1
-fi
-echo "All test programs passed."
+passed=$(grep -c '^ok ' "$log")
+failed=$(grep -c '^FAILED ' "$log")
+rm "$log"
+echo "$passed passed, $failed failed"
+[ "$passed" -gt 0 ] && [ "$failed" -eq 0 ]

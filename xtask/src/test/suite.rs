@@ -37,6 +37,9 @@ pub(super) struct Suite<'a> {
 impl<'a> Suite<'a> {
     /// Gives `command` the environment that tests read.
     pub(super) fn configure(&self, command: Cmd<'a>) -> Cmd<'a> {
+        // PoCL would compile each kernel a second time for its local size. `--full` lets it.
+        let specialize = if matches!(self.scale, Scale::Full) { "1" } else { "0" };
+        let command = command.env("POCL_WORK_GROUP_SPECIALIZATION", specialize);
         self.runtime.select(self.workspace, command).env("CLKIT_TEST_SCALE", self.scale.as_str())
     }
 
@@ -50,7 +53,7 @@ impl<'a> Suite<'a> {
         command
     }
 
-    /// The names of the tests in `program` that pass the filter and are not ignored.
+    /// The names of the tests in `program` that pass the filter and will run.
     pub(super) fn list(&self, program: &Executable) -> Result<Vec<String>> {
         let list = |extra: Option<&str>| -> Result<Vec<String>> {
             let output =
@@ -63,8 +66,13 @@ impl<'a> Suite<'a> {
                 .map(Into::into)
                 .collect())
         };
-        let ignored = list(Some("--ignored"))?;
+        let ignored = if self.includes_ignored() { Vec::new() } else { list(Some("--ignored"))? };
         Ok(list(None)?.into_iter().filter(|name| !ignored.contains(name)).collect())
+    }
+
+    /// The tests of huge sizes are marked `#[ignore]`.
+    fn includes_ignored(&self) -> bool {
+        matches!(self.scale, Scale::Full)
     }
 
     /// Runs every program, even after one fails, and says how many tests passed.
@@ -74,7 +82,8 @@ impl<'a> Suite<'a> {
         for program in programs {
             count += self.list(program)?.len();
             println!("---- {} on {}", program.name(), self.runtime.label);
-            let status = self.command(program).args(self.filter).status()?;
+            let ignored = self.includes_ignored().then_some("--include-ignored");
+            let status = self.command(program).args(self.filter).args(ignored).status()?;
             if !status.success() {
                 failures.push(format!("{} ({status})", program.name()));
             }

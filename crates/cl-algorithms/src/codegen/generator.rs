@@ -6,13 +6,14 @@ use std::collections::HashSet;
 use std::fmt::{Display, Write};
 
 /// Why a closure stopped, as the kernel names it.
-pub(crate) const FAULTS: [(&str, cl_core::Fault); 6] = [
+pub(crate) const FAULTS: [(&str, cl_core::Fault); 7] = [
     ("FAULT_INDEX", cl_core::Fault::IndexOutOfBounds),
     ("FAULT_DIVISION_BY_ZERO", cl_core::Fault::DivisionByZero),
     ("FAULT_OVERFLOW", cl_core::Fault::Overflow),
     ("FAULT_UNWRAP", cl_core::Fault::UnwrapNone),
     ("FAULT_ARGUMENT", cl_core::Fault::InvalidArgument),
     ("FAULT_OFFSETS", cl_core::Fault::InvalidOffsets),
+    ("FAULT_PANIC", cl_core::Fault::Panic),
 ];
 
 /// The C expressions for a slice that is passed to the kernel.

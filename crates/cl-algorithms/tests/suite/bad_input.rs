@@ -3,6 +3,7 @@
 use crate::support::*;
 use cl_algorithms::prelude::*;
 use cl_algorithms::{Error, Fault, Result};
+use cl_core::Feature;
 
 #[track_caller]
 fn refused<T>(queue: &Queue, outcome: Result<T>, cause: &str) {
@@ -55,6 +56,17 @@ fn sizes_past_a_limit_are_refused() {
     let queue = queue();
     refused(&queue, queue.range(0..u64::MAX).collect(), "too large");
     refused(&queue, queue.repeat([0u8; 5000], 1).collect(), "5000 bytes in an item");
+}
+
+#[test]
+fn a_missing_feature_is_named() -> Result<()> {
+    let lacking = [Feature::Fp64, Feature::Int64Atomics];
+    let queue = Queue::new(queue().device().restricted(&lacking, usize::MAX, usize::MAX))?;
+    refused(&queue, queue.upload(&[1f64, 2.0])?.iter().sum(), "lacks double precision");
+    let through_f64 = queue.range(0..2u32).map(cl!(|x| (x as f64 * 0.5) as u32));
+    refused(&queue, through_f64.collect(), "lacks double precision");
+    refused(&queue, queue.set_strategy(Strategy::SinglePass), "lacks 64-bit atomics");
+    Ok(())
 }
 
 #[test]

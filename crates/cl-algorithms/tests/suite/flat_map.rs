@@ -48,6 +48,6 @@ fn too_many_outputs_and_faults_are_errors() -> Result<()> {
     let wrapping = queue.upload(&[(1, usize::MAX), (1, 2)])?.iter().flat_map(count(), output());
     assert!(matches!(wrapping, Err(Error::BufferTooLarge { .. })));
     let faulty = queue.upload(&[(1, 2), (0, 1)])?.iter().flat_map(count(), output());
-    assert!(matches!(faulty, Err(Error::Fault(Fault::InvalidArgument))));
+    assert!(matches!(faulty, Err(Error::Fault(Fault::Panic))));
     Ok(())
 }

@@ -28,6 +28,50 @@ fn any_policy_gives_right_results() -> Result<()> {
 }
 
 #[test]
+fn a_policy_shrinks_to_fit_a_small_device() -> Result<()> {
+    let limits: &[usize] = if scale() == Scale::Full { &[1, 12, 64] } else { &[1] };
+    for template in shared_out_strategies() {
+        for &limit in limits {
+            let queue = Queue::new(template.device().restricted(&[], limit, 16 << 10))?;
+            queue.set_strategy(template.strategy()?)?;
+            let policy = Policy { group_size: 256, items: 8, groups_per_unit: 4, digit_bits: 8 };
+            Engine::ALL.iter().for_each(|engine| queue.set_policy(*engine, Some(policy)));
+            let ones = queue.repeat(1u32, 1009);
+            assert_eq!(ones.sum()?, 1009);
+            assert_eq!(ones.inclusive_scan(cl!(|a, b| a + b))?.read_at(1008)?, 1009);
+        }
+    }
+    Ok(())
+}
+
+/// Sums under the variables that a parent sets, and prints the outcome.
+#[test]
+fn variables_choose_the_strategy_and_dump_the_source() {
+    if std::env::var_os("CLKIT_TEST_CHILD").is_some() {
+        let queue = queue();
+        let sum = queue.upload(&[1u32, 2]).and_then(|values| values.iter().sum());
+        return println!("{:?} {sum:?}", queue.strategy());
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let child = |strategy: &str, backend: &str| {
+        let name = "policies::variables_choose_the_strategy_and_dump_the_source";
+        let output = std::process::Command::new(std::env::current_exe().unwrap())
+            .args(["--exact", name, "--nocapture"])
+            .envs([("CLKIT_STRATEGY", strategy), ("CLKIT_SUBGROUPS", backend)])
+            .envs([("CLKIT_TEST_CHILD", folder.path()), ("CLKIT_DUMP", &folder.path().join("new"))])
+            .envs(cl_core::internal::driver_list().map(|list| ("OCL_ICD_FILENAMES", list)))
+            .env_remove("OCLGRIND_LOG")
+            .output();
+        String::from_utf8(output.unwrap().stdout).unwrap()
+    };
+    assert!(child("quick", "").contains(r#"CLKIT_STRATEGY is set to "quick""#));
+    assert!(child("cpu", "warp").contains(r#"CLKIT_SUBGROUPS is set to "warp""#));
+    assert!(child(" CPU ", "Emulated").contains("Ok(Cpu) Ok(3)"));
+    let dumped = std::fs::read_dir(folder.path().join("new")).unwrap().next().unwrap().unwrap();
+    assert!(std::fs::read_to_string(dumped.path()).unwrap().contains("KERNEL total_chunks"));
+}
+
+#[test]
 fn strategies_parse_as_people_type_them() {
     for text in ["single-pass", " Single_Pass\r\n", "SINGLE PASS"] {
         assert_eq!(text.parse(), Ok(Strategy::SinglePass));

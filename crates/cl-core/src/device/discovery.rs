@@ -1,7 +1,7 @@
 //! Finding devices, and choosing one.
 
-use super::{Device, DeviceKind, Feature, Info, Inner};
-use crate::driver::{Called, Handle};
+use super::{Device, DeviceKind, Feature, Info};
+use crate::driver::Called;
 use crate::environment::parsed_variable;
 use crate::{Error, Result};
 use cl3::device::CL_DEVICE_TYPE_ALL;
@@ -81,13 +81,7 @@ fn enumerate() -> Result<Vec<Device>> {
             .inspect_err(|error| tracing::warn!(%error, "skipping a platform"));
         for id in ids.unwrap_or_default() {
             match Info::query(platform, id) {
-                Ok(info) => devices.push(Device(Box::leak(Box::new(Inner {
-                    // SAFETY: a root device has no reference count, and this is never dropped.
-                    id: unsafe { Handle::new(id, cl3::device::release_device) },
-                    info,
-                    context: OnceLock::new(),
-                    extensions: Default::default(),
-                })))),
+                Ok(info) => devices.push(Device::new(id, info)),
                 Err(error) => tracing::warn!(%error, "skipping a device"),
             }
         }

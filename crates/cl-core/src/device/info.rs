@@ -103,6 +103,7 @@ impl fmt::Display for Version {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Info {
     pub(super) name: String,
     pub(super) vendor: Vendor,

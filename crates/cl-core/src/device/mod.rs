@@ -136,6 +136,23 @@ impl Device {
         self.platform_name() == "Oclgrind"
     }
 
+    /// This device as if it were a poorer one, to test what the others cannot show. It is never freed.
+    #[doc(hidden)]
+    pub fn restricted(self, lacking: &[Feature], group_limit: usize, local_memory: usize) -> Self {
+        let mut info = self.0.info.clone();
+        info.features.retain(|feature| !lacking.contains(feature));
+        info.max_group_size = info.max_group_size.min(group_limit);
+        info.local_memory = info.local_memory.min(local_memory);
+        Self::new(self.id(), info)
+    }
+
+    fn new(id: cl_device_id, info: Info) -> Self {
+        // SAFETY: a root device has no reference count, and this handle is never dropped.
+        let id = unsafe { Handle::new(id, cl3::device::release_device) };
+        let inner = Inner { id, info, context: OnceLock::new(), extensions: Extensions::default() };
+        Self(Box::leak(Box::new(inner)))
+    }
+
     pub(crate) fn id(self) -> cl_device_id {
         self.0.id.raw()
     }

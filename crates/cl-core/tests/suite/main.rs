@@ -1,3 +1,8 @@
-//! cl-core on a real device.
+//! cl-core on the device that `Queue::best` finds.
 
+mod buffers;
+mod devices;
+mod disk_cache;
 mod images;
+mod kernels;
+mod support;

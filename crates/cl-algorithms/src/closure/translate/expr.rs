@@ -125,7 +125,7 @@ impl Translator<'_> {
                 self.nested(format_args!("if (!{is_some})"), Self::leave_with_zero);
                 value
             }
-            Expr::Panic => return Err(self.fault(Fault::InvalidArgument)),
+            Expr::Panic => return Err(self.fault(Fault::Panic)),
         })
     }
 

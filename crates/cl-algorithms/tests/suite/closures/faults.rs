@@ -63,10 +63,10 @@ fn each_fault_is_reported_and_the_queue_goes_on() {
         (9, -1, Fault::InvalidArgument),
         (10, -1, Fault::InvalidArgument),
         (11, 0, Fault::InvalidArgument),
-        (12, 0, Fault::InvalidArgument),
+        (12, 0, Fault::Panic),
         (13, 0, Fault::DivisionByZero),
         (14, 0, Fault::DivisionByZero),
-        (15, 0, Fault::InvalidArgument),
+        (15, 0, Fault::Panic),
     ];
     let good: Vec<_> = (0..15).map(|case| (case, 1)).collect();
     for (case, x, fault) in faults {

@@ -1,0 +1,61 @@
+//! Programs, kernels and events.
+
+use crate::support::*;
+use cl_core::{Arg, Kernel, NdRange, Program, Queue, Result};
+
+const SOURCE: &str = "
+kernel void place(global uint *out, uint width, local uint *shared) {
+  const uint own = get_local_id(1) * get_local_size(0) + get_local_id(0);
+  shared[own] = get_global_id(1) * width + get_global_id(0);
+  out[shared[own]] = shared[own] + 1;
+}";
+
+fn place(queue: &Queue) -> Result<Kernel> {
+    Program::builder(SOURCE).build(queue.device())?.kernel("place")
+}
+
+#[test]
+fn a_kernel_runs_over_a_fitted_range_with_an_offset() -> Result<()> {
+    let queue = queue();
+    let kernel = place(&queue)?;
+    let range = NdRange::new((10, 6))?.with_offset((0, 1))?;
+    let range = range.with_local(range.global().to_local_work_size(&kernel.limits()))?;
+    let mut out = queue.zeroed::<u32>(70)?;
+    let args = [Arg::buffer_mut(&mut out), Arg::value(10u32), Arg::local::<u32>(60)];
+    // SAFETY: seven rows of ten fit in the buffer, and no group has more than 60 items.
+    unsafe { kernel.launch(&queue, &range, &args)? };
+    let event = queue.event()?;
+    event.wait()?;
+    assert!(event.is_complete()?);
+    assert_eq!(out.to_vec()?, (1..=70).map(|i| if i > 10 { i } else { 0 }).collect::<Vec<_>>());
+    Ok(())
+}
+
+#[test]
+fn wrong_launches_are_named() -> Result<()> {
+    let (queue, other) = (queue(), queue());
+    let (kernel, range) = (place(&queue)?, NdRange::new(1)?);
+    let (ours, theirs) = (queue.zeroed::<u32>(1)?, other.zeroed::<u32>(1)?);
+    let launch = |buffer, width| {
+        // SAFETY: each of these launches is refused before it starts.
+        unsafe {
+            kernel.launch(&queue, &range, &[Arg::buffer(buffer), width, Arg::local::<u32>(1)])
+        }
+    };
+    assert_refused(launch(&theirs, Arg::value(1u32)), "different queues");
+    assert_refused(launch(&ours, Arg::value(1u8)), "place refuses argument 1");
+    // SAFETY: as above.
+    assert_refused(unsafe { kernel.launch(&queue, &range, &[]) }, "takes 3 arguments, but 0");
+    assert_refused(kernel.program().kernel("plaice"), "it has: place");
+    Ok(())
+}
+
+#[test]
+fn a_build_error_shows_the_file_and_the_line() {
+    let device = queue().device();
+    let source = "kernel void broken(global int *out) {\n  out[0] = missing + 1;\n}";
+    let outcome = Program::builder(source).name("mine.cl").build(device);
+    assert_refused(outcome.clone(), "mine.cl:2");
+    assert_refused(outcome, "out[0] = missing + 1;");
+    assert_refused(Program::builder(SOURCE).option("-D A=\0").build(device), "NUL");
+}
