@@ -258,9 +258,9 @@ impl PlanBuilder {
 
     /// Runs the uniform shapes in the kernel of the divergent ones, with every lane active.
     /// Compiling is most of a run's time.
-    fn share_kernel(&self, forms: &mut Vec<(Form, Vec<Shape>)>) {
+    fn share_kernel(&self, forms: &mut [(Form, Vec<Shape>)]) {
         let divergent = if self.subject == Subject::Emulated { Form::Flag } else { Form::Branch };
-        if let [(Form::Plain, uniform), (form, shapes), ..] = &mut forms[..]
+        if let [(Form::Plain, uniform), (form, shapes), ..] = forms
             && *form == divergent
         {
             shapes.splice(..0, uniform.drain(..));

@@ -35,6 +35,7 @@ CLKIT_INLINE uint clkit_sub_group_shuffle_uint(clkit_sub_group sg, uint x, uint 
   return CLKIT_NATIVE_SHUFFLE(x, lane);
 #else
   uint result = x;
+#pragma unroll 1
   for (uint source = 0; source < sg.size; source++) {
     const uint offered = sub_group_broadcast(x, source);
     result = source == lane ? offered : result;

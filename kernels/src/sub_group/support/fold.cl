@@ -71,6 +71,20 @@ CLKIT_INLINE clkit_lanes clkit_folded_lanes(clkit_sub_group sg, clkit_lanes call
     clkit_retract();                                                                               \
     return result;                                                                                 \
   }
+#elif CLKIT_NATIVE && !defined(CLKIT_NATIVE_SHUFFLE)
+// Each shuffle would be a round of broadcasts, and one round is enough.
+#define CLKIT_DEFINE_FOLD(T, unused)                                                               \
+  CLKIT_OVERLOAD T clkit_fold(clkit_sub_group sg, T x, uint op, uint kind, uint cluster,           \
+                              bool uniform) {                                                      \
+    (void)uniform;                                                                                 \
+    const clkit_lanes lanes = clkit_folded_lanes(sg, clkit_all_lanes(sg), kind, cluster);          \
+    T result = clkit_identity_##T(op);                                                             \
+    _Pragma("unroll 1") for (uint lane = 0; lane < sg.size; lane++) {                              \
+      const T other = clkit_from_bits_##T(sub_group_broadcast(clkit_to_bits(x), lane));            \
+      result = lanes >> lane & 1 ? clkit_combine(op, result, other) : result;                      \
+    }                                                                                              \
+    return result;                                                                                 \
+  }
 #else
 // An inclusive scan by pointer jumping: `previous` is the nearest peer whose value x lacks. With
 // no gaps among the peers it is known without a second shuffle. The result is then the scan's
