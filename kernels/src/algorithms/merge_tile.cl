@@ -124,20 +124,19 @@ KERNEL merge_tiles(ENV_PARAMETERS, global const Job *jobs, global Item *spare) {
   OPEN_ENV;
   local Item staged[STAGED_ITEMS];
   const Job job = jobs[get_group_id(0)];
-  if (job.count == 0)
-    return;
   const Ranges ranges = ranges_of(job);
+  // An idle job does not return: PoCL 7.1 would then take the last branch alike for all work-items.
   if (SORTING && job.from_spare)
     stage_ranges(env, SPARE(spare), ranges, staged);
-  else
+  else if (job.count > 0)
     stage_ranges(env, SEQUENCES, ranges, staged);
   SYNC();
   merge_staged(env, staged, 0, ranges.left_end - ranges.left, job.count);
   SYNC();
-  if (SORTING && !job.from_spare)
-    write_staged(env, SPARE(spare), job.out, job.count, staged);
-  else
+  if (!SORTING || job.from_spare)
     write_staged(env, SEQUENCES, job.out, job.count, staged);
+  else if (job.count > 0)
+    write_staged(env, SPARE(spare), job.out, job.count, staged);
 }
 
 #endif

@@ -84,10 +84,11 @@ KERNEL sort_tiles(ENV_PARAMETERS, TILING_PARAMETERS, global Item *spare) {
   local Item staged[STAGED_ITEMS];
   local Walls run_walls[GROUP]; // At the first work-item of each run.
   const Edge before = EDGE(get_group_id(0)), after = EDGE(get_group_id(0) + 1);
-  if (is_left_over(before, after))
-    return;
-  const Ranges tile = {before.position, after.position, 0, 0};
-  stage_ranges(env, SEQUENCES, tile, staged);
+  // An idle group still meets the barriers, as in `merge_tiles`.
+  const bool is_idle = is_left_over(before, after);
+  const Ranges tile = {before.position, is_idle ? before.position : after.position, 0, 0};
+  if (!is_idle)
+    stage_ranges(env, SEQUENCES, tile, staged);
 
   const uint thread = get_local_id(0), share = thread * ITEMS;
   const Index index = tile.left + share, end = min(tile.left_end, SORTED_END);
