@@ -124,6 +124,7 @@ impl<T: SortKey, const N: usize> Ordered for [T; N] {
         })
     }
 
+    #[allow(clippy::needless_range_loop, reason = "`cl!` has no `iter_mut`")]
     fn from_code() -> Func<(u64,), Self, impl Body<(u64,), Self>> {
         let field = T::from_code();
         cl!(|code: u64| {

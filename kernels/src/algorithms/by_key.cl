@@ -17,7 +17,21 @@ INLINE void store_last(Env *env, Total everything, ulong capacity) {
     store_value(env, everything.heads - 1, everything.value);
 }
 
-#if !CPU
+#if CPU
+
+// Adds an item to `total`, and says whether more heads are to come before `limit`.
+INLINE bool take_item(Env *env, ulong index, Total *total, ulong limit) {
+  Item item;
+  if (!load(env, index, &item)) {
+    total->value = operator(env, total->value, item.f1);
+    return true;
+  }
+  store_head(env, total->heads, item.f0, total->value);
+  total->value = item.f1;
+  return ++total->heads < limit;
+}
+
+#else
 
 typedef struct {
   Key keys[TILE];
@@ -103,13 +117,13 @@ KERNEL reduce_chunks_by_key(ENV_PARAMETERS, ulong len, ulong capacity, ulong chu
   const Total counted = totals[get_group_id(0)];
   const ulong limit = min((ulong)counted.heads, capacity);
 #if CPU
-  // What follows the chunk's last head is in the totals already.
-  for (ulong index = chunk_start; index < chunk_end && total.heads < limit; index++) {
-    Item item;
-    const bool is_head = load(env, index, &item);
-    if (is_head)
-      store_head(env, total.heads, item.f0, total.value);
-    total = combine(env, total, lift(env, item, is_head));
+  // Index 0 is taken apart, so that the loop need not look out for it. What follows the chunk's last
+  // head is in the totals already.
+  if (total.heads < limit && (chunk_start > 0 || take_item(env, 0, &total, limit))) {
+    for (ulong index = chunk_start > 0 ? chunk_start : 1; index < chunk_end; index++) {
+      if (!take_item(env, index, &total, limit))
+        break;
+    }
   }
 #else
   local Total runs[TILE_RUNS];

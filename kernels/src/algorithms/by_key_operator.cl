@@ -25,3 +25,31 @@ INLINE Total combine(Env *env, Total left, Total right) {
 }
 
 INLINE void deliver(Env *env, Total total, RESULT_PARAMETERS) { env->report->count = total.heads; }
+
+#if CPU
+
+INLINE Total lifted(Env *env, ulong index) {
+  Item item;
+  const bool is_head = load(env, index, &item);
+  return lift(env, item, is_head);
+}
+
+// Counts the heads from the keys alone, and then adds up the last run from the values alone. Both
+// loops can be vectorised, once the compiler sees that they leave out index 0.
+INLINE Total count_then_add(Env *env, ulong start, ulong end) {
+  uint later_heads = 0;
+  for (ulong index = start + 1 > 0 ? start + 1 : 1; index < end; index++)
+    later_heads += lifted(env, index).heads;
+  ulong last = later_heads > 0 ? end - 1 : start;
+  while (last > start && !lifted(env, last).heads)
+    last--;
+  Value value = lifted(env, last).value;
+  for (ulong index = last + 1; index < end; index++)
+    value = operator(env, value, lifted(env, index).value);
+  const Total total = {lifted(env, start).heads + later_heads, value};
+  return total;
+}
+
+#define total_chunk(env, group, start, end, runs) ((void)runs, count_then_add(env, start, end))
+
+#endif

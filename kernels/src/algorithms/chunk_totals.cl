@@ -2,9 +2,10 @@
 // and the first steps of a scan or selection in which no work-group waits for another.
 //
 // Expects: tile_scan.cl; COMMUTATIVE; `deliver(env, Total, RESULT_PARAMETERS)`, which is called
-// once with the total of everything.
+// once with the total of everything. An engine that has a quicker `total_chunk` defines it as a macro.
 
-#if CPU
+#ifdef total_chunk
+#elif CPU
 
 // Independent totals, which the compiler turns into vectors.
 #define LANES (sizeof(Total) <= 4 ? 32 : sizeof(Total) <= 8 ? 16 : 1)

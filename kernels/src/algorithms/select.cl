@@ -72,7 +72,17 @@ KERNEL select_chunks(ENV_PARAMETERS, ulong len, ulong capacity, ulong chunk,
   ulong place = chunk_start > 0 ? totals[get_group_id(0) - 1] : 0;
   const ulong limit = min((ulong)totals[get_group_id(0)], capacity);
 #if CPU && defined(store_rejected)
-  for (ulong index = chunk_start; index < chunk_end; index++) {
+  // While both parts have room, every item goes to both, as below.
+  const ulong rejected_limit = chunk_end - totals[get_group_id(0)];
+  ulong index = chunk_start;
+  for (; place < limit && index - place < rejected_limit; index++) {
+    Item item;
+    const bool kept = load(env, index, &item);
+    store(env, place, item);
+    store_rejected(env, index - place, item);
+    place += kept;
+  }
+  for (; index < chunk_end; index++) {
     Item item;
     if (!load(env, index, &item))
       store_rejected(env, index - place, item);

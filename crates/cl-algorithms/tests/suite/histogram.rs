@@ -12,7 +12,7 @@ fn tally(bins: usize, found: impl Iterator<Item = Option<usize>>) -> Vec<usize> 
 
 #[test]
 fn numbers_are_counted_in_few_bins_and_in_many() {
-    for_lengths(every_configuration(), |queue, len, random| {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
         let crowded = [many_tiles(), 20_011][usize::from(scale() > Scale::Tiny)];
         for bins in [0, 1 + random.below(64), crowded] {
             // Some are out of range on either side. Half the time, nearly all are equal.

@@ -36,9 +36,9 @@ fn winners_are_the_start_of_a_stable_sort() {
 }
 
 #[test]
-fn every_distribution_gets_through_every_configuration() -> Result<()> {
+fn every_distribution_gives_the_right_winners() -> Result<()> {
     let (len, mut random) = (many_tiles(), Random(8));
-    for queue in every_configuration() {
+    for queue in shared_out_strategies() {
         for round in 0..[2, 10, 30][scale() as usize] {
             let mut keys = awkward_keys(len, &mut random);
             let k = [1, len / 200][round % 2];
