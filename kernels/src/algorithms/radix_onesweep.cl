@@ -7,54 +7,9 @@
 // end. Launches take turns among three epochs. A word is rewritten at least every second launch, so
 // the board is cleared only once.
 
-#define MOST_PASSES DIVIDE_UP(KEY_BITS, DIGIT_BITS)
 #define COUNT_MASK 0x1fffffffu
 #define INCLUSIVE 0x20000000u
 #define EPOCH_SHIFT 30
-
-// Lanes spread over copies of each counter, so that fewer meet in one bank.
-#define COPIES (GROUP < 64 ? 1 : MOST_PASSES <= 4 ? 4 : 2)
-
-// Adds this group's chunk to `totals[pass][digit]`. Also clears the board.
-KERNEL count_all_digits(ENV_PARAMETERS, COLUMN_PARAMETERS(from), ulong len, ulong chunk,
-                        ORDER_PARAMETERS, uint low_bit, ulong key_mask, global Index *totals,
-                        global uint *board, uint board_len) {
-  OPEN_COLUMNS(from);
-  OPEN_ORDER;
-  OPEN_CHUNK(len, chunk);
-  local uint counters[MOST_PASSES * DIGITS * COPIES];
-  const uint thread = get_local_id(0);
-  for (uint slot = thread; slot < MOST_PASSES * DIGITS * COPIES; slot += GROUP)
-    counters[slot] = 0;
-  for (uint word = get_global_id(0); word < board_len; word += get_global_size(0))
-    board[word] = 0;
-  SYNC();
-
-  for (ulong start = chunk_start; start < chunk_end; start += TILE) {
-    const uint count = min(chunk_end - start, (ulong)TILE);
-    global const Key *source = from.keys + start + thread;
-    Key keys[KEYS];
-    FOR_KEYS(i)
-      keys[i] = i * GROUP + thread < count ? source[i * GROUP] : 0;
-    FOR_KEYS(i) {
-      const Key code = (encode(order, keys[i]) >> low_bit) & (Key)key_mask;
-      if (i * GROUP + thread < count) {
-        UNROLL for (uint pass = 0; pass < MOST_PASSES; pass++) {
-          const uint digit = (uint)(code >> (pass * DIGIT_BITS)) % DIGITS;
-          atomic_inc(counters + (pass * DIGITS + digit) * COPIES + thread % COPIES);
-        }
-      }
-    }
-  }
-  SYNC();
-
-  for (uint slot = thread; slot < MOST_PASSES * DIGITS; slot += GROUP) {
-    Index count = 0;
-    UNROLL for (uint copy = 0; copy < COPIES; copy++) count += counters[slot * COPIES + copy];
-    if (count > 0)
-      atomic_add_index(totals + slot, count);
-  }
-}
 
 // One group for each pass: turns its counts into the places where the digits start.
 KERNEL start_digits(ENV_PARAMETERS, global Index *totals) {
@@ -82,11 +37,12 @@ INLINE uint look_back(global uint *word, uint epoch) {
   return earlier;
 }
 
-// Moves one portion of `len` keys. Row `row` of `starts` says where its digits go, and the last
-// tile writes row `next_row` for the next portion. The board's first DIGITS words hold the tickets.
+// Moves the `len` keys of one portion. The pass's row of `starts` says where the first portion's
+// digits go; each portion's last tile tells the next, in one of two spare rows. The board's first
+// DIGITS words hold the tickets.
 KERNEL sweep(ENV_PARAMETERS, COLUMN_PARAMETERS(from), COLUMN_PARAMETERS(to), uint len,
-             PASS_PARAMETERS, global Index *starts, uint row, uint next_row, global uint *board,
-             uint epoch) {
+             PASS_PARAMETERS, uint portion, uint portions, global Index *starts,
+             global uint *board) {
   OPEN_ENV;
   OPEN_GROUP;
   OPEN_COLUMNS(from);
@@ -97,6 +53,9 @@ KERNEL sweep(ENV_PARAMETERS, COLUMN_PARAMETERS(from), COLUMN_PARAMETERS(to), uin
   const uint tile = take_ticket(board, &ticket), count = min(len - tile * TILE, (uint)TILE);
   const Columns source = columns_from(from, tile * TILE);
   global uint *words = board + (tile + 1) * DIGITS;
+  const uint row = portion == 0 ? pass.digit : MOST_PASSES + portion % 2;
+  const uint next_row = MOST_PASSES + (portion + 1) % 2;
+  const uint epoch = (pass.number * portions + portion) % 3 + 1;
   const uint mark = epoch << EPOCH_SHIFT;
 
   Share share;

@@ -32,9 +32,11 @@ KERNEL count_chunks(ENV_PARAMETERS, COLUMN_PARAMETERS(from), ulong len, ulong ch
 }
 
 // One group for each digit: an exclusive scan of its row.
-KERNEL scan_counts(ENV_PARAMETERS, uint chunks, global Index *counts) {
+KERNEL scan_counts(ENV_PARAMETERS, uint chunks, PASS_PARAMETERS, global Index *counts) {
   OPEN_ENV;
   OPEN_GROUP;
+  if (!is_needed(plan, slot))
+    return;
   counts += get_group_id(0) * (chunks + 1);
   const uint each = DIVIDE_UP(chunks, GROUP);
   const uint first = min(group.thread * each, chunks), last = min(first + each, chunks);

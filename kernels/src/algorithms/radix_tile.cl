@@ -1,35 +1,20 @@
 // One stable pass of a radix sort over one tile.
 //
-// Expects: radix_keys.cl; group_scan.cl, adding up Index; KEYS for each work-item; DIGIT_BITS;
-// STAGE_VALUES, if values are small enough to go through local memory; MATCH_BY_BALLOT.
+// Expects: radix_plan.cl; group_scan.cl, adding up Index; STAGE_VALUES, if values are small enough
+// to go through local memory; MATCH_BY_BALLOT.
 //
 // Each sub-group takes a contiguous part of the tile, in rows of one key a lane. It counts its
 // digits; a scan of all counts tells it where in the tile each digit of its own starts; then it
 // ranks row after row. The keys are lined up in local memory, and leave in runs of equal digits.
 
-#define DIGITS (1u << DIGIT_BITS)
-#define TILE (GROUP * KEYS)
 #define LANES CLKIT_SUB_GROUP_SIZE
 #define SUB_GROUPS (GROUP / LANES)
-#define FOR_KEYS(i) UNROLL for (uint i = 0; i < KEYS; i++)
 
 // A work-item looks after OWNED neighbouring digits, or after none if there are too few.
 #define OWNED DIVIDE_UP(DIGITS, GROUP)
 #define OWNERS (DIGITS / OWNED)
 #define FOR_OWNED(k, digit, thread)                                                                \
   UNROLL for (uint k = 0, digit = (thread)*OWNED; k < OWNED; k++, digit++) if (digit < DIGITS)
-
-typedef struct {
-  Order order;
-  uint shift, mask;
-} Pass;
-
-#define PASS_PARAMETERS ORDER_PARAMETERS, uint shift, uint mask
-#define OPEN_PASS                                                                                  \
-  OPEN_ORDER;                                                                                      \
-  const Pass pass = {order, shift, mask}
-
-INLINE uint digit_of(Pass pass, Key code) { return (uint)(code >> pass.shift) & pass.mask; }
 
 typedef struct {
   union {

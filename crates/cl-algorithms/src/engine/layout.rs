@@ -7,6 +7,11 @@ use cl_kernels::Backend;
 /// Items above this size are not worth shuffling or publishing word by word.
 const BULKY_BYTES: usize = 64;
 
+/// The most local memory that a group takes, whatever the device has.
+pub(super) const LARGEST_TILE: usize = 48 << 10;
+/// Local memory for single variables and for alignment.
+const LOCAL_SLACK: usize = 192;
+
 /// What a work-item of an engine holds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
@@ -40,6 +45,8 @@ pub(crate) struct Layout {
     pub(crate) run: usize,
     pub(crate) runs: usize,
     pub(crate) digit_bits: u32,
+    /// Local memory that an engine may use for its tables and tiles.
+    pub(crate) local_room: usize,
     rakes: bool,
     smallest_chunk: usize,
     most_groups: usize,
@@ -70,6 +77,7 @@ impl Layout {
             run: if cpu { 1 } else { shape.run },
             runs: if cpu { 1 } else { policy.items / words },
             digit_bits: policy.digit_bits.clamp(1, 8),
+            local_room: device.local_memory().min(LARGEST_TILE).saturating_sub(LOCAL_SLACK),
             rakes: shape.rakes,
             smallest_chunk: if cpu { policy.items } else { 0 },
             most_groups: policy.groups_per_unit.saturating_mul(device.compute_units()).max(1),

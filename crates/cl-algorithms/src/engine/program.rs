@@ -1,5 +1,6 @@
 //! Generates, fits, builds and caches the programs of engines.
 
+use super::layout::LARGEST_TILE;
 use super::{Layout, Shape};
 use crate::codegen::{Generator, Stage};
 use crate::policy::{self, Choice, Engine, Strategy};
@@ -12,9 +13,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 /// The largest item that an engine takes. A CPU runtime keeps a group's items on one stack.
 const LARGEST_ITEM: usize = 4096;
-/// The most memory that a group's items take, in local memory or out of it.
-const LARGEST_TILE: usize = 48 << 10;
-/// Room for an engine's own arguments and for the small change in local memory.
+/// Room for an engine's own arguments.
 const ENGINE_BYTES: usize = 192;
 /// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
 const SEARCHES_ON_A_CPU: usize = 16;
@@ -66,13 +65,13 @@ impl Blueprint<'_> {
     fn fit(&self, device: Device, choice: Choice) -> Result<Compiled> {
         device.require(Feature::Int64)?;
         within("bytes in an item", self.shape.item_bytes, LARGEST_ITEM)?;
-        let local_limit = device.local_memory().min(LARGEST_TILE);
         let mut layout = Layout::new(device, choice, self.shape);
+        let local_limit = layout.local_room;
         if (self.engine, layout.strategy) == (Engine::Bisect, Strategy::Cpu) {
             layout.run = SEARCHES_ON_A_CPU;
         }
         loop {
-            let local = (self.local_bytes)(&layout) + ENGINE_BYTES;
+            let local = (self.local_bytes)(&layout);
             let smaller = if local > local_limit
                 || layout.tile() * self.shape.item_bytes > 2 * LARGEST_TILE
             {

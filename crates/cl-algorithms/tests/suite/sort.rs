@@ -53,6 +53,40 @@ fn keys_of_32_bits() {
     });
 }
 
+/// Each shape takes another way through the plan of `radix_plan.cl`.
+#[test]
+fn keys_of_any_shape_are_sorted_stably() -> Result<()> {
+    let shapes: [fn(u32) -> u32; 7] = [
+        |random| random,
+        |_| 7,
+        |random| random >> 12,
+        |random| random & 0xff00_00ff,
+        // Every digit looks even, but the high ones are alike, so buckets overflow.
+        |random| (random >> 28) * 0x1111_0000 | random & 0xffff,
+        |random| (random >> 24) * 0x0101_0000 | random & 0xffff,
+        // Every digit looks even, but each key has many copies, so bins overflow.
+        |random| (random % 2048).wrapping_mul(0x9E37_79B9),
+    ];
+    let mut random = Random(8);
+    for queue in shared_out_strategies() {
+        let len = many_tiles() * if scale() == Scale::Tiny { 1 } else { 2 };
+        for shape in shapes {
+            let mut keys: Vec<_> = random.values(len).into_iter().map(shape).collect();
+            let (mut alone, mut paired) = (queue.upload(&keys)?, queue.upload(&keys)?);
+            let mut rows: Vec<u64> = (0..len as u64).collect();
+            let mut values = queue.upload(&rows)?;
+            alone.sort()?;
+            paired.sort_pairs(&mut values)?;
+            rows.sort_by_key(|row| keys[*row as usize]);
+            keys.sort_unstable();
+            assert_same(&alone.to_vec()?, &keys);
+            assert_same(&paired.to_vec()?, &keys);
+            assert_same(&values.to_vec()?, &rows);
+        }
+    }
+    Ok(())
+}
+
 #[test]
 fn keys_of_64_bits() {
     for_lengths(shared_out_strategies(), |queue, len, random| {

@@ -3,6 +3,7 @@
 //! Scratch is one copy of the keys and values, and at most 5% more. A program depends only on the
 //! sizes of the key and the value.
 
+mod adaptive;
 mod cpu;
 mod onesweep;
 mod portable;
@@ -10,6 +11,7 @@ mod portable;
 use super::{
     Blueprint, Call, ItemType, Layout, Shape, declare_index, index_bytes, is_wide, scratch,
 };
+use self::adaptive::{Finish, Plan};
 use crate::codegen::Generator;
 use crate::policy::{Engine, Strategy};
 use cl_core::internal::{Block, Scalar};
@@ -78,6 +80,7 @@ struct Sort<'a> {
     data: Columns<'a>,
     spare: Columns<'a>,
     order: &'a Order,
+    sizes: Sizes,
     len: usize,
 }
 
@@ -115,7 +118,7 @@ pub(crate) fn run(keys: Column<'_>, values: Option<Column<'_>>, order: &Order) -
             ..values
         }),
     );
-    let sort = Sort { call: &call, data: Columns(keys, values), spare, order, len };
+    let sort = Sort { call: &call, data: Columns(keys, values), spare, order, sizes, len };
     match call.layout().strategy {
         Strategy::Cpu => cpu::run(&sort),
         Strategy::Portable => portable::run(&sort),
@@ -142,6 +145,11 @@ impl<'a> Sort<'a> {
         self.order.bits.len().div_ceil(self.call.layout().digit_bits as usize)
     }
 
+    /// The passes that a whole key takes.
+    fn most_passes(&self) -> usize {
+        self.order.key.bits().div_ceil(self.call.layout().digit_bits) as usize
+    }
+
     /// The most rows of `row_bytes` that a table may have.
     fn table_rows(&self, row_bytes: usize) -> usize {
         let bytes: usize = self.data.iter().map(|column| column.bytes * self.len).sum();
@@ -152,18 +160,23 @@ impl<'a> Sort<'a> {
         index_bytes(is_wide(self.len))
     }
 
-    /// Calls `pass` for each digit from the lowest, with its number, source, target and
-    /// `PASS_PARAMETERS`, and leaves the result in `data`.
+    /// Calls `pass` for each slot, with its source, target and `PASS_PARAMETERS`, and leaves the
+    /// result in `data`.
     fn passes(
         &self,
-        mut pass: impl FnMut(usize, Columns<'a>, Columns<'a>, [Arg<'a>; 4]) -> Result<()>,
+        plan: Option<&Plan>,
+        pass: impl Fn(Columns<'_>, Columns<'_>, &[Arg<'_>]) -> Result<()>,
     ) -> Result<()> {
-        let (digit_bits, bits) = (self.call.layout().digit_bits, &self.order.bits);
+        let head_slots = if plan.is_some() { self.most_passes() / 4 * 2 } else { 0 };
         let (mut from, mut to) = (self.data, self.spare);
-        for (number, shift) in bits.clone().step_by(digit_bits as usize).enumerate() {
-            let mask = (1u32 << digit_bits.min(bits.end - shift)) - 1;
+        for slot in 0..head_slots + self.pass_count() {
+            if let Some(plan) = plan.filter(|_| slot == head_slots) {
+                self.finish(plan)?;
+            }
             let [flip, negative_flip] = self.order_args();
-            pass(number, from, to, [flip, negative_flip, Arg::value(shift), Arg::value(mask)])?;
+            let [low, high] = [self.order.bits.start, self.order.bits.end].map(Arg::value);
+            let plan = plan.map_or(Arg::null(), |plan| self.call.arg(&plan.memory));
+            pass(from, to, &[flip, negative_flip, low, high, plan, Arg::value(slot as u32)])?;
             (from, to) = (to, from);
         }
         if self.pass_count() % 2 == 1 {
@@ -211,18 +224,21 @@ impl Sizes {
             generator.define("VALUE_WORDS", self.value / word);
         }
         generator.define("STAGE_VALUES", u8::from(self.stages_values()));
+        generator.define("MOST_COPIES", if layout.local_room >= 32 << 10 { 8 } else { 2 });
         generator.define("KEYS", layout.runs);
         generator.define("DIGIT_BITS", layout.digit_bits);
         generator.define("MATCH_BY_BALLOT", u8::from(matches_by_ballot(layout)));
+        let finish = Finish::new(self, layout);
+        generator.define("ADAPTIVE", u8::from(finish.is_some()));
+        finish.inspect(|finish| finish.define(generator));
         declare_index(generator, self.wide);
-        let parts: &[_] = match layout.strategy {
-            Strategy::Cpu => &[source::RADIX_CPU],
-            Strategy::Portable => &[source::GROUP_SCAN, source::RADIX_TILE, source::RADIX_PORTABLE],
-            Strategy::SinglePass => {
-                &[source::GROUP_SCAN, source::COHERENT, source::RADIX_TILE, source::RADIX_ONESWEEP]
-            }
+        let tiles = [source::GROUP_SCAN, source::RADIX_PLAN, source::RADIX_TILE, source::RADIX_FINISH];
+        let (shared, own): (&[_], &[_]) = match layout.strategy {
+            Strategy::Cpu => (&[], &[source::RADIX_CPU]),
+            Strategy::Portable => (&tiles, &[source::RADIX_PORTABLE]),
+            Strategy::SinglePass => (&tiles, &[source::COHERENT, source::RADIX_ONESWEEP]),
         };
-        [source::RADIX_KEYS].iter().chain(parts).for_each(|part| generator.append(part));
+        [source::RADIX_KEYS].iter().chain(shared).chain(own).for_each(|part| generator.append(part));
     }
 }
 

@@ -18,39 +18,23 @@ pub(super) fn run(sort: &Sort<'_>) -> Result<()> {
     let board_words = (tiles + 1) * digits;
     let board = scratch(queue, board_words, 4)?;
 
-    // A row for each pass that a whole key would take, and one for portions to alternate with.
-    let spare_row = sort.order.key.bits().div_ceil(layout.digit_bits) as usize;
-    let starts = queue.zeroed::<u8>((spare_row + 1) * digits * sort.index_bytes())?.into_block();
-    let chunks = layout.chunks(len);
-    let sizes = [len, chunks.len].map(|size| Arg::value(size as u64));
-    let count = sort.data.args(0).chain(sizes).chain(sort.order_args()).chain([
-        Arg::value(sort.order.bits.start),
-        Arg::value(sort.key_mask()),
-        call.arg(&starts),
-        call.arg(&board),
-        Arg::value(board_words as u32),
-    ]);
-    // SAFETY: the data holds `len` items, and the two tables have the sizes that are passed.
-    unsafe {
-        call.launch("count_all_digits", chunks.count, count)?;
-        call.launch("start_digits", sort.pass_count(), [call.arg(&starts)])?;
-    }
+    let starts = sort.count_all_digits(2, Some((&board, board_words)))?;
+    let plan = sort.adaptive().map(|finish| sort.plan(finish, &starts)).transpose()?;
+    // SAFETY: there is a row for each pass.
+    unsafe { call.launch("start_digits", sort.pass_count(), [call.arg(&starts)])? };
 
-    let mut epoch = 0u32;
-    sort.passes(|number, from, to, pass| {
-        let mut rows = [number as u32, spare_row as u32];
-        for start in (0..len).step_by(tiles * tile) {
-            let portion = (len - start).min(tiles * tile);
-            epoch = epoch % 3 + 1;
-            let args = from.args(start).chain(to.args(0)).chain([Arg::value(portion as u32)]);
-            let args =
-                args.chain(pass.clone()).chain([call.arg(&starts)]).chain(rows.map(Arg::value));
-            let args = args.chain([call.arg(&board), Arg::value(epoch)]);
+    let portions = len.div_ceil(tiles * tile);
+    sort.passes(plan.as_ref(), |from, to, pass| {
+        (0..portions).try_for_each(|portion| {
+            let start = portion * tiles * tile;
+            let count = (len - start).min(tiles * tile);
+            let args = from.args(start).chain(to.args(0)).chain([Arg::value(count as u32)]);
+            let args = args.chain(pass.iter().cloned());
+            let args = args.chain([portion, portions].map(|number| Arg::value(number as u32)));
+            let args = args.chain([call.arg(&starts), call.arg(&board)]);
             // SAFETY: the board has a row for each tile of the portion, and the starts were counted
             // from these very keys, so every place is below `len`.
-            unsafe { call.launch("sweep", portion.div_ceil(tile), args)? };
-            rows.reverse();
-        }
-        Ok(())
+            unsafe { call.launch("sweep", count.div_ceil(tile), args) }
+        })
     })
 }

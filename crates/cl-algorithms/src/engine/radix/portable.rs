@@ -10,17 +10,16 @@ pub(super) fn run(sort: &Sort<'_>) -> Result<()> {
     let chunk_bytes = digits * sort.index_bytes();
     let chunks = call.layout().chunks_up_to(len, sort.table_rows(chunk_bytes));
     let counts = scratch(call.queue(), chunks.count + 1, chunk_bytes)?;
-    sort.passes(|_, from, to, pass| {
+    let plan = sort.adaptive().map(|finish| sort.plan(finish, &sort.count_all_digits(0, None)?));
+    sort.passes(plan.transpose()?.as_ref(), |from, to, pass| {
         let sizes = [len, chunks.len].map(|size| Arg::value(size as u64));
-        let tail = || sizes.iter().chain(&pass).cloned().chain([call.arg(&counts)]);
+        let tail = || sizes.iter().chain(pass).cloned().chain([call.arg(&counts)]);
+        let chunk_count = Arg::value(chunks.count as u32);
+        let scan = [chunk_count].into_iter().chain(pass.iter().cloned()).chain([call.arg(&counts)]);
         // SAFETY: both sides hold `len` items, and each digit has a row of `chunks.count + 1`.
         unsafe {
             call.launch("count_chunks", chunks.count, from.args(0).chain(tail()))?;
-            call.launch(
-                "scan_counts",
-                digits,
-                [Arg::value(chunks.count as u32), call.arg(&counts)],
-            )?;
+            call.launch("scan_counts", digits, scan)?;
             call.launch("move_chunks", chunks.count, from.args(0).chain(to.args(0)).chain(tail()))
         }
     })
