@@ -4,13 +4,14 @@ use crate::{Error, Result, Status};
 use std::ffi::c_void;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-type Release = unsafe fn(*mut c_void) -> Result<(), i32>;
+/// Retains or releases an object.
+type Count = unsafe fn(*mut c_void) -> Result<(), i32>;
 
 /// One reference to an OpenCL object.
 #[derive(Debug)]
 pub(crate) struct Handle {
     raw: *mut c_void,
-    release: Release,
+    release: Count,
 }
 
 // SAFETY: OpenCL objects may be used from any thread. The one exception, setting a kernel's
@@ -22,8 +23,22 @@ unsafe impl Sync for Handle {}
 impl Handle {
     /// # Safety
     /// The caller gives up one reference to `raw`, and `release` is the function for its kind.
-    pub(crate) unsafe fn new(raw: *mut c_void, release: Release) -> Self {
+    pub(crate) unsafe fn new(raw: *mut c_void, release: Count) -> Self {
         Self { raw, release }
+    }
+
+    /// A new reference to the caller's object. `call` names `retain`.
+    ///
+    /// # Safety
+    /// `raw` is live, and `retain` and `release` are the functions for its kind.
+    pub(crate) unsafe fn retained(
+        raw: *mut c_void,
+        call: &'static str,
+        retain: Count,
+        release: Count,
+    ) -> Result<Self> {
+        // SAFETY: the object is live, and the reference that `retain` adds is ours.
+        unsafe { retain(raw).map(|()| Self::new(raw, release)).called(call) }
     }
 
     pub(crate) fn raw(&self) -> *mut c_void {
@@ -47,6 +62,7 @@ pub(crate) trait Called<T> {
 
 impl<T> Called<T> for Result<T, i32> {
     fn called(self, call: &'static str) -> Result<T> {
+        crate::waits::note(call);
         self.map_err(|code| match code {
             cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED => Error::NoLibrary,
             _ => Error::Driver { call, status: Status(code) },

@@ -10,11 +10,15 @@ use std::sync::Arc;
 /// The end of the work that a queue held when [`Queue::event`] was called.
 #[derive(Clone, Debug)]
 pub struct Event {
-    handle: Arc<Handle>,
+    pub(crate) handle: Arc<Handle>,
     device: Device,
 }
 
 impl Event {
+    pub(crate) fn new(handle: Handle, device: Device) -> Self {
+        Self { handle: Arc::new(handle), device }
+    }
+
     /// Waits for the work.
     pub fn wait(&self) -> Result<()> {
         driver::wait_for_events(&[self.handle.raw()]).called("clWaitForEvents")
@@ -40,7 +44,7 @@ impl Queue {
             Handle::new(raw, driver::release_event)
         };
         self.flush()?;
-        Ok(Event { handle: Arc::new(handle), device: self.device() })
+        Ok(Event::new(handle, self.device()))
     }
 
     /// Holds back later work until `event`. The host waits only if that is on another device.

@@ -27,8 +27,11 @@ mod event;
 mod extensions;
 mod image;
 mod memory;
+mod profile;
 mod program;
 mod queue;
+pub mod raw;
+mod waits;
 
 pub use cl_worksize::{Extents, Limits, NdRange, WorkSize};
 pub use device::{Device, DeviceKind, Feature, Vendor, Version};
@@ -40,8 +43,10 @@ pub use image::{
     Addressing, ChannelOrder, ChannelType, Coordinates, Filter, Image, ImageFormat, Sampler, Texel,
 };
 pub use memory::{AsSlice, AsSliceMut, Buffer, MemoryUsage, Slice, SliceMut};
+pub use profile::{KernelTime, Profile};
 pub use program::{Arg, Kernel, Program, ProgramBuilder};
 pub use queue::Queue;
+pub use waits::wait_count;
 
 /// What the other clkit crates and their macros need. No part of it is stable.
 #[doc(hidden)]

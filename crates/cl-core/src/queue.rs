@@ -3,6 +3,7 @@
 use crate::driver::{Called, Handle, lock};
 use crate::extensions::Extensions;
 use crate::memory::Pool;
+use crate::profile::Profiler;
 use crate::{Device, MemoryUsage, Result};
 use cl3::command_queue as driver;
 use cl3::types::cl_command_queue;
@@ -21,6 +22,7 @@ struct Inner {
     device: Device,
     commands: Arc<Commands>,
     pool: Arc<Pool>,
+    profiler: Option<Profiler>,
     extensions: Extensions,
 }
 
@@ -34,10 +36,29 @@ impl Queue {
 
     /// A new queue on `device`.
     pub fn new(device: Device) -> Result<Self> {
+        let profiled = Profiler::is_wanted();
+        Self::over(device, Commands::for_device(device, profiled)?, profiled)
+    }
+
+    /// A new queue that times each kernel on the device, for [`take_profile`](Self::take_profile).
+    ///
+    /// Each time is also a `tracing` event of the target `cl_core::profile`, at the level `TRACE`.
+    /// While a subscriber listens to those, [`new`](Self::new) makes profiled queues too.
+    pub fn profiled(device: Device) -> Result<Self> {
+        Self::over(device, Commands::for_device(device, true)?, true)
+    }
+
+    /// `commands` is an in-order command queue of `device`, in its context.
+    pub(crate) fn adopted(device: Device, commands: Handle, profiled: bool) -> Result<Self> {
+        Self::over(device, Arc::new(Commands(commands)), profiled)
+    }
+
+    fn over(device: Device, commands: Arc<Commands>, profiled: bool) -> Result<Self> {
         Ok(Self(Arc::new(Inner {
             device,
-            commands: Commands::for_device(device)?,
+            commands,
             pool: Arc::new(Pool::new(device)?),
+            profiler: profiled.then(Profiler::default),
             extensions: Extensions::default(),
         })))
     }
@@ -55,7 +76,7 @@ impl Queue {
     /// Waits for all queued work.
     pub fn finish(&self) -> Result<()> {
         let _span = tracing::trace_span!("finish").entered();
-        driver::finish(self.raw()).called("clFinish")
+        self.0.finish()
     }
 
     /// How much device memory this queue holds.
@@ -88,6 +109,10 @@ impl Queue {
         self.0.commands.0.raw()
     }
 
+    pub(crate) fn profiler(&self) -> Option<&Profiler> {
+        self.0.profiler.as_ref()
+    }
+
     pub(crate) fn pool(&self) -> &Arc<Pool> {
         &self.0.pool
     }
@@ -96,33 +121,42 @@ impl Queue {
 impl Commands {
     /// PoCL 3 aborts now and then when several command queues launch one kernel at once, so there
     /// all queues of a device share one. That only orders more than was asked for.
-    fn for_device(device: Device) -> Result<Arc<Self>> {
+    fn for_device(device: Device, profiled: bool) -> Result<Arc<Self>> {
         if !device.platform_version().contains("PoCL 3.") {
-            return Self::new(device).map(Arc::new);
+            return Self::new(device, profiled).map(Arc::new);
         }
         let shared = device.extension_state().get::<Mutex<Weak<Self>>>();
         let mut shared = lock(&shared);
         if let Some(commands) = shared.upgrade() {
             return Ok(commands);
         }
-        Self::new(device).map(Arc::new).inspect(|commands| *shared = Arc::downgrade(commands))
+        Self::new(device, true).map(Arc::new).inspect(|commands| *shared = Arc::downgrade(commands))
     }
 
     #[allow(deprecated, reason = "its successor needs OpenCL 2.0")]
-    fn new(device: Device) -> Result<Self> {
+    fn new(device: Device, profiled: bool) -> Result<Self> {
+        let properties = if profiled { driver::CL_QUEUE_PROFILING_ENABLE } else { 0 };
         // SAFETY: the context was made for this device, and the new queue's reference is ours.
         unsafe {
-            let raw = driver::create_command_queue(device.context()?, device.id(), 0)
+            let raw = driver::create_command_queue(device.context()?, device.id(), properties)
                 .called("clCreateCommandQueue")?;
             Ok(Self(Handle::new(raw, driver::release_command_queue)))
         }
     }
 }
 
+impl Inner {
+    fn finish(&self) -> Result<()> {
+        driver::finish(self.commands.0.raw()).called("clFinish")?;
+        self.profiler.iter().for_each(Profiler::collect);
+        Ok(())
+    }
+}
+
 impl Drop for Inner {
     /// Some drivers crash when the process exits with work still queued.
     fn drop(&mut self) {
-        if let Err(error) = driver::finish(self.commands.0.raw()).called("clFinish") {
+        if let Err(error) = self.finish() {
             tracing::warn!(%error, "a queue was dropped with failed work");
         }
     }

@@ -1,5 +1,6 @@
 //! Devices and what they can do.
 
+mod adoption;
 mod discovery;
 mod info;
 
@@ -147,7 +148,7 @@ impl Device {
     }
 
     fn new(id: cl_device_id, info: Info) -> Self {
-        // SAFETY: a root device has no reference count, and this handle is never dropped.
+        // SAFETY: this handle is never dropped, so it needs no reference of its own.
         let id = unsafe { Handle::new(id, cl3::device::release_device) };
         let inner = Inner { id, info, context: OnceLock::new(), extensions: Extensions::default() };
         Self(Box::leak(Box::new(inner)))

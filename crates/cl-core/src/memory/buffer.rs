@@ -51,6 +51,12 @@ impl Queue {
 }
 
 impl<T: Element> Buffer<T> {
+    /// # Safety
+    /// `block` is in the context of `queue`, and holds `len` valid elements.
+    pub(crate) unsafe fn from_block(queue: &Queue, block: Block, len: usize) -> Self {
+        Self { block, len, queue: queue.clone(), element: PhantomData }
+    }
+
     /// The whole buffer, to read.
     pub fn as_slice(&self) -> Slice<'_, T> {
         // SAFETY: the block is this queue's, holds `len` elements, and stays borrowed.

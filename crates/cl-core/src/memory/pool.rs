@@ -67,7 +67,8 @@ struct State {
 pub struct Block {
     handle: Option<Handle>,
     bytes: usize,
-    pool: Arc<Pool>,
+    /// `None` for memory that the caller made.
+    pool: Option<Arc<Pool>>,
 }
 
 impl Pool {
@@ -99,7 +100,7 @@ impl Pool {
         };
         state.usage.in_use += bytes;
         state.usage.peak = state.usage.peak.max(state.usage.in_use);
-        Ok(Block { handle: Some(handle), bytes, pool: self.clone() })
+        Ok(Block { handle: Some(handle), bytes, pool: Some(self.clone()) })
     }
 
     fn allocate(&self, state: &mut State, bytes: usize) -> Result<Handle> {
@@ -161,6 +162,11 @@ fn block_size(bytes: usize) -> usize {
 }
 
 impl Block {
+    /// Memory that no pool counts or reuses.
+    pub(crate) fn foreign(handle: Handle, bytes: usize) -> Self {
+        Self { handle: Some(handle), bytes, pool: None }
+    }
+
     pub(crate) fn raw(&self) -> cl_mem {
         self.handle.as_ref().expect("only `drop` takes the handle").raw()
     }
@@ -173,7 +179,8 @@ impl Block {
 
 impl Drop for Block {
     fn drop(&mut self) {
-        let mut state = lock(&self.pool.state);
+        let Some(pool) = &self.pool else { return };
+        let mut state = lock(&pool.state);
         let limit = state.limit;
         state.usage.in_use -= self.bytes;
         if let Some(handle) = self.handle.take().filter(|_| self.bytes <= limit) {

@@ -73,7 +73,9 @@ impl ProgramBuilder {
         // Some compilers print warnings to the process's stderr.
         let quiet = if strict { "" } else { "#pragma clang diagnostic ignored \"-Weverything\"\n" };
         let source = format!("{quiet}#line 1 \"{}\"\n{}", self.name, self.source);
-        let program = |handle, from_disk| Program(Arc::new(Built { handle, device, from_disk }));
+        let program = |handle, from_disk| {
+            Program(Arc::new(Built { handle, device, name: self.name.clone(), from_disk }))
+        };
         if !self.cached || has_include(&self.source) {
             return Ok(program(self.compile(device, &source, &options)?, false));
         }
@@ -158,7 +160,8 @@ fn has_include(source: &str) -> bool {
 
 fn binary(program: &Handle) -> Option<Vec<u8>> {
     let binaries = driver::get_program_info(program.raw(), driver::CL_PROGRAM_BINARIES).ok()?;
-    Vec::<Vec<u8>>::from(binaries).pop().filter(|binary| !binary.is_empty())
+    // There is one for each device of the context, and only one was built.
+    Vec::<Vec<u8>>::from(binaries).into_iter().find(|binary| !binary.is_empty())
 }
 
 /// `None` if the driver refuses the binary, which only means that the source is compiled again.

@@ -2,10 +2,11 @@
 
 use super::{Arg, Program};
 use crate::driver::{Called, Handle, call, lock, number, numbers};
+use crate::profile::Label;
 use crate::{Error, Limits, NdRange, Queue, Result, Status, WorkSize};
 use cl3::kernel as driver;
 use std::ptr::{null, null_mut};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 /// An entry point of a [`Program`]. Threads may share it.
 #[derive(Debug)]
@@ -13,7 +14,7 @@ pub struct Kernel {
     /// Arguments are state of the kernel object, so setting them and launching is one step.
     pub(crate) handle: Mutex<Handle>,
     program: Program,
-    name: String,
+    label: Arc<Label>,
     arguments: usize,
     limits: Limits,
     required_size: Option<WorkSize>,
@@ -31,7 +32,7 @@ impl Kernel {
         let per_group = number(of_group(driver::CL_KERNEL_WORK_GROUP_SIZE)?);
         let multiple = number(of_group(driver::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?);
         Ok(Self {
-            name: name.into(),
+            label: Arc::new(Label { kernel: name.into(), program: program.0.name.clone() }),
             arguments: number::<u32>(arguments.called("clGetKernelInfo")?) as usize,
             limits: Limits::new(device.limits().per_dimension(), per_group)
                 .with_preferred_multiple(multiple),
@@ -47,7 +48,7 @@ impl Kernel {
 
     /// The kernel's name.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.label.kernel
     }
 
     /// The program that it is part of.
@@ -78,7 +79,7 @@ impl Kernel {
     ///   with [`Arg::buffer_mut`] or [`Arg::image_mut`].
     /// - It writes only valid values: a `bool` is 0 or 1.
     pub unsafe fn launch(&self, queue: &Queue, range: &NdRange, args: &[Arg<'_>]) -> Result<()> {
-        let _span = tracing::trace_span!("launch", kernel = self.name).entered();
+        let _span = tracing::trace_span!("launch", kernel = self.name()).entered();
         self.check(queue, args)?;
         if range.is_empty() {
             return Ok(());
@@ -90,13 +91,15 @@ impl Kernel {
                 driver::set_kernel_arg(handle.raw(), index as u32, size, value)
             };
             arg.with_raw(set).map_err(|code| Error::KernelArgument {
-                kernel: self.name.clone(),
+                kernel: self.name().into(),
                 index,
                 status: Status(code),
             })?;
         }
         let (global, offset, local) = (range.global(), range.offset(), range.local());
         let sizes = |size: &Option<WorkSize>| size.as_ref().map_or(null(), |s| s.sizes().as_ptr());
+        let mut event = null_mut();
+        let event_out = if queue.profiler().is_some() { &raw mut event } else { null_mut() };
         // SAFETY: the sizes outlive the call and have one length. The caller vouches for the kernel.
         let enqueue = || unsafe {
             call!(clEnqueueNDRangeKernel(
@@ -108,7 +111,7 @@ impl Kernel {
                 sizes(&local),
                 0,
                 null(),
-                null_mut(),
+                event_out,
             ))
         };
         // Some drivers allocate a buffer only when a kernel first uses it.
@@ -118,7 +121,13 @@ impl Kernel {
                 queue.finish().and_then(|()| enqueue())
             }
             other => Err(other),
-        })
+        })?;
+        if let Some(profiler) = queue.profiler() {
+            // SAFETY: the launch made the event, so its one reference is ours.
+            profiler
+                .launched(&self.label, unsafe { Handle::new(event, cl3::event::release_event) });
+        }
+        Ok(())
     }
 
     fn check(&self, queue: &Queue, args: &[Arg<'_>]) -> Result<()> {
@@ -127,7 +136,7 @@ impl Kernel {
             return Err(Error::DeviceMismatch { built_for, queue: queue.device().to_string() });
         }
         if args.len() != self.arguments {
-            let (kernel, expected) = (self.name.clone(), self.arguments);
+            let (kernel, expected) = (self.name().into(), self.arguments);
             return Err(Error::ArgumentCount { kernel, expected, given: args.len() });
         }
         if args.iter().filter_map(Arg::queue).any(|owner| owner != queue) {

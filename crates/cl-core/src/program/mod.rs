@@ -24,6 +24,7 @@ pub struct Program(Arc<Built>);
 struct Built {
     handle: Handle,
     device: Device,
+    name: String,
     from_disk: bool,
 }
 

@@ -5,4 +5,6 @@ mod devices;
 mod disk_cache;
 mod images;
 mod kernels;
+mod profile;
+mod raw;
 mod support;

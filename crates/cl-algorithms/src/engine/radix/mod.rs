@@ -8,10 +8,10 @@ mod cpu;
 mod onesweep;
 mod portable;
 
+use self::adaptive::{Finish, Plan};
 use super::{
     Blueprint, Call, ItemType, Layout, Shape, declare_index, index_bytes, is_wide, scratch,
 };
-use self::adaptive::{Finish, Plan};
 use crate::codegen::Generator;
 use crate::policy::{Engine, Strategy};
 use cl_core::internal::{Block, Scalar};
@@ -232,13 +232,18 @@ impl Sizes {
         generator.define("ADAPTIVE", u8::from(finish.is_some()));
         finish.inspect(|finish| finish.define(generator));
         declare_index(generator, self.wide);
-        let tiles = [source::GROUP_SCAN, source::RADIX_PLAN, source::RADIX_TILE, source::RADIX_FINISH];
+        let tiles =
+            [source::GROUP_SCAN, source::RADIX_PLAN, source::RADIX_TILE, source::RADIX_FINISH];
         let (shared, own): (&[_], &[_]) = match layout.strategy {
             Strategy::Cpu => (&[], &[source::RADIX_CPU]),
             Strategy::Portable => (&tiles, &[source::RADIX_PORTABLE]),
             Strategy::SinglePass => (&tiles, &[source::COHERENT, source::RADIX_ONESWEEP]),
         };
-        [source::RADIX_KEYS].iter().chain(shared).chain(own).for_each(|part| generator.append(part));
+        [source::RADIX_KEYS]
+            .iter()
+            .chain(shared)
+            .chain(own)
+            .for_each(|part| generator.append(part));
     }
 }
 

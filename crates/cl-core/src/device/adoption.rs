@@ -1,0 +1,36 @@
+//! Devices in contexts that the caller made.
+
+use super::{Device, Info};
+use crate::Result;
+use crate::driver::{Called, Handle, lock, number};
+use cl3::context::{release_context, retain_context};
+use cl3::device::{CL_DEVICE_PLATFORM, get_device_data};
+use cl3::types::{cl_context, cl_device_id};
+use std::sync::Mutex;
+
+/// Each keeps its context alive, so that no other context gets the same address.
+static ADOPTED: Mutex<Vec<Device>> = Mutex::new(Vec::new());
+
+impl Device {
+    /// # Safety
+    /// `context` is live, and `id` is one of its devices.
+    pub(crate) unsafe fn in_context(context: cl_context, id: cl_device_id) -> Result<Self> {
+        let mut adopted = lock(&ADOPTED);
+        let is_it = |device: &&Self| {
+            device.id() == id && device.0.context.get().is_some_and(|own| own.raw() == context)
+        };
+        if let Some(known) = adopted.iter().chain(Self::all().unwrap_or_default()).find(is_it) {
+            return Ok(*known);
+        }
+        let platform = number(get_device_data(id, CL_DEVICE_PLATFORM).called("clGetDeviceInfo")?);
+        let info = Info::query(std::ptr::with_exposed_provenance_mut(platform), id)?;
+        // SAFETY: the context is live.
+        let context = unsafe {
+            Handle::retained(context, "clRetainContext", retain_context, release_context)?
+        };
+        let device = Self::new(id, info);
+        device.0.context.get_or_init(|| context);
+        adopted.push(device);
+        Ok(device)
+    }
+}
