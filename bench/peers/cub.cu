@@ -1,7 +1,7 @@
 // The benchmark's cases in CUB and Thrust, at their best: scratch allocated beforehand, 32-bit
 // counts, double-buffered sorts, and scalar results written straight to pinned host memory.
 //
-// Usage: cub DEVICE_NAME
+// Usage: cub DEVICE_NAME FILE
 
 #include <cub/device/device_merge.cuh>
 #include <cub/device/device_merge_sort.cuh>
@@ -19,6 +19,7 @@
 #include <thrust/set_operations.h>
 #include <thrust/system/cuda/execution_policy.h>
 
+#include <fstream>
 #include <memory>
 #include <vector>
 
@@ -26,6 +27,7 @@
 
 #define SHARED(...) __host__ __device__ inline __VA_ARGS__
 #include "data.h"
+#include "keys.cuh"
 
 namespace {
 
@@ -71,16 +73,40 @@ std::shared_ptr<uint32_t> generated(size_t length, Input input) {
   return out;
 }
 
-__global__ void checksum_kernel(const uint32_t *values, size_t length, unsigned long long *total) {
+std::shared_ptr<unsigned char> file;
+size_t file_length;
+
+void load_file(const char *path) {
+  std::ifstream stream(path, std::ios::binary | std::ios::ate);
+  std::vector<char> bytes(file_length = stream.tellg());
+  stream.seekg(0).read(bytes.data(), file_length);
+  file = on_device<unsigned char>(file_length);
+  check(cudaMemcpy(file.get(), bytes.data(), file_length, cudaMemcpyDefault));
+}
+
+template <class Shape> __global__ void draw_kernel(typename Shape::Key *out, Draw draw) {
+  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < draw.length; i += GRID * BLOCK)
+    out[i] = Shape::key(draw, i);
+}
+
+template <class Shape> void draw(typename Shape::Key *out, size_t length) {
+  draw_kernel<Shape><<<GRID, BLOCK>>>(out, {length, file.get(), file_length});
+  check(cudaGetLastError());
+  wait_for_device();
+}
+
+template <class Bits>
+__global__ void checksum_kernel(const Bits *values, size_t length, unsigned long long *total) {
   unsigned long long sum = 0;
   for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < length; i += GRID * BLOCK)
     sum += checksum_term(i, values[i]);
   atomicAdd(total, sum);
 }
 
-uint64_t checksum(const uint32_t *values, size_t length) {
+template <class T> uint64_t checksum(const T *values, size_t length) {
+  using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
   auto total = on_device<unsigned long long>(1);
-  checksum_kernel<<<GRID, BLOCK>>>(values, length, total.get());
+  checksum_kernel<<<GRID, BLOCK>>>(reinterpret_cast<const Bits *>(values), length, total.get());
   check(cudaGetLastError());
   uint64_t result = 0;
   check(cudaMemcpy(&result, total.get(), sizeof result, cudaMemcpyDeviceToHost));
@@ -115,8 +141,23 @@ Trial sum_case(size_t length) {
   return {work, [=] { return checksum_term(0, *total); }};
 }
 
-Trial scan_case(size_t length) {
-  auto in = generated(length, Input::Random), out = on_device<uint32_t>(length);
+struct EvenOrZero {
+  __host__ __device__ uint64_t operator()(uint32_t x) const { return x % 2 == 0 ? x : 0; }
+};
+
+Trial fused_sum_case(size_t length) {
+  auto in = generated(length, Input::Random);
+  auto total = pinned<uint64_t>();
+  auto work = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceReduce::TransformReduce(scratch, bytes, in.get(), total.get(), int(length),
+                                              cuda::std::plus<>(), EvenOrZero(), uint64_t(0));
+  });
+  return {work, [=] { return checksum_term(0, *total); }};
+}
+
+template <class Shape> Trial scan_case(size_t length) {
+  auto in = on_device<typename Shape::Key>(length), out = on_device<typename Shape::Key>(length);
+  draw<Shape>(in.get(), length);
   auto work = with_scratch([=](void *scratch, size_t &bytes) {
     return cub::DeviceScan::InclusiveSum(scratch, bytes, in.get(), out.get(), int(length));
   });
@@ -187,26 +228,27 @@ template <uint32_t RUN> Trial reduce_pairs_case(size_t length) {
 }
 
 // The two halves of a column that a sort moves between.
-struct Column {
-  std::shared_ptr<uint32_t> first, second;
-  cub::DoubleBuffer<uint32_t> buffers;
+template <class T> struct Column {
+  std::shared_ptr<T> first, second;
+  cub::DoubleBuffer<T> buffers;
 
   explicit Column(size_t length)
-      : first(on_device<uint32_t>(length)), second(on_device<uint32_t>(length)),
+      : first(on_device<T>(length)), second(on_device<T>(length)),
         buffers(first.get(), second.get()) {}
 };
 
-Trial sort_case(size_t length) {
-  auto keys = std::make_shared<Column>(length);
+template <class Shape> Trial sort_case(size_t length) {
+  auto keys = std::make_shared<Column<typename Shape::Key>>(length);
   auto work = with_scratch([=](void *scratch, size_t &bytes) {
     return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys->buffers, int(length));
   });
   return {work, [=] { return checksum(keys->buffers.Current(), length); },
-          [=] { generate(keys->buffers.Current(), length, Input::Random); }};
+          [=] { draw<Shape>(keys->buffers.Current(), length); }};
 }
 
-Trial sort_pairs_case(size_t length) {
-  auto keys = std::make_shared<Column>(length), values = std::make_shared<Column>(length);
+template <class Shape> Trial sort_pairs_case(size_t length) {
+  auto keys = std::make_shared<Column<typename Shape::Key>>(length);
+  auto values = std::make_shared<Column<uint32_t>>(length);
   auto work = with_scratch([=](void *scratch, size_t &bytes) {
     return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys->buffers, values->buffers,
                                            int(length));
@@ -216,7 +258,7 @@ Trial sort_pairs_case(size_t length) {
                          checksum(values->buffers.Current(), length));
   };
   auto restore = [=] {
-    generate(keys->buffers.Current(), length, Input::Random);
+    draw<Shape>(keys->buffers.Current(), length);
     generate(values->buffers.Current(), length, Input::Ascending);
   };
   return {work, result, restore};
@@ -382,7 +424,7 @@ template <size_t MEAN, size_t COPIES = 1> Trial segment_sum_case(size_t length) 
 // Takes whichever of CUB's two segmented sorts is faster on this input.
 template <size_t MEAN, size_t COPIES = 1> Trial segment_sort_case(size_t length) {
   const Segments segments(length, MEAN, COPIES);
-  auto keys = std::make_shared<Column>(length);
+  auto keys = std::make_shared<Column<uint32_t>>(length);
   auto restore = [=] { generate(keys->buffers.Current(), length, Input::Random); };
   auto mixed = with_scratch([=](void *scratch, size_t &bytes) {
     return cub::DeviceSegmentedSort::SortKeys(scratch, bytes, keys->buffers, int(length),
@@ -423,21 +465,40 @@ void open_device(const std::string &name) {
 } // namespace
 
 int main(int argc, char **argv) {
-  if (argc != 2) {
-    std::cerr << "usage: cub DEVICE_NAME\n";
+  if (argc != 3) {
+    std::cerr << "usage: cub DEVICE_NAME FILE\n";
     return 2;
   }
   const Cases cases = {
       {"copy", copy_case},
       {"sum", sum_case},
-      {"scan", scan_case},
+      {"reduce-ordered", sum_case},
+      {"filter-map-sum", fused_sum_case},
+      {"scan", scan_case<Uniform>},
+      {"scan-f32", scan_case<Steps>},
       {"filter", filter_case},
       {"dedup", dedup_case},
       {"partition", partition_case},
       {"reduce-pairs", reduce_pairs_case<16>},
       {"reduce-pairs-equal", reduce_pairs_case<UINT32_MAX>},
-      {"sort", sort_case},
-      {"sort-pairs", sort_pairs_case},
+      {"sort", sort_case<Uniform>},
+      {"sort-f32", sort_case<UniformF32>},
+      {"sort-u64", sort_case<UniformU64>},
+      {"sort-f64", sort_case<UniformF64>},
+      {"sort-sorted", sort_case<Sorted>},
+      {"sort-reversed", sort_case<Reversed>},
+      {"sort-equal", sort_case<Equal>},
+      {"sort-16-distinct", sort_case<Sixteen>},
+      {"sort-zipf", sort_case<Zipf>},
+      {"sort-normal", sort_case<Normal>},
+      {"sort-20-bits", sort_case<Low20Bits>},
+      {"sort-and-2", sort_case<And<2>>},
+      {"sort-and-3", sort_case<And<3>>},
+      {"sort-and-4", sort_case<And<4>>},
+      {"sort-and-5", sort_case<And<5>>},
+      {"sort-file", sort_case<Windows>},
+      {"sort-pairs", sort_pairs_case<Uniform>},
+      {"sort-pairs-u64", sort_pairs_case<UniformU64>},
       {"sort-by", sort_by_case<false>},
       {"sort-by-equal", sort_by_case<true>},
       {"merge", merge_case},
@@ -464,5 +525,5 @@ int main(int argc, char **argv) {
       {"top-k-20-bits", top_k_case<0xfffff>},
       {"select-nth", select_nth_case},
   };
-  return serve([&] { open_device(argv[1]); }, cases);
+  return serve([&] { open_device(argv[1]), load_file(argv[2]); }, cases);
 }

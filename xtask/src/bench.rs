@@ -13,15 +13,27 @@ use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Run only the cases whose names contain this
-    filter: Option<String>,
+    /// Run only the cases whose names contain one of these
+    filters: Vec<String>,
+    /// Take the filters as whole names
+    #[arg(long)]
+    exact: bool,
     /// Also write the results to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Use 2^N elements [default: 28 on a GPU, 24 elsewhere]
-    #[arg(long, value_name = "N")]
-    log2_len: Option<u32>,
-    /// Compare only with these, of cub, boost and rayon; alone, with none [default: all that can run]
+    /// Also draw throughput by length into this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Use 2^N elements, for each N [default: 28 on a GPU, 24 elsewhere]
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    log2_len: Vec<u32>,
+    /// Use N elements, for each N
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    len: Vec<u32>,
+    /// The file whose 8-byte windows sort-file sorts [default: the benchmark's program]
+    #[arg(long, value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// Compare only with these, of cub, boost, rayon, rdst and loop; alone, with none [default: all that can run]
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',')]
     peers: Option<Vec<String>>,
     /// Run nothing: make a folder that runs the benchmark and the demo on a machine without Rust
@@ -44,13 +56,17 @@ pub(crate) fn run(workspace: &Workspace, options: Options) -> Result<ExitCode> {
         eprintln!("warning: {error:#}");
     }
 
-    let mut bench = workspace.shell.cmd(program::build(workspace, "bench")?).args(options.filter);
-    if let Some(file) = options.json {
-        bench = bench.arg("--json").arg(file);
+    let mut bench = workspace.shell.cmd(program::build(workspace, "bench")?).args(options.filters);
+    for (flag, path) in [("--json", options.json), ("--svg", options.svg), ("--file", options.file)]
+    {
+        if let Some(path) = path {
+            bench = bench.arg(flag).arg(path);
+        }
     }
-    if let Some(log2_len) = options.log2_len {
-        bench = bench.arg(format!("--log2-len={log2_len}"));
-    }
+    bench = bench
+        .args(options.exact.then_some("--exact"))
+        .args(options.log2_len.iter().map(|log2| format!("--log2-len={log2}")))
+        .args(options.len.iter().map(|len| format!("--len={len}")));
     if let Some(names) = options.peers {
         bench = bench.arg("--peers").args((!names.is_empty()).then(|| names.join(",")));
     }

@@ -66,6 +66,17 @@ fn the_benchmark_checks_every_case_and_writes_json() {
 }
 
 #[test]
+fn the_benchmark_draws_a_point_for_each_length_and_peer() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    let arguments = ["--exact", "sort", "Scan", "--log2-len=4,9", "--len=77", "--peers=rdst,loop"];
+    printed(run(env!("CARGO_BIN_EXE_bench"), &[&arguments[..], &["--svg", path]].concat()));
+    let chart = fs::read_to_string(&file).unwrap();
+    assert_eq!(chart.matches("<circle").count(), 2 * 3 * 2, "{chart}");
+    assert!(!chart.contains("NaN") && !chart.contains("inf"), "{chart}");
+}
+
+#[test]
 fn the_benchmark_lists_its_cases_when_a_filter_matches_none() {
     assert_refused(run(env!("CARGO_BIN_EXE_bench"), &["shuffle!"]), "the cases are copy, sum");
 }

@@ -1,32 +1,38 @@
 //! The inputs and the checksum. `peers/data.h` defines the same for the C++ peers.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 /// SplitMix64's output for the counter `x`.
-fn scramble(x: u64) -> u64 {
+pub(crate) fn scramble(x: u64) -> u64 {
     let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     x ^ (x >> 31)
 }
 
+pub(crate) fn random_key(index: u64) -> u32 {
+    (scramble(index) >> 32) as u32
+}
+
 /// The inputs of one length, each made when first needed and shared by every case.
 pub(crate) struct Input {
     pub(crate) len: usize,
+    /// At least eight bytes of real data.
+    pub(crate) file: Arc<[u8]>,
     random: OnceLock<Vec<u32>>,
     ascending: OnceLock<Vec<u32>>,
 }
 
 impl Input {
-    pub(crate) fn new(len: usize) -> Self {
-        Self { len, random: OnceLock::new(), ascending: OnceLock::new() }
+    pub(crate) fn new(len: usize, file: Arc<[u8]>) -> Self {
+        Self { len, file, random: OnceLock::new(), ascending: OnceLock::new() }
     }
 
     /// Uniform keys.
     pub(crate) fn random(&self) -> &[u32] {
-        self.random.get_or_init(|| self.generate(|index| (scramble(index as u64) >> 32) as u32))
+        self.random.get_or_init(|| self.generate(|index| random_key(index as u64)))
     }
 
     /// 0, 1, 2 and so on.

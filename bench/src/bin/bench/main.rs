@@ -1,14 +1,17 @@
 //! Measures clkit beside CUB, Boost.Compute and rayon, and checks every result.
 
 mod cases;
+mod chart;
 mod data;
+mod keys;
 mod peers;
 mod report;
 mod trial;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -19,21 +22,35 @@ use clap::{Parser, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cases::Case;
+use crate::chart::Chart;
 use crate::data::{Checksum, Input};
 use crate::peers::{Name, Peer, compile};
 use crate::report::{Outcome, Report, Row};
 
 /// Measures clkit beside CUB, Boost.Compute and rayon, and checks every result.
 #[derive(Parser)]
+#[command(name = "bench")]
 struct Options {
-    /// Run only the cases whose names contain this
-    filter: Option<String>,
+    /// Run only the cases whose names contain one of these
+    filters: Vec<String>,
+    /// Take the filters as whole names
+    #[arg(long)]
+    exact: bool,
     /// Also write the results to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Use 2^N elements [default: 28 on a GPU, 24 elsewhere]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=30))]
-    log2_len: Option<u32>,
+    /// Also draw throughput by length into this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Use 2^N elements, for each N [default: 28 on a GPU, 24 elsewhere]
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(0..=30))]
+    log2_len: Vec<u32>,
+    /// Use N elements, for each N
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=1 << 30))]
+    len: Vec<u32>,
+    /// The file whose 8-byte windows sort-file sorts [default: this program]
+    #[arg(long, value_name = "FILE")]
+    file: Option<PathBuf>,
     /// Compare only with these, and fail if one cannot run; alone, with none [default: all that can]
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',', ignore_case = true)]
     peers: Option<Vec<Name>>,
@@ -57,21 +74,35 @@ fn run(options: &Options) -> Result<()> {
         fs::copy(compile::boost()?, dir.join(compile::BUNDLED_BOOST))?;
         return Ok(());
     }
-    let cases = select_cases(options.filter.as_deref().unwrap_or_default())?;
-    if let Some(path) = &options.json {
+    let cases = select_cases(options)?;
+    for path in [&options.json, &options.svg].into_iter().flatten() {
         // Fail now, and not after the measuring. Earlier results stay until there are new ones.
         let file = fs::File::options().create(true).append(true).open(path);
         file.with_context(|| format!("cannot write {}", path.display()))?;
     }
+    let path = options.file.clone().map_or_else(std::env::current_exe, Ok)?;
+    let file = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(file.len() >= 8, "{} is shorter than 8 bytes", path.display());
+    let file: Arc<[u8]> = file.into();
+
     let queue = Queue::best()?;
-    let default_log2_len = if queue.device().kind() == DeviceKind::Gpu { 28 } else { 24 };
-    let input = Input::new(1 << options.log2_len.unwrap_or(default_log2_len));
+    let powers = options.log2_len.iter().map(|log2| 1 << log2);
+    let mut lens: BTreeSet<u32> = powers.chain(options.len.iter().copied()).collect();
+    if lens.is_empty() {
+        lens.insert(if queue.device().kind() == DeviceKind::Gpu { 1 << 28 } else { 1 << 24 });
+    }
+    let inputs: Vec<_> = lens.iter().map(|&len| Input::new(len as usize, file.clone())).collect();
+    let work: Vec<_> =
+        inputs.iter().flat_map(|input| cases.iter().map(move |&case| (case, input))).collect();
     let names = options.peers.as_deref().unwrap_or(Name::value_variants());
 
-    let report = measure_all(&queue, &cases, &input, names)?;
+    let report = measure_all(&queue, &work, names, &path)?;
     println!("{report}");
     if let Some(path) = &options.json {
         fs::write(path, serde_json::to_string_pretty(&report)? + "\n")?;
+    }
+    if let Some(path) = &options.svg {
+        fs::write(path, Chart(&report).to_string())?;
     }
     let failures = report.failures();
     ensure!(failures.is_empty(), failures.join("\n"));
@@ -79,19 +110,32 @@ fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn select_cases(filter: &str) -> Result<Vec<&'static Case>> {
-    let wanted = filter.trim().to_lowercase().replace(['_', ' '], "-");
-    let cases: Vec<_> = cases::ALL.iter().filter(|case| case.name.contains(&wanted)).collect();
+fn select_cases(options: &Options) -> Result<Vec<&'static Case>> {
+    let matches = |filter: &str, case: &Case| {
+        let wanted = filter.trim().to_lowercase().replace(['_', ' '], "-");
+        if options.exact { case.name == wanted } else { case.name.contains(&wanted) }
+    };
     let names: Vec<_> = cases::ALL.iter().map(|case| case.name).collect();
-    ensure!(!cases.is_empty(), "no case matches {filter:?}; the cases are {}", names.join(", "));
-    Ok(cases)
+    for filter in &options.filters {
+        let found = cases::ALL.iter().any(|case| matches(filter, case));
+        ensure!(found, "no case matches {filter:?}; the cases are {}", names.join(", "));
+    }
+    let filters = &options.filters;
+    let wanted =
+        |case: &&Case| filters.is_empty() || filters.iter().any(|filter| matches(filter, case));
+    Ok(cases::ALL.iter().filter(wanted).collect())
 }
 
-fn measure_all(queue: &Queue, cases: &[&Case], input: &Input, names: &[Name]) -> Result<Report> {
+fn measure_all(
+    queue: &Queue,
+    work: &[(&Case, &Input)],
+    names: &[Name],
+    file: &Path,
+) -> Result<Report> {
     let device = queue.device();
     let mut report = Report::new(device, queue.strategy()?.to_string());
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed:>4} {msg}")?;
-    let progress = ProgressBar::new(cases.len() as u64).with_style(style);
+    let progress = ProgressBar::new(work.len() as u64).with_style(style);
     progress.enable_steady_tick(Duration::from_secs(1));
     let announce = |message: String| {
         if progress.is_hidden() { eprintln!("{message}") } else { progress.set_message(message) }
@@ -100,9 +144,12 @@ fn measure_all(queue: &Queue, cases: &[&Case], input: &Input, names: &[Name]) ->
     // All that is not timed happens at once, and is over before anything is.
     announce("Compiling the peers and working out the answers".into());
     let (started, answers) = thread::scope(|scope| {
-        let starting: BTreeMap<_, _> =
-            names.iter().map(|&name| (name, scope.spawn(move || name.start(device)))).collect();
-        let answers: Vec<Checksum> = cases.iter().map(|case| (case.answer)(input)).collect();
+        let starting: BTreeMap<_, _> = names
+            .iter()
+            .map(|&name| (name, scope.spawn(move || name.start(device, file))))
+            .collect();
+        let answers: Vec<Checksum> =
+            work.iter().map(|(case, input)| (case.answer)(input)).collect();
         let started = starting.into_iter().map(|(name, thread)| (name, thread.join()));
         (started.collect::<Vec<_>>(), answers)
     });
@@ -114,7 +161,7 @@ fn measure_all(queue: &Queue, cases: &[&Case], input: &Input, names: &[Name]) ->
         }
     }
 
-    for (case, answer) in cases.iter().zip(answers) {
+    for (&(case, input), answer) in work.iter().zip(answers) {
         announce(format!("Measuring {}", case.name));
         let mut row = measure_clkit(queue, case, input, answer);
         for (name, peer) in &mut peers {
@@ -122,7 +169,7 @@ fn measure_all(queue: &Queue, cases: &[&Case], input: &Input, names: &[Name]) ->
                 row.add_peer(*name, Outcome::new(measurement, answer));
             }
         }
-        report.cases.push(row);
+        report.add(row);
         progress.inc(1);
     }
     progress.finish_and_clear();
@@ -145,6 +192,7 @@ fn measure_clkit(queue: &Queue, case: &Case, input: &Input, answer: Checksum) ->
         len: input.len,
         input_bytes: input.len * case.element_bytes,
         scratch_bytes,
+        copy_share: None,
         clkit: Outcome::new(measurement, answer),
         peers: BTreeMap::new(),
     }

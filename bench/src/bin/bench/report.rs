@@ -1,6 +1,6 @@
 //! The results, as a table and as JSON.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use anyhow::Result;
 use cl_core::Device;
 use serde::Serialize;
 
+use crate::cases::{COPY, TRAFFIC};
 use crate::data::Checksum;
 use crate::peers::Name;
 use crate::trial::Measurement;
@@ -18,7 +19,7 @@ const FORMAT_VERSION: u32 = 1;
 #[derive(Serialize)]
 pub(crate) struct Report {
     version: u32,
-    device: &'static str,
+    pub(crate) device: &'static str,
     platform: &'static str,
     driver: &'static str,
     strategy: String,
@@ -35,6 +36,8 @@ pub(crate) struct Row {
     pub(crate) input_bytes: usize,
     /// The most device memory that clkit held beyond the input and the output.
     pub(crate) scratch_bytes: usize,
+    /// The bytes that must move over clkit's time, as a share of the same for a copy.
+    pub(crate) copy_share: Option<f64>,
     pub(crate) clkit: Outcome,
     pub(crate) peers: BTreeMap<Name, PeerOutcome>,
 }
@@ -51,7 +54,7 @@ pub(crate) struct PeerOutcome {
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
 pub(crate) enum Outcome {
-    Correct { median_ms: f64, min_ms: f64, max_ms: f64, runs: usize },
+    Correct { median_ms: f64, min_ms: f64, max_ms: f64, first_ms: f64, runs: usize },
     Failed { error: String },
 }
 
@@ -59,10 +62,11 @@ impl Outcome {
     pub(crate) fn new(measurement: Result<Measurement>, answer: Checksum) -> Self {
         let ms = |time: Duration| time.as_nanos() as f64 / 1e6;
         match measurement {
-            Ok(Measurement { times, checksum }) if checksum == answer => Self::Correct {
+            Ok(Measurement { first, times, checksum }) if checksum == answer => Self::Correct {
                 median_ms: ms(times[times.len() / 2]),
                 min_ms: ms(times[0]),
                 max_ms: ms(times[times.len() - 1]),
+                first_ms: ms(first),
                 runs: times.len(),
             },
             Ok(_) => Self::Failed { error: "the result differs from the host's".into() },
@@ -83,6 +87,19 @@ impl Outcome {
 }
 
 impl Row {
+    /// The time of a peer, or with `None` clkit's.
+    pub(crate) fn median_ms(&self, peer: Option<Name>) -> Option<f64> {
+        match peer {
+            Some(name) => self.peers.get(&name)?.outcome.median_ms(),
+            None => self.clkit.median_ms(),
+        }
+    }
+
+    fn bytes_per_ms(&self) -> Option<f64> {
+        let (_, bytes) = TRAFFIC.iter().find(|(case, _)| case.name == self.case)?;
+        Some(bytes * self.len as f64 / self.median_ms(None)?)
+    }
+
     pub(crate) fn add_peer(&mut self, name: Name, outcome: Outcome) {
         let ratio = outcome.median_ms().zip(self.clkit.median_ms()).map(|(peer, ours)| peer / ours);
         self.peers.insert(name, PeerOutcome { outcome, ratio });
@@ -101,6 +118,17 @@ impl Report {
             not_run: BTreeMap::new(),
             cases: Vec::new(),
         }
+    }
+
+    pub(crate) fn add(&mut self, mut row: Row) {
+        let copy = self.cases.iter().find(|copy| copy.case == COPY.name && copy.len == row.len);
+        row.copy_share = copy.and_then(|copy| Some(row.bytes_per_ms()? / copy.bytes_per_ms()?));
+        self.cases.push(row);
+    }
+
+    /// The peers that took part.
+    pub(crate) fn peers(&self) -> BTreeSet<Name> {
+        self.cases.iter().flat_map(|row| row.peers.keys()).copied().collect()
     }
 
     /// One line for each measurement that failed or gave a wrong result.
@@ -125,23 +153,19 @@ impl fmt::Display for Report {
         writeln!(f, "Strategy {strategy}; {host_threads} host threads.")?;
         writeln!(f, "Median ms, then the peer's time over clkit's: above 1, clkit is faster.\n")?;
 
-        let mut names: Vec<Name> =
-            self.cases.iter().flat_map(|row| row.peers.keys()).copied().collect();
-        names.sort();
-        names.dedup();
+        let names = self.peers();
         let width = self.cases.iter().map(|row| row.case.len()).fold(4, usize::max);
-        write!(f, "{:width$} {:>10} {:>8} {:>8}", "case", "elements", "scratch", "clkit")?;
+        write!(f, "{:width$}   elements  scratch  of copy first use    clkit", "case")?;
         names.iter().try_for_each(|name| write!(f, "  {name:>19}"))?;
-        for row in &self.cases {
-            let scratch =
-                format!("{:.1}%", row.scratch_bytes as f64 / row.input_bytes as f64 * 1e2);
-            write!(
-                f,
-                "\n{:width$} {:>10} {scratch:>8} {:>8}",
-                row.case,
-                row.len,
-                row.clkit.cell()
-            )?;
+        for row @ Row { case, len, .. } in &self.cases {
+            let scratch = row.scratch_bytes as f64 / row.input_bytes as f64 * 1e2;
+            let share = row.copy_share.map(|share| format!("{:.0}%", share * 1e2));
+            let first = match row.clkit {
+                Outcome::Correct { first_ms, .. } => three_figures(first_ms),
+                Outcome::Failed { .. } => String::new(),
+            };
+            let (share, time) = (share.unwrap_or_default(), row.clkit.cell());
+            write!(f, "\n{case:width$} {len:>10} {scratch:>7.1}% {share:>8} {first:>9} {time:>8}")?;
             for name in &names {
                 let peer = row.peers.get(name);
                 let time = peer.map_or("-".into(), |peer| peer.outcome.cell());
@@ -168,7 +192,7 @@ mod tests {
     fn only_a_right_result_has_a_time() {
         let measurement = || {
             let times = [1, 2, 9].map(Duration::from_millis).into();
-            Ok(Measurement { times, checksum: Checksum(7) })
+            Ok(Measurement { first: Duration::ZERO, times, checksum: Checksum(7) })
         };
         assert_eq!(Outcome::new(measurement(), Checksum(7)).cell(), "2.00");
         assert_eq!(Outcome::new(measurement(), Checksum(8)).cell(), "FAILED");

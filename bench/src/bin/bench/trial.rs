@@ -22,20 +22,22 @@ pub(crate) trait Trial {
 }
 
 pub(crate) struct Measurement {
+    /// The run that compiles kernels, fills pools and touches pages.
+    pub(crate) first: Duration,
     /// Ascending, and odd in number.
     pub(crate) times: Vec<Duration>,
     pub(crate) checksum: Checksum,
 }
 
 pub(crate) fn measure(trial: &mut dyn Trial) -> Result<Measurement> {
-    trial.time(1)?; // Compiles kernels, fills pools and touches pages.
+    let first = trial.time(1)?[0];
     let start = Instant::now();
     let mut times = trial.time(FEWEST_RUNS)?;
     let affordable = BUDGET.div_duration_f64(start.elapsed()) * FEWEST_RUNS as f64;
     let runs = (affordable as usize).clamp(FEWEST_RUNS, MOST_RUNS) | 1;
     times.extend(trial.time(runs - FEWEST_RUNS)?);
     times.sort();
-    Ok(Measurement { times, checksum: trial.checksum()? })
+    Ok(Measurement { first, times, checksum: trial.checksum()? })
 }
 
 type Step<'a, State> = Box<dyn Fn(&mut State) -> Result<()> + 'a>;

@@ -23,19 +23,40 @@ use anyhow::Result;
 use cl_core::{Buffer, Queue};
 
 use crate::data::{Checksum, Input};
+use crate::keys;
+use crate::peers::Name;
 use crate::trial::Prepared;
 
 pub(crate) const ALL: &[Case] = &[
     copy::CASE,
     sum::CASE,
+    sum::ORDERED,
+    sum::FUSED,
     scan::CASE,
+    scan::FLOATS,
     filter::CASE,
     dedup::CASE,
     partition::CASE,
     reduce_pairs::CASE,
     reduce_pairs::ALL_EQUAL,
-    sort::CASE,
-    sort_pairs::CASE,
+    SORT,
+    sort::of::<keys::UniformF32>("sort-f32"),
+    sort::of::<keys::UniformU64>("sort-u64"),
+    sort::of::<keys::UniformF64>("sort-f64"),
+    sort::of::<keys::Sorted>("sort-sorted"),
+    sort::of::<keys::Reversed>("sort-reversed"),
+    sort::of::<keys::Equal>("sort-equal"),
+    sort::of::<keys::Sixteen>("sort-16-distinct"),
+    sort::of::<keys::Zipf>("sort-zipf"),
+    sort::of::<keys::Normal>("sort-normal"),
+    sort::of::<keys::Low20Bits>("sort-20-bits"),
+    sort::of::<keys::And<2>>("sort-and-2"),
+    sort::of::<keys::And<3>>("sort-and-3"),
+    sort::of::<keys::And<4>>("sort-and-4"),
+    sort::of::<keys::And<5>>("sort-and-5"),
+    sort::of::<keys::Windows>("sort-file"),
+    sort_pairs::of::<keys::Uniform>("sort-pairs"),
+    sort_pairs::of::<keys::UniformU64>("sort-pairs-u64"),
     sort_by::CASE,
     sort_by::ALL_EQUAL,
     merge::CASE,
@@ -63,6 +84,33 @@ pub(crate) const ALL: &[Case] = &[
     top_k::MEDIAN,
 ];
 
+const SORT: Case = sort::of::<keys::Uniform>("sort");
+
+/// Peers on the host that take part in one case only.
+pub(crate) const SPECIALISTS: &[(Name, Case, OnHost)] =
+    &[(Name::Rdst, SORT, sort::rdst), (Name::Loop, scan::CASE, scan::plain_loop)];
+
+/// The bytes that any implementation must read and write for each element.
+pub(crate) const TRAFFIC: &[(Case, f64)] = &[
+    (copy::CASE, 8.0),
+    (sum::CASE, 4.0),
+    (sum::ORDERED, 4.0),
+    (sum::FUSED, 4.0),
+    (scan::CASE, 8.0),
+    (scan::FLOATS, 8.0),
+    (filter::CASE, 6.0),
+    (dedup::CASE, 6.0),
+    (partition::CASE, 8.0),
+    (reduce_pairs::CASE, 8.5),
+    (sort_by::CASE, 8.0),
+    (merge::CASE, 8.0),
+    (histogram::UNIFORM, 4.0),
+];
+
+pub(crate) const COPY: Case = copy::CASE;
+
+type OnHost = for<'a> fn(&'a Input) -> Prepared<'a>;
+
 pub(crate) struct Case {
     pub(crate) name: &'static str,
     /// The input's bytes for each element, over all columns.
@@ -70,7 +118,7 @@ pub(crate) struct Case {
     /// The right result, worked out plainly on the host.
     pub(crate) answer: fn(&Input) -> Checksum,
     pub(crate) clkit: for<'a> fn(&'a Queue, &'a Input) -> Prepared<'a>,
-    pub(crate) rayon: for<'a> fn(&'a Input) -> Prepared<'a>,
+    pub(crate) rayon: OnHost,
 }
 
 /// How many elements rayon's cases give a task: enough to vectorise, and to stay in cache.

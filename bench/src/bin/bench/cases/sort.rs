@@ -1,23 +1,39 @@
-//! Sorting uniform keys in place.
+//! Sorting keys in place.
 
 use cl_algorithms::prelude::*;
 use rayon::prelude::*;
+use rdst::RadixSort;
 
-use super::{Case, download_checksum};
+use super::Case;
 use crate::data::{Checksum, Input};
+use crate::keys::{Key, Shape};
 use crate::trial::{Prepared, Steps};
 
-pub(super) const CASE: Case = Case { name: "sort", element_bytes: 4, answer, clkit, rayon };
-
-fn answer(input: &Input) -> Checksum {
-    let mut keys = input.random().to_vec();
-    keys.par_sort_unstable();
-    Checksum::of(&keys)
+pub(super) const fn of<S: Shape>(name: &'static str) -> Case {
+    Case {
+        name,
+        element_bytes: size_of::<S::Key>(),
+        answer: |input| {
+            let mut keys = S::keys(input);
+            keys.par_sort_unstable_by(Key::order);
+            checksum(&keys)
+        },
+        clkit: |queue, input| clkit(queue, &S::keys(input)),
+        rayon: |input| on_host(S::keys(input), |keys| keys.par_sort_unstable_by(Key::order)),
+    }
 }
 
-fn clkit<'a>(queue: &'a Queue, input: &'a Input) -> Prepared<'a> {
-    let unsorted = queue.upload(input.random())?;
-    Steps::new(queue.zeroed::<u32>(input.len)?, |keys| {
+pub(super) fn rdst(input: &Input) -> Prepared<'_> {
+    on_host(input.random().to_vec(), |keys| keys.radix_sort_unstable())
+}
+
+pub(super) fn checksum<K: Key>(keys: &[K]) -> Checksum {
+    Checksum::of_each(keys, |key| key.bits())
+}
+
+fn clkit<'a, K: Key>(queue: &'a Queue, keys: &[K]) -> Prepared<'a> {
+    let unsorted = queue.upload(keys)?;
+    Steps::new(queue.zeroed::<K>(keys.len())?, |keys| {
         keys.sort()?;
         Ok(queue.finish()?)
     })
@@ -25,17 +41,17 @@ fn clkit<'a>(queue: &'a Queue, input: &'a Input) -> Prepared<'a> {
         keys.copy_from(&unsorted)?;
         Ok(queue.finish()?)
     })
-    .check(download_checksum)
+    .check(|keys| Ok(checksum(&keys.to_vec()?)))
 }
 
-fn rayon(input: &Input) -> Prepared<'_> {
-    Steps::new(vec![0; input.len], |keys| {
-        keys.par_sort_unstable();
+fn on_host<'a, K: Key>(unsorted: Vec<K>, sort: fn(&mut [K])) -> Prepared<'a> {
+    Steps::new(unsorted.clone(), move |keys| {
+        sort(keys);
         Ok(())
     })
-    .restore(|keys| {
-        keys.copy_from_slice(input.random());
+    .restore(move |keys| {
+        keys.copy_from_slice(&unsorted);
         Ok(())
     })
-    .check(|keys| Ok(Checksum::of(keys)))
+    .check(|keys| Ok(checksum(keys)))
 }

@@ -1,32 +1,42 @@
-//! A stable sort of uniform keys, each with its original index as its value.
+//! A stable sort of keys, each with its original index as its value.
 
 use cl_algorithms::prelude::*;
 use rayon::prelude::*;
 
-use super::{Case, download_checksum};
+use super::{Case, download_checksum, sort};
 use crate::data::{Checksum, Input};
+use crate::keys::{Key, Shape};
 use crate::trial::{Prepared, Steps};
 
-pub(super) const CASE: Case = Case { name: "sort-pairs", element_bytes: 8, answer, clkit, rayon };
-
-fn pairs(input: &Input) -> impl ParallelIterator<Item = (u32, u32)> {
-    input.random().par_iter().copied().zip(input.ascending().par_iter().copied())
+pub(super) const fn of<S: Shape>(name: &'static str) -> Case {
+    Case {
+        name,
+        element_bytes: size_of::<S::Key>() + 4,
+        answer: |input| {
+            // The values ascend, so breaking ties by them gives the stable order.
+            let mut rows = rows::<S>(input);
+            rows.par_sort_unstable_by(|a, b| a.0.order(&b.0).then(a.1.cmp(&b.1)));
+            checksum(&rows)
+        },
+        clkit: clkit::<S>,
+        rayon: rayon::<S>,
+    }
 }
 
-fn answer(input: &Input) -> Checksum {
-    // The values ascend, so breaking ties by them gives the stable order.
-    let mut packed: Vec<u64> =
-        pairs(input).map(|(key, value)| u64::from(key) << 32 | u64::from(value)).collect();
-    packed.par_sort_unstable();
+fn rows<S: Shape>(input: &Input) -> Vec<(S::Key, u32)> {
+    input.ascending().par_iter().map(|&index| (S::key(input, index.into()), index)).collect()
+}
+
+fn checksum<K: Key>(rows: &[(K, u32)]) -> Checksum {
     Checksum::of_pairs(
-        Checksum::of_each(&packed, |pair| pair >> 32),
-        Checksum::of_each(&packed, |pair| pair & 0xffff_ffff),
+        Checksum::of_each(rows, |row| row.0.bits()),
+        Checksum::of_each(rows, |row| row.1.into()),
     )
 }
 
-fn clkit<'a>(queue: &'a Queue, input: &'a Input) -> Prepared<'a> {
-    let (unsorted, indices) = (queue.upload(input.random())?, queue.upload(input.ascending())?);
-    let columns = (queue.zeroed::<u32>(input.len)?, queue.zeroed::<u32>(input.len)?);
+fn clkit<'a, S: Shape>(queue: &'a Queue, input: &'a Input) -> Prepared<'a> {
+    let (unsorted, indices) = (queue.upload(&S::keys(input))?, queue.upload(input.ascending())?);
+    let columns = (queue.zeroed::<S::Key>(input.len)?, queue.zeroed::<u32>(input.len)?);
     Steps::new(columns, |(keys, values)| {
         keys.sort_pairs(values)?;
         Ok(queue.finish()?)
@@ -37,24 +47,19 @@ fn clkit<'a>(queue: &'a Queue, input: &'a Input) -> Prepared<'a> {
         Ok(queue.finish()?)
     })
     .check(|(keys, values)| {
-        Ok(Checksum::of_pairs(download_checksum(keys)?, download_checksum(values)?))
+        Ok(Checksum::of_pairs(sort::checksum(&keys.to_vec()?), download_checksum(values)?))
     })
 }
 
-fn rayon(input: &Input) -> Prepared<'_> {
-    Steps::new(Vec::new(), |rows: &mut Vec<(u32, u32)>| {
-        rows.par_sort_by_key(|row| row.0);
+fn rayon<S: Shape>(input: &Input) -> Prepared<'_> {
+    let unsorted = rows::<S>(input);
+    Steps::new(unsorted.clone(), |rows| {
+        rows.par_sort_by(|a, b| a.0.order(&b.0));
         Ok(())
     })
-    .restore(|rows| {
-        rows.clear();
-        rows.par_extend(pairs(input));
+    .restore(move |rows| {
+        rows.copy_from_slice(&unsorted);
         Ok(())
     })
-    .check(|rows| {
-        Ok(Checksum::of_pairs(
-            Checksum::of_each(rows, |row| row.0.into()),
-            Checksum::of_each(rows, |row| row.1.into()),
-        ))
-    })
+    .check(|rows| Ok(checksum(rows)))
 }

@@ -17,7 +17,7 @@ macro_rules! source {
 
 type Source = (&'static str, &'static str);
 
-const HEADERS: [Source; 2] = [source!("protocol.hpp"), source!("data.h")];
+const HEADERS: [Source; 3] = [source!("protocol.hpp"), source!("data.h"), source!("keys.cuh")];
 
 /// What a bundle calls its prebuilt Boost.Compute peer, which lies beside the benchmark.
 pub(crate) const BUNDLED_BOOST: &str = "boost-peer";

@@ -4,6 +4,7 @@ pub(crate) mod compile;
 mod process;
 
 use std::fmt;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -11,7 +12,7 @@ use cl_core::{Device, DeviceKind, Vendor};
 use serde::Serialize;
 
 use self::process::Process;
-use crate::cases::Case;
+use crate::cases::{Case, SPECIALISTS};
 use crate::data::Input;
 use crate::trial::{Measurement, measure};
 
@@ -24,6 +25,10 @@ pub(crate) enum Name {
     Boost,
     /// rayon, on the host's cores
     Rayon,
+    /// The rdst crate's radix sort, on the host's cores
+    Rdst,
+    /// A plain loop for a scan, on one core
+    Loop,
 }
 
 impl fmt::Display for Name {
@@ -32,6 +37,8 @@ impl fmt::Display for Name {
             Self::Cub => "CUB",
             Self::Boost => "Boost.Compute",
             Self::Rayon => "rayon",
+            Self::Rdst => "rdst",
+            Self::Loop => "plain loop",
         })
     }
 }
@@ -39,6 +46,7 @@ impl fmt::Display for Name {
 /// A peer that is ready to run cases.
 pub(crate) enum Peer {
     Rayon,
+    Specialist(Name),
     Program {
         command: Box<Command>,
         /// `None` after a failure: the next case gets a new process.
@@ -48,13 +56,13 @@ pub(crate) enum Peer {
 
 impl Name {
     /// Compiles and starts this peer, or says why it cannot run beside `device`.
-    pub(crate) fn start(self, device: Device) -> Result<Peer> {
+    pub(crate) fn start(self, device: Device, file: &Path) -> Result<Peer> {
         match self {
             Self::Cub => {
                 let is_nvidia = device.vendor() == Vendor::Nvidia;
                 ensure!(is_nvidia && device.kind() == DeviceKind::Gpu, "needs an NVIDIA GPU");
                 let mut command = Command::new(compile::cub(device.name())?);
-                command.arg(device.name());
+                command.arg(device.name()).arg(file);
                 Peer::program(command)
             }
             Self::Boost => {
@@ -63,6 +71,7 @@ impl Name {
                 Peer::program(command)
             }
             Self::Rayon => Ok(Peer::Rayon),
+            Self::Rdst | Self::Loop => Ok(Peer::Specialist(self)),
         }
     }
 }
@@ -77,6 +86,11 @@ impl Peer {
     pub(crate) fn measure(&mut self, case: &Case, input: &Input) -> Result<Option<Measurement>> {
         match self {
             Self::Rayon => measure(&mut *(case.rayon)(input)?).map(Some),
+            Self::Specialist(name) => {
+                let own =
+                    SPECIALISTS.iter().find(|(peer, own, _)| peer == name && own.name == case.name);
+                own.map(|(_, _, prepare)| measure(&mut *prepare(input)?)).transpose()
+            }
             Self::Program { command, process } => {
                 let mut running = process.take().map_or_else(|| Process::start(command), Ok)?;
                 let measurement = running.measure(case.name, input.len)?;
