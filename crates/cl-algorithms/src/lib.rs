@@ -18,8 +18,6 @@
 //! methods of traits such as [`Sort`] and [`Reduce`], which the [`prelude`] brings in. They run on
 //! the device, and wait for it only to give a result to the host, or if a closure could fault.
 
-#![allow(dead_code)]
-
 extern crate self as cl_algorithms;
 
 mod algorithms;

@@ -117,8 +117,8 @@ KERNEL reduce_chunks_by_key(ENV_PARAMETERS, ulong len, ulong capacity, ulong chu
   const Total counted = totals[get_group_id(0)];
   const ulong limit = min((ulong)counted.heads, capacity);
 #if CPU
-  // Index 0 is taken apart, so that the loop need not look out for it. What follows the chunk's last
-  // head is in the totals already.
+  // Index 0 is taken apart, so that the loop need not look out for it. What follows the chunk's
+  // last head is in the totals already.
   if (total.heads < limit && (chunk_start > 0 || take_item(env, 0, &total, limit))) {
     for (ulong index = chunk_start > 0 ? chunk_start : 1; index < chunk_end; index++) {
       if (!take_item(env, index, &total, limit))

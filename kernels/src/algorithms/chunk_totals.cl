@@ -2,7 +2,8 @@
 // and the first steps of a scan or selection in which no work-group waits for another.
 //
 // Expects: tile_scan.cl; COMMUTATIVE; `deliver(env, Total, RESULT_PARAMETERS)`, which is called
-// once with the total of everything. An engine that has a quicker `total_chunk` defines it as a macro.
+// once with the total of everything. An engine that has a quicker `total_chunk` defines it as a
+// macro.
 
 #ifdef total_chunk
 #elif CPU

@@ -23,7 +23,7 @@ KERNEL count_chunks(ENV_PARAMETERS, COLUMN_PARAMETERS(from), ulong len, ulong ch
       keys[i] = i * GROUP + thread < count ? source[i * GROUP] : 0;
     FOR_KEYS(i) {
       if (i * GROUP + thread < count)
-        atomic_inc(counters + digit_of(pass, encode(order, keys[i])));
+        atomic_inc(counters + digit_of(pass, encode(pass.order, keys[i])));
     }
   }
   SYNC();

@@ -66,7 +66,7 @@ integers!(u8 u16 u32 u64, |a, b, d| (
 ));
 
 integers!(i8 i16 i32 i64, |a, b, d| (
-    -a, a.wrapping_abs(), a.unsigned_abs(), a.is_positive(), a.is_negative(), a.cast_unsigned(),
+    -a, if a < 0 { -a } else { a }, a.max(-a), a.wrapping_abs(), a.unsigned_abs(), a.is_positive(), a.is_negative(), a.cast_unsigned(),
     a / -3, a % 4, a & 7
 ));
 
