@@ -38,7 +38,8 @@ impl Report {
              <title>Sub-group conformance: {title}</title>\n<style>\n{style}</style>\n\
              <h1>Sub-group conformance</h1>\n<p>{title}</p>\n<p class=legend>{}</p>\n\
              <p>A cell counts the checks that passed, of those that ran, over all shapes and \
-             vector widths. One with failures leads to them.</p>\n\
+             vector widths. One with failures leads to them, and is paler if the baseline \
+             lists them all.</p>\n\
              <table>\n{matrix}</table>\n{failures}</html>\n",
             legend.join(" "),
         )

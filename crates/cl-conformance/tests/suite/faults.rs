@@ -3,6 +3,7 @@
 use crate::{ALL, ANY, Folder, device, replace};
 use cl_core::DeviceKind;
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 /// A check, the call to replace, and what replaces it. `whole` is the handle without its flags.
 #[rustfmt::skip]
@@ -101,19 +102,22 @@ fn a_built_in_that_does_not_build_hides_no_other() {
 fn a_crash_costs_one_check() {
     let folder = Folder::new();
     let partial = ALL.replace("full", "partial");
-    let prelude = replace(
-        "sub_group_all(x)",
-        "(get_local_size(0) == 16 ? (__builtin_trap(), 0) : 0, clkit_sub_group_all(clkit_sg, x))",
-    );
-    // Oclgrind refuses the whole kernel, and a GPU reports the trap as an error.
-    let is_native_code = device().kind() == DeviceKind::Cpu;
+    // PoCL 7 optimises a trap away. A GPU reports one as an error, and Oclgrind outlives the store.
+    let kind = device().kind();
+    let crash = match kind {
+        DeviceKind::Gpu => "__builtin_trap()",
+        _ => "*(volatile global int *)16 = 0",
+    };
+    let body =
+        format!("(get_local_size(0) == 16 ? ({crash}, 0) : 1) * clkit_sub_group_all(clkit_sg, x)");
+    let prelude = replace("sub_group_all(x)", &body);
     assert_eq!(
         folder.run(&[ALL, ANY, &partial, &ANY.replace("full", "partial")], &prelude, &[]).code,
         1
     );
     assert_ne!(folder.check(ALL)["status"], "pass");
     assert_eq!(folder.check(ANY)["status"], "pass");
-    if is_native_code {
+    if kind == DeviceKind::Cpu {
         assert_eq!(folder.check(ALL)["status"], "crash");
         assert_eq!(folder.check(&partial)["status"], "pass");
     }
@@ -125,7 +129,11 @@ fn a_hang_costs_one_check() {
     let prelude = "int spin(volatile global const int *on) { while (*on); return 0; }\n".to_owned()
         + &replace("sub_group_all(x)", "spin(active)");
     let other = "queries/get_sub_group_id/uint/sg8-partial-uniform";
-    assert_eq!(folder.run(&[ALL, other], &prelude, &["--timeout", "8"]).code, 1);
+    // Time enough for a build, however busy the machine is.
+    let started = Instant::now();
+    assert_eq!(folder.run(&[other], "", &[]).code, 0);
+    let timeout = (3 + 3 * started.elapsed().as_secs()).to_string();
+    assert_eq!(folder.run(&[ALL, other], &prelude, &["--timeout", &timeout]).code, 1);
     assert_eq!(folder.check(ALL)["status"], "timeout");
     assert_eq!(folder.check(other)["status"], "pass");
 }
