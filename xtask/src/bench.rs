@@ -36,6 +36,12 @@ pub(crate) struct Options {
     /// Compare only with these, of cub, boost, rayon, rdst and loop; alone, with none [default: all that can run]
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',')]
     peers: Option<Vec<String>>,
+    /// Measure transfers and the out-of-core algorithms instead, with the options after `--`
+    #[arg(long, conflicts_with_all = ["filter", "json", "log2_len", "peers"])]
+    transfers: bool,
+    /// Options of the transfer benchmark; `-- --help` lists them
+    #[arg(last = true, value_name = "OPTIONS", requires = "transfers")]
+    transfer_options: Vec<String>,
     /// Run nothing: make a folder that runs the benchmark and the demo on a machine without Rust
     #[arg(long, value_name = "DIR", exclusive = true)]
     bundle: Option<PathBuf>,
@@ -48,6 +54,10 @@ pub(crate) fn run(workspace: &Workspace, options: Options) -> Result<ExitCode> {
         return bundle(workspace, dir).map(|()| ExitCode::SUCCESS);
     }
     let runtime = options.device.set_up(workspace)?;
+    if options.transfers {
+        let transfers = workspace.shell.cmd(program::build(workspace, "transfers")?);
+        return program::run(workspace, runtime, transfers.args(options.transfer_options));
+    }
     let is_boost = |name: &String| name.eq_ignore_ascii_case("boost");
     if options.peers.as_ref().is_none_or(|names| names.iter().any(is_boost))
         && let Err(error) = install_boost(&workspace.shell)
@@ -79,7 +89,9 @@ fn bundle(workspace: &Workspace, dir: &Path) -> Result<()> {
     install_boost(shell)?;
     let bench = program::build(workspace, "bench")?;
     bundle.add(&bench, "bench")?;
-    bundle.add(&program::build(workspace, "demo")?, "demo")?;
+    for name in ["demo", "transfers"] {
+        bundle.add(&program::build(workspace, name)?, name)?;
+    }
     eprintln!("Compiling the Boost.Compute peer");
     shell.cmd(bench).arg("--export-peers").arg(bundle.bin_dir()).quiet().run()?;
     bundle.finish(include_str!("bench.sh"))

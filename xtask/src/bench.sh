@@ -1,10 +1,12 @@
 #!/bin/sh
 # run [FILTER] [OPTIONS]   the benchmark; --help lists the options
 # run demo FILE            the demo
+# run transfers [OPTIONS]  transfers and the out-of-core algorithms
 
 here=$(dirname "$(readlink -f "$0")")
-if [ "$1" = demo ]; then
+if [ "$1" = demo ] || [ "$1" = transfers ]; then
+    program=$1
     shift
-    exec "$here/bin/demo" "$@"
+    exec "$here/bin/$program" "$@"
 fi
 exec "$here/bin/bench" "$@"

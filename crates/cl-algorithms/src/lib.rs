@@ -26,6 +26,7 @@ mod codegen;
 mod engine;
 mod equality;
 mod key;
+mod out_of_core;
 mod policy;
 pub mod random;
 pub mod sequence;
@@ -42,6 +43,7 @@ pub use closure::{
 pub use engine::histogram::Samples;
 pub use equality::Equatable;
 pub use key::SortKey;
+pub use out_of_core::OutOfCore;
 pub use policy::{Configure, ParseStrategyError, Strategy};
 pub use sequence::{Generate, IndexedSequence, Iterate, Sequence, zip};
 
@@ -53,8 +55,8 @@ pub mod prelude {
     pub use crate::algorithms::*;
     pub use crate::{
         AsSlice, AsSliceMut, Backend, Body, Buffer, Configure, Element, Equatable, Float, Func,
-        Generate, HostBody, IndexedSequence, Integer, Iterate, Number, Queue, Sequence, Slice,
-        SliceMut, SortKey, Strategy, cl, zip,
+        Generate, HostBody, IndexedSequence, Integer, Iterate, Number, OutOfCore, Queue, Sequence,
+        Slice, SliceMut, SortKey, Strategy, cl, zip,
     };
 }
 

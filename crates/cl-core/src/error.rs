@@ -40,11 +40,15 @@ pub enum Error {
     BufferTooLarge { len: usize, element_size: usize, limit: u64 },
 
     #[error(
-        "the device has no room for {requested} more bytes: {in_use} of its {total} are in use; \
-         drop buffers that are no longer needed"
+        "the device has no room for {requested} more bytes: {in_use} of the {total} that the queue \
+         may take are in use; drop buffers that are no longer needed"
     )]
     #[non_exhaustive]
     OutOfMemory { requested: usize, in_use: usize, total: u64 },
+
+    #[error("the host has no room for {requested} more bytes")]
+    #[non_exhaustive]
+    OutOfHostMemory { requested: usize },
 
     #[error("the lengths differ: {left} and {right}; slice the longer one to match")]
     LengthMismatch { left: usize, right: usize },

@@ -1,22 +1,30 @@
 //! Points in a queue that can be waited for.
 
+mod wakers;
+
+use self::wakers::Wakers;
 use crate::driver::{Called, Handle, number};
 use crate::{Device, Queue, Result};
 use cl3::command_queue::{enqueue_barrier_with_wait_list, enqueue_marker_with_wait_list};
 use cl3::event::{self as driver, CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
+use std::pin::Pin;
 use std::ptr;
 use std::sync::Arc;
+use std::task::{Context, Poll};
 
 /// The end of the work that a queue held when [`Queue::event`] was called.
+///
+/// An event is a [`Future`], which any executor can run.
 #[derive(Clone, Debug)]
 pub struct Event {
     pub(crate) handle: Arc<Handle>,
     device: Device,
+    wakers: Arc<Wakers>,
 }
 
 impl Event {
     pub(crate) fn new(handle: Handle, device: Device) -> Self {
-        Self { handle: Arc::new(handle), device }
+        Self { handle: Arc::new(handle), device, wakers: Arc::default() }
     }
 
     /// Waits for the work.
@@ -31,6 +39,19 @@ impl Event {
             code if code < 0 => Err(code).called("a queued command"),
             state => Ok(state == CL_COMPLETE),
         }
+    }
+}
+
+impl Future for Event {
+    type Output = Result<()>;
+
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<()>> {
+        if self.is_complete()? {
+            return Poll::Ready(Ok(()));
+        }
+        self.wakers.add(&self.handle, context.waker())?;
+        // The work may have ended just before the waker was added.
+        if self.is_complete()? { Poll::Ready(Ok(())) } else { Poll::Pending }
     }
 }
 

@@ -42,7 +42,10 @@ pub use half::{bf16, f16};
 pub use image::{
     Addressing, ChannelOrder, ChannelType, Coordinates, Filter, Image, ImageFormat, Sampler, Texel,
 };
-pub use memory::{AsSlice, AsSliceMut, Buffer, MemoryUsage, Slice, SliceMut};
+pub use memory::{
+    AsSlice, AsSliceMut, Buffer, HostMemory, MemoryUsage, Pinned, Rect, Slice, SliceMut, Transfer,
+    TransferError,
+};
 pub use profile::{KernelTime, Profile};
 pub use program::{Arg, Kernel, Program, ProgramBuilder};
 pub use queue::Queue;
@@ -55,5 +58,5 @@ pub mod internal {
     pub use crate::element::{Declarations, Field, Scalar, Struct, Type};
     pub use crate::environment::{parsed_variable, path_variable};
     pub use crate::extensions::Extensions;
-    pub use crate::memory::Block;
+    pub use crate::memory::{Block, Staging, host_vec};
 }

@@ -4,7 +4,7 @@ use crate::driver::{Called, Handle, lock};
 use crate::extensions::Extensions;
 use crate::memory::Pool;
 use crate::profile::Profiler;
-use crate::{Device, MemoryUsage, Result};
+use crate::{Device, Result};
 use cl3::command_queue as driver;
 use cl3::types::cl_command_queue;
 use std::fmt;
@@ -57,7 +57,7 @@ impl Queue {
         Ok(Self(Arc::new(Inner {
             device,
             commands,
-            pool: Arc::new(Pool::new(device)?),
+            pool: Pool::new(device)?,
             profiler: profiled.then(Profiler::default),
             extensions: Extensions::default(),
         })))
@@ -77,27 +77,6 @@ impl Queue {
     pub fn finish(&self) -> Result<()> {
         let _span = tracing::trace_span!("finish").entered();
         self.0.finish()
-    }
-
-    /// How much device memory this queue holds.
-    pub fn memory(&self) -> MemoryUsage {
-        self.0.pool.usage()
-    }
-
-    /// Starts [`MemoryUsage::peak`] again from what is in use now.
-    pub fn reset_peak_memory(&self) {
-        self.0.pool.reset_peak();
-    }
-
-    /// Gives the memory that is pooled for reuse back to the driver.
-    pub fn trim_pool(&self) {
-        self.0.pool.trim();
-    }
-
-    /// Pools at most `bytes` of freed memory for reuse. The default is `CLKIT_POOL_LIMIT`, or a
-    /// quarter of the device's memory. With 0, allocations are not rounded up either.
-    pub fn set_pool_limit(&self, bytes: usize) {
-        self.0.pool.set_limit(bytes);
     }
 
     #[doc(hidden)]

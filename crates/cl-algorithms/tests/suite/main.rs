@@ -15,6 +15,7 @@ mod huge;
 mod in_place;
 mod merge;
 mod min_max;
+mod out_of_core;
 mod overview;
 mod partition;
 mod policies;

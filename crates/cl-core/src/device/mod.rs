@@ -147,6 +147,13 @@ impl Device {
         Self::new(self.id(), info)
     }
 
+    /// As [`restricted`](Self::restricted), with less global memory.
+    #[doc(hidden)]
+    pub fn with_memory(self, global_memory: u64, max_allocation: u64) -> Self {
+        let info = Info { global_memory, max_allocation, ..self.0.info.clone() };
+        Self::new(self.id(), info)
+    }
+
     fn new(id: cl_device_id, info: Info) -> Self {
         // SAFETY: this handle is never dropped, so it needs no reference of its own.
         let id = unsafe { Handle::new(id, cl3::device::release_device) };

@@ -16,7 +16,7 @@ use std::marker::PhantomData;
 /// # Ok::<(), cl_core::Error>(())
 /// ```
 pub struct Buffer<T> {
-    block: Block,
+    pub(super) block: Block,
     len: usize,
     queue: Queue,
     element: PhantomData<T>,
@@ -45,7 +45,7 @@ impl Queue {
     /// No element may be read, by the host or by a kernel, before it is written.
     pub unsafe fn uninitialized<T: Element>(&self, len: usize) -> Result<Buffer<T>> {
         const { assert!(size_of::<T>() > 0, "a buffer's elements cannot be empty") };
-        let block = self.pool().take(len, size_of::<T>())?;
+        let block = self.pool().take(self, len, size_of::<T>())?;
         Ok(Buffer { block, len, queue: self.clone(), element: PhantomData })
     }
 }
@@ -83,6 +83,7 @@ impl<T: Element> Buffer<T> {
     }
 
     /// The same bytes as elements of another type. It is an error if they do not come out even.
+    /// They are copied only if they lie in the caller's host memory, and a `U` cannot start there.
     pub fn cast<U: Element + Pod>(self) -> Result<Buffer<U>>
     where
         T: Pod,
@@ -92,7 +93,10 @@ impl<T: Element> Buffer<T> {
             let problem = format!("{bytes} bytes are no multiple of its size, {}", size_of::<U>());
             return Err(Error::InvalidArgument { name: std::any::type_name::<U>(), problem });
         }
-        let Self { block, queue, .. } = self;
+        let Self { block, queue, .. } = match self.block.is_aligned(align_of::<U>())? {
+            true => self,
+            false => self.copy_to(&self.queue)?,
+        };
         Ok(Buffer { block, len: bytes / size_of::<U>(), queue, element: PhantomData })
     }
 

@@ -1,11 +1,24 @@
 //! Device memory: the pool, buffers, slices and transfers.
 
+#[cfg(feature = "ndarray")]
+mod array;
+mod asynchronous;
 mod buffer;
+mod mapping;
+mod pinned;
 mod pool;
+mod rect;
+mod shared;
 mod slice;
+mod staging;
 mod transfer;
 
+pub use asynchronous::{HostMemory, Transfer, TransferError};
 pub use buffer::Buffer;
+pub use pinned::Pinned;
 pub(crate) use pool::Pool;
 pub use pool::{Block, MemoryUsage};
+pub use rect::Rect;
 pub use slice::{AsSlice, AsSliceMut, Slice, SliceMut};
+pub use staging::Staging;
+pub use transfer::host_vec;

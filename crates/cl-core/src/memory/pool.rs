@@ -3,19 +3,24 @@
 //! A pool serves one in-order queue. Work that uses a block is queued before the block comes
 //! back, and so runs before any work of its next owner.
 
-use crate::driver::{Called, Handle, lock};
+use super::shared::Lent;
+use crate::driver::{Called, Handle, call, lock, number};
 use crate::environment::parsed_variable;
-use crate::{Device, Error, Result};
+use crate::{Device, Error, Queue, Result};
 use cl3::memory as driver;
 use cl3::types::cl_mem;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::ptr::{null, null_mut};
+use std::sync::{Arc, Mutex, Weak};
 
 /// Blocks come in this many sizes for each doubling, which wastes at most 3%.
 const SIZES_PER_DOUBLING: usize = 32;
 const SMALLEST_BLOCK: usize = 512;
 /// Keeps the search for a free block short.
 const MOST_POOLED_BLOCKS: usize = 256;
+/// Some drivers find memory only at its first use. From this size on they are made to find it at
+/// once, while a failure can still be cured by emptying the pools.
+const SMALLEST_CLAIMED_BLOCK: usize = 4 << 20;
 
 /// The device memory of one queue, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +28,7 @@ pub struct MemoryUsage {
     in_use: usize,
     pooled: usize,
     peak: usize,
+    limit: usize,
     allocations: u64,
 }
 
@@ -42,6 +48,12 @@ impl MemoryUsage {
         self.peak
     }
 
+    /// The most that may be in use at once: the device's memory, or what
+    /// [`Queue::set_memory_limit`] set.
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
     /// How many times the driver was asked for memory.
     pub fn allocations(&self) -> u64 {
         self.allocations
@@ -58,9 +70,13 @@ pub(crate) struct Pool {
 struct State {
     /// Oldest first.
     free: VecDeque<(usize, Handle)>,
-    limit: usize,
+    pool_limit: usize,
     usage: MemoryUsage,
 }
+
+/// The pools of one device, which give way to each other.
+#[derive(Default)]
+struct Neighbours(Mutex<Vec<Weak<Pool>>>);
 
 /// Device memory that goes back to its pool when dropped.
 #[derive(Debug)]
@@ -69,84 +85,150 @@ pub struct Block {
     bytes: usize,
     /// `None` for memory that the caller made.
     pool: Option<Arc<Pool>>,
+    /// The vector that this memory lies in, if it does.
+    pub(super) lent: Option<Arc<Lent>>,
 }
 
 impl Pool {
-    pub(crate) fn new(device: Device) -> Result<Self> {
-        let quarter = usize::try_from(device.global_memory() / 4).unwrap_or(usize::MAX);
-        let limit = parsed_variable("CLKIT_POOL_LIMIT")?.unwrap_or(quarter);
-        let state = State { free: VecDeque::new(), limit, usage: MemoryUsage::default() };
-        Ok(Self { device, state: Mutex::new(state) })
+    pub(crate) fn new(device: Device) -> Result<Arc<Self>> {
+        let limit = memory_of(device);
+        let pool_limit = parsed_variable("CLKIT_POOL_LIMIT")?.unwrap_or(limit / 4);
+        let usage = MemoryUsage { limit, ..MemoryUsage::default() };
+        let state = Mutex::new(State { free: VecDeque::new(), pool_limit, usage });
+        let pool = Arc::new(Self { device, state });
+
+        let neighbours = device.extension_state().get::<Neighbours>();
+        let mut neighbours = lock(&neighbours.0);
+        neighbours.retain(|pool| pool.strong_count() > 0);
+        neighbours.push(Arc::downgrade(&pool));
+        Ok(pool)
     }
 
-    /// Room for `len` elements. Sizes are checked here because some drivers accept any.
-    pub(crate) fn take(self: &Arc<Self>, len: usize, element_size: usize) -> Result<Block> {
+    /// The size of `len` elements. It is checked here because some drivers accept any.
+    pub(super) fn checked_bytes(&self, len: usize, element_size: usize) -> Result<usize> {
         let limit = self.device.max_allocation().min(isize::MAX as u64);
-        let needed = len
-            .checked_mul(element_size)
+        len.checked_mul(element_size)
             .filter(|bytes| *bytes as u64 <= limit)
-            .ok_or(Error::BufferTooLarge { len, element_size, limit })?;
+            .ok_or(Error::BufferTooLarge { len, element_size, limit })
+    }
 
+    /// Room for `len` elements. `queue` is the one that this pool serves.
+    pub(super) fn take(
+        self: &Arc<Self>,
+        queue: &Queue,
+        len: usize,
+        element_size: usize,
+    ) -> Result<Block> {
+        let needed = self.checked_bytes(len, element_size)?.max(1);
         let mut state = lock(&self.state);
-        let bytes = if state.limit == 0 { needed.max(1) } else { block_size(needed) };
-        let bytes = bytes.min(limit as usize);
+        let rounded = if state.pool_limit == 0 { needed } else { block_size(needed) };
+        let largest = self.device.max_allocation().min(state.room() as u64) as usize;
+        let bytes = rounded.min(largest).max(needed);
+
         let reusable = state.free.iter().rposition(|(size, _)| *size == bytes);
-        let handle = match reusable.and_then(|position| state.free.remove(position)) {
-            Some((_, handle)) => {
-                state.usage.pooled -= bytes;
-                handle
-            }
-            None => self.allocate(&mut state, bytes)?,
-        };
-        state.usage.in_use += bytes;
-        state.usage.peak = state.usage.peak.max(state.usage.in_use);
-        Ok(Block { handle: Some(handle), bytes, pool: Some(self.clone()) })
+        let reusable = reusable.filter(|_| bytes <= state.room());
+        let handle = reusable.and_then(|position| state.free.remove(position)).map(|free| free.1);
+        state.usage.pooled -= if handle.is_some() { bytes } else { 0 };
+        state.count_in(bytes)?;
+        state.usage.allocations += u64::from(handle.is_none());
+        drop(state);
+
+        let mut block = Block { handle, bytes, pool: Some(self.clone()), lent: None };
+        if block.handle.is_none() {
+            block.handle = Some(self.allocate(queue, bytes)?);
+        }
+        Ok(block)
     }
 
-    fn allocate(&self, state: &mut State, bytes: usize) -> Result<Handle> {
+    /// No pool's lock may be held, since this takes each in turn.
+    fn allocate(&self, queue: &Queue, bytes: usize) -> Result<Handle> {
         let _span = tracing::debug_span!("allocate", bytes).entered();
-        let (in_use, total) = (state.usage.in_use, self.device.global_memory());
-        let Some(spare) = total.checked_sub(in_use as u64 + bytes as u64) else {
-            return Err(Error::OutOfMemory { requested: bytes, in_use, total });
-        };
-        state.shrink_to(usize::try_from(spare / 2).unwrap_or(usize::MAX));
+        let neighbours = self.device.extension_state().get::<Neighbours>();
+        let pools: Vec<_> = lock(&neighbours.0).iter().filter_map(Weak::upgrade).collect();
+        let in_use = pools.iter().fold(0usize, |sum, pool| sum.saturating_add(pool.usage().in_use));
+        // Together the pools keep at most half of what is spare, and the newest has first pick.
+        let mut allowance = memory_of(self.device).saturating_sub(in_use) / 2;
+        for pool in pools.iter().rev() {
+            let mut state = lock(&pool.state);
+            state.shrink_to(allowance);
+            allowance -= state.usage.pooled;
+        }
 
-        let context = self.device.context()?;
-        // SAFETY: there is no host pointer, and the new buffer's reference is ours.
-        let create = || unsafe {
-            driver::create_buffer(context, driver::CL_MEM_READ_WRITE, bytes, std::ptr::null_mut())
-                .map(|raw| Handle::new(raw, driver::release_mem_object))
-        };
-        state.usage.allocations += 1;
-        create()
-            .or_else(|_| {
-                state.shrink_to(0);
-                create()
-            })
-            .called("clCreateBuffer")
+        create(queue, bytes).or_else(|error| match error {
+            Error::Driver { status, .. } if status.is_out_of_memory() => {
+                pools.iter().for_each(|pool| pool.trim());
+                // The driver holds on to released memory until the work that uses it has ended.
+                queue.finish().and_then(|()| create(queue, bytes))
+            }
+            other => Err(other),
+        })
     }
 
-    pub(crate) fn usage(&self) -> MemoryUsage {
+    fn usage(&self) -> MemoryUsage {
         lock(&self.state).usage
     }
 
-    pub(crate) fn reset_peak(&self) {
-        let usage = &mut lock(&self.state).usage;
+    fn trim(&self) {
+        lock(&self.state).shrink_to(0);
+    }
+}
+
+impl Queue {
+    /// How much device memory this queue holds.
+    pub fn memory(&self) -> MemoryUsage {
+        self.pool().usage()
+    }
+
+    /// Starts [`MemoryUsage::peak`] again from what is in use now.
+    pub fn reset_peak_memory(&self) {
+        let usage = &mut lock(&self.pool().state).usage;
         usage.peak = usage.in_use;
     }
 
-    pub(crate) fn trim(&self) {
-        lock(&self.state).shrink_to(0);
+    /// Gives the memory that is pooled for reuse back to the driver, and the pinned memory that
+    /// large transfers pass through.
+    pub fn trim_pool(&self) {
+        self.pool().trim();
+        self.free_staging();
     }
 
-    pub(crate) fn set_limit(&self, bytes: usize) {
-        let mut state = lock(&self.state);
-        state.limit = bytes;
-        state.shrink_to(bytes);
+    /// Pools at most `bytes` of freed memory for reuse. The default is `CLKIT_POOL_LIMIT`, or a
+    /// quarter of the device's memory. With 0, allocations are not rounded up either.
+    pub fn set_pool_limit(&self, bytes: usize) {
+        let mut state = lock(&self.pool().state);
+        state.pool_limit = bytes;
+        state.shrink_to_limits();
+    }
+
+    /// Lets this queue's buffers, scratch and pool take at most `bytes` together, or the device's
+    /// memory if that is less. A call that needs more fails with [`Error::OutOfMemory`].
+    pub fn set_memory_limit(&self, bytes: usize) {
+        let mut state = lock(&self.pool().state);
+        state.usage.limit = bytes.min(memory_of(self.device()));
+        state.shrink_to_limits();
     }
 }
 
 impl State {
+    fn room(&self) -> usize {
+        self.usage.limit.saturating_sub(self.usage.in_use)
+    }
+
+    fn count_in(&mut self, bytes: usize) -> Result<()> {
+        let MemoryUsage { in_use, limit, .. } = self.usage;
+        if bytes > self.room() {
+            return Err(Error::OutOfMemory { requested: bytes, in_use, total: limit as u64 });
+        }
+        self.usage.in_use += bytes;
+        self.usage.peak = self.usage.peak.max(self.usage.in_use);
+        self.shrink_to_limits();
+        Ok(())
+    }
+
+    fn shrink_to_limits(&mut self) {
+        self.shrink_to(self.pool_limit.min(self.room()));
+    }
+
     fn shrink_to(&mut self, bytes: usize) {
         while (self.usage.pooled > bytes || self.free.len() > MOST_POOLED_BLOCKS)
             && let Some((size, _)) = self.free.pop_front()
@@ -154,6 +236,27 @@ impl State {
             self.usage.pooled -= size;
         }
     }
+}
+
+fn memory_of(device: Device) -> usize {
+    usize::try_from(device.global_memory()).unwrap_or(usize::MAX)
+}
+
+fn create(queue: &Queue, bytes: usize) -> Result<Handle> {
+    let (context, flags) = (queue.device().context()?, driver::CL_MEM_READ_WRITE);
+    // SAFETY: there is no host pointer, and the new buffer's reference is ours.
+    let handle = unsafe {
+        let raw = driver::create_buffer(context, flags, bytes, null_mut());
+        Handle::new(raw.called("clCreateBuffer")?, driver::release_mem_object)
+    };
+    if bytes >= SMALLEST_CLAIMED_BLOCK {
+        let (list, flags) = (&handle.raw(), driver::CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+        // SAFETY: the list is one live buffer of the queue's context, which holds nothing yet.
+        unsafe {
+            call!(clEnqueueMigrateMemObjects(queue.raw(), 1, list, flags, 0, null(), null_mut()))?;
+        }
+    }
+    Ok(handle)
 }
 
 fn block_size(bytes: usize) -> usize {
@@ -164,7 +267,16 @@ fn block_size(bytes: usize) -> usize {
 impl Block {
     /// Memory that no pool counts or reuses.
     pub(crate) fn foreign(handle: Handle, bytes: usize) -> Self {
-        Self { handle: Some(handle), bytes, pool: None }
+        Self { handle: Some(handle), bytes, pool: None, lent: None }
+    }
+
+    /// Whether it starts on a multiple of `alignment`. Only the caller's own host memory may not.
+    pub(super) fn is_aligned(&self, alignment: usize) -> Result<bool> {
+        if self.pool.is_some() {
+            return Ok(true);
+        }
+        let host = driver::get_mem_object_data(self.raw(), driver::CL_MEM_HOST_PTR);
+        Ok(number::<usize>(host.called("clGetMemObjectInfo")?).is_multiple_of(alignment))
     }
 
     pub(crate) fn raw(&self) -> cl_mem {
@@ -181,12 +293,11 @@ impl Drop for Block {
     fn drop(&mut self) {
         let Some(pool) = &self.pool else { return };
         let mut state = lock(&pool.state);
-        let limit = state.limit;
         state.usage.in_use -= self.bytes;
-        if let Some(handle) = self.handle.take().filter(|_| self.bytes <= limit) {
+        if let Some(handle) = self.handle.take_if(|_| self.bytes <= state.pool_limit) {
             state.free.push_back((self.bytes, handle));
             state.usage.pooled += self.bytes;
-            state.shrink_to(limit);
+            state.shrink_to_limits();
         }
     }
 }

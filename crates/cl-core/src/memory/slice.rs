@@ -1,6 +1,6 @@
 //! Borrowed ranges of buffers, and the methods that they share with buffers.
 
-use super::{Block, Buffer};
+use super::{Block, Buffer, HostMemory, Rect, Transfer, TransferError};
 use crate::{Element, Queue, Result};
 use std::fmt;
 use std::marker::PhantomData;
@@ -127,6 +127,16 @@ macro_rules! reading {
                 AsSlice::as_slice(self).download()
             }
 
+            /// Waits for the queue, and copies the elements to a row-major array of `shape`, which
+            /// holds as many. It needs the feature `ndarray`.
+            #[cfg(feature = "ndarray")]
+            pub fn to_array<D: ndarray::Dimension>(
+                &self,
+                shape: impl ndarray::IntoDimension<Dim = D>,
+            ) -> Result<ndarray::Array<T, D>> {
+                AsSlice::as_slice(self).download_array(shape)
+            }
+
             /// Waits for the queue, and copies the elements to `host`, which has the same length.
             pub fn read(&self, host: &mut [T]) -> Result<()> {
                 AsSlice::as_slice(self).download_to(host)
@@ -135,6 +145,25 @@ macro_rules! reading {
             /// Waits for the queue, and copies one element to the host.
             pub fn read_at(&self, index: usize) -> Result<T> {
                 AsSlice::as_slice(self).download_one(index)
+            }
+
+            /// Starts to copy the elements to `host`, which has the same length, and does not wait.
+            pub fn read_async<H: HostMemory<T>>(
+                &self,
+                host: H,
+            ) -> Result<Transfer<H>, TransferError<H>> {
+                AsSlice::as_slice(self).start_download(host)
+            }
+
+            /// Waits for the queue, and copies the part `from` of these elements to the part `to`
+            /// of `host`.
+            pub fn read_rect<const N: usize>(
+                &self,
+                from: Rect<N>,
+                host: &mut [T],
+                to: Rect<N>,
+            ) -> Result<()> {
+                AsSlice::as_slice(self).download_rect(from, host, to)
             }
 
             /// A copy that belongs to `queue`, which may be on another device.
@@ -197,6 +226,37 @@ macro_rules! writing {
             /// Waits for the queue, and copies in the elements of `host`, which has the same length.
             pub fn write(&mut self, host: &[T]) -> Result<()> {
                 self.as_slice_mut().upload(host)
+            }
+
+            /// Starts to copy in the elements of `host`, which has the same length, and does not
+            /// wait. Later work of the queue sees them.
+            pub fn write_async<H: HostMemory<T>>(
+                &mut self,
+                host: H,
+            ) -> Result<Transfer<H>, TransferError<H>> {
+                self.as_slice_mut().start_upload(host)
+            }
+
+            /// Waits for the queue, and fills the part `to` of these elements from the part `from`
+            /// of `host`.
+            pub fn write_rect<const N: usize>(
+                &mut self,
+                to: Rect<N>,
+                host: &[T],
+                from: Rect<N>,
+            ) -> Result<()> {
+                self.as_slice_mut().upload_rect(to, host, from)
+            }
+
+            /// Fills the part `to` of these elements from the part `from` of `source`, which has
+            /// the same queue.
+            pub fn copy_rect_from<'s, const N: usize>(
+                &mut self,
+                to: Rect<N>,
+                source: impl Into<Slice<'s, T>>,
+                from: Rect<N>,
+            ) -> Result<()> {
+                self.as_slice_mut().copy_rect(to, source.into(), from)
             }
 
             /// Copies in the elements of `source`, which has the same length and queue.

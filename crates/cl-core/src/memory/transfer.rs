@@ -1,20 +1,109 @@
 //! Copies between the host and the device, and within the device.
 //!
-//! Every transfer that touches host memory blocks, so the driver keeps no host pointer. Empty
-//! ones are skipped, because drivers refuse them.
+//! Those here that touch host memory block, so the driver keeps no host pointer. Empty ones are
+//! skipped, because drivers refuse them.
 
-use super::{Buffer, Slice, SliceMut};
+use super::{Buffer, Slice, SliceMut, staging};
 use crate::driver::call;
 use crate::{Element, Error, Queue, Result};
-use cl3::types::{CL_BLOCKING, cl_mem};
+use cl3::types::{cl_command_queue, cl_mem};
 use std::mem::MaybeUninit;
-use std::ptr::{null, null_mut};
+use std::ptr::{self, null, null_mut};
+
+/// Host memory of any elements, whose padding is not initialised.
+pub(super) type Bytes = [MaybeUninit<u8>];
 
 /// Bytes that pass through the host at a time on the way to another device.
 const CROSSING_BYTES: usize = 64 << 20;
 
-fn same_length(left: usize, right: usize) -> Result<()> {
+pub(super) fn same_length(left: usize, right: usize) -> Result<()> {
     if left == right { Ok(()) } else { Err(Error::LengthMismatch { left, right }) }
+}
+
+/// An empty vector with room for `len` elements.
+pub fn host_vec<T>(len: usize) -> Result<Vec<T>> {
+    let (mut values, requested) = (Vec::new(), len.saturating_mul(size_of::<T>()));
+    values.try_reserve_exact(len).map_err(|_| Error::OutOfHostMemory { requested })?;
+    Ok(values)
+}
+
+pub(super) fn bytes_of<T>(values: &[T]) -> &Bytes {
+    // SAFETY: any memory is valid as bytes that may be uninitialised, and elements have no cells.
+    unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) }
+}
+
+/// # Safety
+/// What is written leaves valid elements.
+pub(super) unsafe fn bytes_of_mut<T>(values: &mut [T]) -> &mut Bytes {
+    // SAFETY: the caller vouches for the writes.
+    unsafe { std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values)) }
+}
+
+/// Whether a call of the driver returns only when its copy has ended.
+#[derive(Clone, Copy)]
+pub(super) enum Blocking {
+    No = 0,
+    Yes = 1,
+}
+
+/// Queues a copy of `host` to `memory`, from byte `offset` on.
+///
+/// # Safety
+/// The range is inside `memory`, and `host` stays valid and unchanged until the copy has ended.
+pub(super) unsafe fn enqueue_write(
+    queue: cl_command_queue,
+    (memory, offset): (cl_mem, usize),
+    host: *const Bytes,
+    blocking: Blocking,
+) -> Result<()> {
+    let (blocking, bytes, host) = (blocking as u32, host.len(), host.cast());
+    if bytes == 0 {
+        return Ok(());
+    }
+    // SAFETY: the caller vouches for both ranges.
+    unsafe {
+        call!(clEnqueueWriteBuffer(
+            queue,
+            memory,
+            blocking,
+            offset,
+            bytes,
+            host,
+            0,
+            null(),
+            null_mut()
+        ))
+    }
+}
+
+/// Queues a copy to `host` of `memory`, from byte `offset` on.
+///
+/// # Safety
+/// The range is inside `memory`, and `host` stays valid and untouched until the copy has ended.
+pub(super) unsafe fn enqueue_read(
+    queue: cl_command_queue,
+    (memory, offset): (cl_mem, usize),
+    host: *mut Bytes,
+    blocking: Blocking,
+) -> Result<()> {
+    let (blocking, bytes, host) = (blocking as u32, host.len(), host.cast());
+    if bytes == 0 {
+        return Ok(());
+    }
+    // SAFETY: the caller vouches for both ranges.
+    unsafe {
+        call!(clEnqueueReadBuffer(
+            queue,
+            memory,
+            blocking,
+            offset,
+            bytes,
+            host,
+            0,
+            null(),
+            null_mut()
+        ))
+    }
 }
 
 impl<T: Element> Slice<'_, T> {
@@ -24,55 +113,42 @@ impl<T: Element> Slice<'_, T> {
         (block.raw(), start * size_of::<T>(), self.len * size_of::<T>())
     }
 
-    /// # Safety
-    /// `host` has room for the elements.
-    unsafe fn download_raw(self, host: *mut T) -> Result<()> {
-        let (queue, (memory, offset, bytes)) = (self.queue.raw(), self.region());
+    /// As `read`, to memory that need not be initialised. On success all of it is.
+    #[doc(hidden)]
+    pub fn read_uninit(self, host: &mut [MaybeUninit<T>]) -> Result<()> {
+        same_length(self.len, host.len())?;
+        let (memory, offset, bytes) = self.region();
         let _span = tracing::trace_span!("download", bytes).entered();
-        if bytes == 0 {
-            return Ok(());
-        }
-        let host = host.cast();
-        // SAFETY: the region is inside the buffer, `host` has room for it, and the call blocks.
+        // SAFETY: the region is inside the buffer, `host` is as long, and both calls block.
         unsafe {
-            call!(clEnqueueReadBuffer(
-                queue,
-                memory,
-                CL_BLOCKING,
-                offset,
-                bytes,
-                host,
-                0,
-                null(),
-                null_mut()
-            ))
+            let host = bytes_of_mut(host);
+            match staging::plan(self.queue, &[host]) {
+                Some(plan) => plan.download((memory, offset), host),
+                None => enqueue_read(self.queue.raw(), (memory, offset), host, Blocking::Yes),
+            }
         }
     }
 
     pub(super) fn download(self) -> Result<Vec<T>> {
-        let mut values = Vec::with_capacity(self.len);
-        // SAFETY: there is room, and a successful read fills it with valid elements.
-        unsafe {
-            self.download_raw(values.as_mut_ptr())?;
-            values.set_len(self.len);
-        }
+        let mut values = host_vec(self.len)?;
+        self.read_uninit(&mut values.spare_capacity_mut()[..self.len])?;
+        // SAFETY: the read filled that many.
+        unsafe { values.set_len(self.len) };
         Ok(values)
     }
 
     pub(super) fn download_to(self, host: &mut [T]) -> Result<()> {
-        same_length(self.len, host.len())?;
-        // SAFETY: the lengths are equal.
-        unsafe { self.download_raw(host.as_mut_ptr()) }
+        // SAFETY: a read, even one that fails midway, writes only bytes of valid elements. A mix
+        // of two valid elements is valid.
+        self.read_uninit(unsafe { &mut *(ptr::from_mut(host) as *mut [MaybeUninit<T>]) })
     }
 
     pub(super) fn download_one(self, index: usize) -> Result<T> {
         let one = self.get(index..=index).ok_or(Error::IndexOutOfRange { index, len: self.len })?;
-        let mut value = MaybeUninit::uninit();
-        // SAFETY: there is room for the one element, and a successful read writes a valid one.
-        unsafe {
-            one.download_raw(value.as_mut_ptr())?;
-            Ok(value.assume_init())
-        }
+        let mut value = [MaybeUninit::uninit()];
+        one.read_uninit(&mut value)?;
+        // SAFETY: the read wrote it.
+        Ok(unsafe { value[0].assume_init() })
     }
 
     pub(super) fn duplicate(self, queue: &Queue) -> Result<Buffer<T>> {
@@ -99,26 +175,30 @@ impl<T: Element> Slice<'_, T> {
 impl<T: Element> SliceMut<'_, T> {
     pub(super) fn upload(self, host: &[T]) -> Result<()> {
         same_length(self.len(), host.len())?;
-        let (queue, (memory, offset, bytes)) = (self.queue().raw(), self.0.region());
+        self.upload_bytes(&[bytes_of(host)])
+    }
+
+    /// As `write`, from `parts` laid end to end.
+    #[doc(hidden)]
+    pub fn write_parts(self, parts: &[&[T]]) -> Result<()> {
+        same_length(self.len(), parts.iter().fold(0, |sum, part| part.len().saturating_add(sum)))?;
+        self.upload_bytes(&parts.iter().map(|part| bytes_of(part)).collect::<Vec<_>>())
+    }
+
+    /// `parts` are valid elements, and together as long as the slice.
+    fn upload_bytes(self, parts: &[&Bytes]) -> Result<()> {
+        let (queue, (memory, mut offset, bytes)) = (self.queue(), self.0.region());
         let _span = tracing::trace_span!("upload", bytes).entered();
-        if bytes == 0 {
-            return Ok(());
+        if let Some(plan) = staging::plan(queue, parts) {
+            // SAFETY: the region is inside the buffer, and borrowed exclusively.
+            return unsafe { plan.upload((memory, offset), parts) };
         }
-        let host = host.as_ptr().cast();
-        // SAFETY: the region is inside the buffer, `host` is as long, and the call blocks.
-        unsafe {
-            call!(clEnqueueWriteBuffer(
-                queue,
-                memory,
-                CL_BLOCKING,
-                offset,
-                bytes,
-                host,
-                0,
-                null(),
-                null_mut()
-            ))
+        for part in parts {
+            // SAFETY: the region is inside the buffer, and the call blocks.
+            unsafe { enqueue_write(queue.raw(), (memory, offset), *part, Blocking::Yes)? };
+            offset += part.len();
         }
+        Ok(())
     }
 
     pub(super) fn copy(self, source: Slice<'_, T>) -> Result<()> {

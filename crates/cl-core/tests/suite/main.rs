@@ -5,6 +5,8 @@ mod devices;
 mod disk_cache;
 mod images;
 mod kernels;
+mod pool;
 mod profile;
 mod raw;
 mod support;
+mod transfers;
