@@ -83,13 +83,19 @@ pub enum Error {
     #[non_exhaustive]
     NoSuchKernel { name: String, available: Vec<String> },
 
-    #[error("kernel {kernel} takes {expected} arguments, but {given} were given")]
+    #[error(
+        "kernel {kernel} takes {expected} arguments, but {given} were given; a slice counts as 3"
+    )]
     #[non_exhaustive]
     ArgumentCount { kernel: String, expected: usize, given: usize },
 
     #[error("kernel {kernel} refuses argument {index}: {status}")]
     #[non_exhaustive]
     KernelArgument { kernel: String, index: usize, status: Status },
+
+    #[error("kernel {kernel} refuses argument {index}, `{parameter}`: {problem}")]
+    #[non_exhaustive]
+    ArgumentMismatch { kernel: String, index: usize, parameter: String, problem: String },
 
     #[error(transparent)]
     WorkSize(#[from] cl_worksize::Error),

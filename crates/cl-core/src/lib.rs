@@ -3,15 +3,15 @@
 //! OpenCL is loaded when the program runs, so building needs no SDK.
 //!
 //! ```
-//! use cl_core::{Arg, NdRange, Program, Queue};
+//! use cl_core::{Arg, Program, Queue};
 //!
 //! let queue = Queue::best()?;
 //! let mut values = queue.upload(&[1u32, 2, 3])?;
 //!
 //! let source = "kernel void scale(global uint *v, uint by) { v[get_global_id(0)] *= by; }";
 //! let scale = Program::builder(source).build(queue.device())?.kernel("scale")?;
-//! let range = NdRange::new(values.len())?;
-//! // SAFETY: the arguments match the kernel, and each work-item stays at its own element.
+//! let range = scale.range(values.len())?;
+//! // SAFETY: each work-item stays at its own element.
 //! unsafe { scale.launch(&queue, &range, &[Arg::buffer_mut(&mut values), Arg::value(10u32)])? };
 //!
 //! assert_eq!(values.to_vec()?, [10, 20, 30]);

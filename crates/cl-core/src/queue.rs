@@ -101,7 +101,7 @@ impl Commands {
     /// PoCL 3 aborts now and then when several command queues launch one kernel at once, so there
     /// all queues of a device share one. That only orders more than was asked for.
     fn for_device(device: Device, profiled: bool) -> Result<Arc<Self>> {
-        if !device.platform_version().contains("PoCL 3.") {
+        if !device.is_pocl_3() {
             return Self::new(device, profiled).map(Arc::new);
         }
         let shared = device.extension_state().get::<Mutex<Weak<Self>>>();

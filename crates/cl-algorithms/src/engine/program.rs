@@ -103,7 +103,8 @@ impl Blueprint<'_> {
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&source);
         let name = format!("{:?}-{}-{hash:016x}.cl", self.engine, layout.strategy).to_lowercase();
         dump(&name, &source)?;
-        let program = Program::builder(source).name(&name).exact_division().build(device)?;
+        let program =
+            Program::builder(source).name(&name).exact_division().unchecked().build(device)?;
         let names = program.kernel_names()?;
         let kernels = names.iter().map(|name| program.kernel(name)).collect::<Result<_>>()?;
         Ok(Compiled { layout, kernels, can_fault: generator.can_fault() })

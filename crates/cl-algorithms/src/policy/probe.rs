@@ -37,7 +37,7 @@ fn answers(device: Device, lanes: usize) -> Result<Vec<[u32; 4]>> {
     let group = lanes * SUB_GROUPS;
     let core = cl_kernels::sub_group::core(Backend::Native, lanes, group);
     let program = Program::builder(core + cl_kernels::algorithms::PROBE).name("probe.cl");
-    let kernel = program.build(device)?.kernel("probe")?;
+    let kernel = program.unchecked().build(device)?.kernel("probe")?;
     let queue = Queue::new(device)?;
     let mut found = queue.zeroed(group)?;
     let range = NdRange::new(group)?.with_local(group)?;

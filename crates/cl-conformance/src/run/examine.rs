@@ -48,7 +48,7 @@ pub(super) fn examine(
 
 /// An error is the build log.
 fn build(source: &Source, device: Device) -> Result<Kernel, String> {
-    let builder = Program::builder(&source.text).name("check.cl").uncached();
+    let builder = Program::builder(&source.text).name("check.cl").uncached().unchecked();
     let builder =
         source.language.into_iter().fold(builder, |builder, version| builder.language(version));
     builder.build(device).and_then(|program| program.kernel("check")).map_err(|error| match error {

@@ -137,6 +137,10 @@ impl Device {
         self.platform_name() == "Oclgrind"
     }
 
+    pub(crate) fn is_pocl_3(self) -> bool {
+        self.platform_version().contains("PoCL 3.")
+    }
+
     /// This device as if it were a poorer one, to test what the others cannot show. It is never freed.
     #[doc(hidden)]
     pub fn restricted(self, lacking: &[Feature], group_limit: usize, local_memory: usize) -> Self {

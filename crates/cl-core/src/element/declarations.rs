@@ -1,17 +1,31 @@
 //! C declarations for [`Type`]s.
 
+use super::identifier::is_reserved;
 use super::{Field, Scalar, Struct, Type};
 use std::collections::HashMap;
 
 /// The `typedef`s of one program, each after those it needs.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Declarations {
     names: HashMap<Type, String>,
     source: String,
     uses_f64: bool,
+    /// Starts each name.
+    prefix: String,
+    /// Whether people will use the types, so that fields have their Rust names and bare arrays.
+    for_users: bool,
 }
 
 impl Declarations {
+    /// Declarations that can share a program with others.
+    pub fn with_prefix(prefix: &str) -> Self {
+        Self { prefix: prefix.into(), ..Self::default() }
+    }
+
+    pub(crate) fn for_users() -> Self {
+        Self { for_users: true, ..Self::with_prefix("clkit_") }
+    }
+
     /// The C name of `ty`, which is declared if it has to be.
     pub fn name(&mut self, ty: &Type) -> String {
         if let Some(name) = self.names.get(ty) {
@@ -26,11 +40,11 @@ impl Declarations {
             Type::Array(item, len) => format!("{{ {} item[{len}]; }}", self.name(item)),
             Type::Struct(shape) if ty.has_host_layout() => self.host_struct(shape),
             Type::Struct(shape) => {
-                let members = shape.fields.iter().enumerate().map(|field| self.member(field));
+                let members = (0..shape.fields.len()).map(|position| self.member(shape, position));
                 format!("{{ {}}}", members.collect::<String>())
             }
         };
-        let name = format!("Type{}", self.names.len());
+        let name = format!("{}Type{}", self.prefix, self.names.len());
         self.source += &format!("typedef struct {body} {name};\n");
         self.names.insert(ty.clone(), name.clone());
         name
@@ -51,8 +65,35 @@ impl Declarations {
         scalar.c_name()
     }
 
-    fn member(&mut self, (position, field): (usize, &Field)) -> String {
-        format!("{} {}; ", self.name(&field.ty), Field::c_name(position))
+    pub(super) fn field_name(&self, shape: &Struct, position: usize) -> String {
+        let mut name = shape.fields[position].name.to_owned();
+        if !self.for_users {
+            return Field::c_name(position);
+        } else if name.starts_with(|c: char| c.is_ascii_digit()) {
+            name.insert(0, '_');
+        } else if is_reserved(&name) {
+            while shape.fields.iter().any(|field| field.name == name) {
+                name.push('_');
+            }
+        }
+        name
+    }
+
+    /// The item and the length, if a field of type `ty` is a C array with no struct around it.
+    pub(super) fn bare_array<'a>(&self, ty: &'a Type) -> Option<(&'a Type, usize)> {
+        match ty {
+            Type::Array(item, len) if self.for_users => Some((item, *len)),
+            _ => None,
+        }
+    }
+
+    fn member(&mut self, shape: &Struct, position: usize) -> String {
+        let (mut ty, mut declarator) =
+            (&shape.fields[position].ty, self.field_name(shape, position));
+        while let Some((item, len)) = self.bare_array(ty) {
+            (ty, declarator) = (item, format!("{declarator}[{len}]"));
+        }
+        format!("{} {declarator}; ", self.name(ty))
     }
 
     /// Members in the order of their offsets, with the gaps between them spelled out.
@@ -63,9 +104,9 @@ impl Declarations {
         let mut end = 0;
         for (position, field) in fields {
             if field.offset > end {
-                members += &format!("uchar gap{end}[{}]; ", field.offset - end);
+                members += &format!("uchar {}gap{end}[{}]; ", self.prefix, field.offset - end);
             }
-            members += &self.member((position, field));
+            members += &self.member(shape, position);
             end = field.offset + field.ty.c_size();
         }
         format!("__attribute__((aligned({}))) {{ {members}}}", shape.align)

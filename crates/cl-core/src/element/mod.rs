@@ -1,10 +1,13 @@
 //! The Rust types that exist on a device.
 
+mod constant;
 mod declarations;
+mod identifier;
 mod types;
 pub mod vector;
 
 pub use declarations::Declarations;
+pub(crate) use identifier::is_identifier;
 pub use types::{Field, Scalar, Struct, Type};
 
 use half::{bf16, f16};

@@ -5,7 +5,7 @@
 
 use super::shared::Lent;
 use crate::driver::{Called, Handle, call, lock, number};
-use crate::environment::parsed_variable;
+use crate::environment::bytes_variable;
 use crate::{Device, Error, Queue, Result};
 use cl3::memory as driver;
 use cl3::types::cl_mem;
@@ -92,7 +92,7 @@ pub struct Block {
 impl Pool {
     pub(crate) fn new(device: Device) -> Result<Arc<Self>> {
         let limit = memory_of(device);
-        let pool_limit = parsed_variable("CLKIT_POOL_LIMIT")?.unwrap_or(limit / 4);
+        let pool_limit = bytes_variable("CLKIT_POOL_LIMIT")?.unwrap_or(limit / 4);
         let usage = MemoryUsage { limit, ..MemoryUsage::default() };
         let state = Mutex::new(State { free: VecDeque::new(), pool_limit, usage });
         let pool = Arc::new(Self { device, state });

@@ -1,180 +1,212 @@
 //! From source to a program, through the caches.
 
-use super::disk_cache::Entry;
-use super::{Built, Program};
+use super::disk_cache::{self, DiskCache};
+use super::includes::Includes;
+use super::search_path::SearchPath;
+use super::{Built, Program, ProgramBuilder, Signatures, log};
 use crate::driver::{Called, Handle, lock, text};
 use crate::environment::switch_variable;
-use crate::{Device, Error, Feature, Result, Version};
+use crate::{Device, Error, Feature, Result};
 use cl3::error_codes::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS};
 use cl3::program as driver;
 use std::collections::HashMap;
-use std::ffi::{CStr, CString};
+use std::ffi::CString;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Weak};
 
 /// The programs of a device that are still in use. Each has a lock of its own, so that threads
 /// build different programs at once and the same program only once.
 type Live = Mutex<HashMap<u128, Arc<Mutex<Weak<Built>>>>>;
 
-/// The source and options of a [`Program`].
-///
-/// A program that is still in use is shared, and binaries are kept on disk: under
-/// `CLKIT_CACHE_DIR`, or else in the user's cache folder. A source with an `#include` is always
-/// compiled, since the file may have changed. `CLKIT_STRICT_BUILD=1` turns warnings into errors.
-#[derive(Clone, Debug)]
-#[must_use = "nothing is built until `build` is called"]
-pub struct ProgramBuilder {
-    source: String,
-    name: String,
-    options: Vec<String>,
-    exact_division: bool,
-    cached: bool,
+pub(super) fn build(builder: &ProgramBuilder, device: Device) -> Result<Program> {
+    if builder.declarations.uses_f64() {
+        device.require(Feature::Fp64)?;
+    }
+    let job = Job::new(builder, device)?;
+    let mut options = builder.options.iter().flat_map(|option| option.split_whitespace());
+    let includes_unseen =
+        options.any(|option| option.starts_with("-I") || option.starts_with("-i"));
+    if !builder.cached || includes_unseen || job.includes.is_partial {
+        return job.compile();
+    }
+
+    let (key, disk) = (job.key(), DiskCache::open()?);
+    let slot = {
+        let live = device.extension_state().get::<Live>();
+        let mut live = lock(&live);
+        live.retain(|_, slot| Arc::strong_count(slot) > 1 || lock(slot).strong_count() > 0);
+        live.entry(key).or_default().clone()
+    };
+    let mut slot = lock(&slot);
+    if let Some(built) = slot.upgrade() {
+        return Ok(Program(built));
+    }
+    let program = match disk.as_ref().and_then(|disk| job.load(&disk.read(key)?)) {
+        Some(program) => program,
+        None => {
+            let program = job.compile()?;
+            // The compiler may have read a file that was saved after the key was made.
+            if Job::new(builder, device)?.includes != job.includes {
+                return Ok(program);
+            }
+            if let Some(disk) = disk
+                && let Some(stored) = stored(&program)
+            {
+                disk.write(key, &stored);
+            }
+            program
+        }
+    };
+    *slot = Arc::downgrade(&program.0);
+    Ok(program)
 }
 
-impl ProgramBuilder {
-    pub(super) fn new(source: String) -> Self {
-        let name = "program.cl".into();
-        Self { source, name, options: Vec::new(), exact_division: false, cached: true }
-    }
+/// What the driver is given.
+struct Job<'a> {
+    builder: &'a ProgramBuilder,
+    device: Device,
+    source: String,
+    /// Without those for `folders`.
+    options: String,
+    folders: Vec<PathBuf>,
+    includes: Includes,
+}
 
-    /// The file name that build errors give.
-    pub fn name(mut self, name: &str) -> Self {
-        self.name = name.replace(|c: char| c.is_control() || c == '"' || c == '\\', "_");
-        self
-    }
-
-    /// The version of OpenCL C. Drivers default to 1.2.
-    pub fn language(self, version: Version) -> Self {
-        self.option(format!("-cl-std=CL{version}"))
-    }
-
-    /// Rounds `float` division and square root correctly, on devices that can.
-    pub fn exact_division(mut self) -> Self {
-        self.exact_division = true;
-        self
-    }
-
-    /// Passes an option to the driver's compiler as it is.
-    pub fn option(mut self, option: impl Into<String>) -> Self {
-        self.options.push(option.into());
-        self
-    }
-
-    /// Compiles the source whatever the caches hold, and keeps nothing in them.
-    pub fn uncached(mut self) -> Self {
-        self.cached = false;
-        self
-    }
-
-    /// Builds the program for `device`.
-    pub fn build(&self, device: Device) -> Result<Program> {
-        let _span = tracing::debug_span!("build", name = self.name).entered();
+impl<'a> Job<'a> {
+    fn new(builder: &'a ProgramBuilder, device: Device) -> Result<Self> {
         let strict = switch_variable("CLKIT_STRICT_BUILD")?;
-        let options = self.all_options(device, strict)?;
         // Some compilers print warnings to the process's stderr.
         let quiet = if strict { "" } else { "#pragma clang diagnostic ignored \"-Weverything\"\n" };
-        let source = format!("{quiet}#line 1 \"{}\"\n{}", self.name, self.source);
-        let program = |handle, from_disk| {
-            Program(Arc::new(Built { handle, device, name: self.name.clone(), from_disk }))
-        };
-        if !self.cached || has_include(&self.source) {
-            return Ok(program(self.compile(device, &source, &options)?, false));
+        let mut source = String::from(quiet);
+        for (name, code) in builder.parts().into_iter().filter(|(_, code)| !code.is_empty()) {
+            source += &format!("#line 1 \"{name}\"\n{code}\n");
+        }
+        if source.contains('\0') {
+            return Err(holds_nul("source"));
         }
 
-        let entry = Entry::new(device, &source, &options);
-        let slot = {
-            let live = device.extension_state().get::<Live>();
-            let mut live = lock(&live);
-            live.retain(|_, slot| Arc::strong_count(slot) > 1 || lock(slot).strong_count() > 0);
-            live.entry(entry.key()).or_default().clone()
-        };
-        let mut slot = lock(&slot);
-        if let Some(built) = slot.upgrade() {
-            return Ok(Program(built));
+        let own = builder.folder.iter().filter(|_| source.contains("include"));
+        let absolute = |folder: &PathBuf| std::path::absolute(folder).unwrap_or(folder.clone());
+        let folders = Vec::from_iter(own.chain(&builder.include_dirs).map(absolute));
+        let includes = Includes::of(&source, &folders);
+        if !includes.files.is_empty() {
+            // In the source, because a driver's own cache may look at nothing else.
+            let files = includes.files.iter().flat_map(|(path, text)| [path, text]);
+            source += &format!("\n// {:032x}\n", disk_cache::hash(files.map(String::as_bytes)));
         }
-        let built = match entry.read().and_then(|binary| load(device, &binary, &options)) {
-            Some(handle) => program(handle, true),
-            None => {
-                let handle = self.compile(device, &source, &options)?;
-                if let Some(binary) = binary(&handle) {
-                    entry.write(&binary);
-                }
-                program(handle, false)
-            }
-        };
-        *slot = Arc::downgrade(&built.0);
-        Ok(built)
-    }
 
-    fn all_options(&self, device: Device, strict: bool) -> Result<CString> {
-        let exact = self.exact_division && device.supports(Feature::ExactDivision);
+        let exact = builder.exact_division && device.supports(Feature::ExactDivision);
         let implied = [
             ("-cl-fp32-correctly-rounded-divide-sqrt", exact),
+            ("-cl-kernel-arg-info", builder.checked),
             ("-cl-opt-disable", device.is_oclgrind()),
             ("-Werror", strict),
         ];
-        let implied = implied.into_iter().filter_map(|(option, on)| on.then_some(option));
-        let options: Vec<_> = self.options.iter().map(String::as_str).chain(implied).collect();
-        CString::new(options.join(" ")).map_err(|_| Error::InvalidArgument {
-            name: "option",
-            problem: "it holds a NUL character".into(),
-        })
+        let mut options = builder.options.clone();
+        options.extend(implied.into_iter().filter(|(_, on)| *on).map(|(option, _)| option.into()));
+        Ok(Self { builder, device, source, options: options.join(" "), folders, includes })
     }
 
-    fn compile(&self, device: Device, source: &str, options: &CStr) -> Result<Handle> {
-        let _span = tracing::info_span!("compile", name = self.name).entered();
+    fn key(&self) -> u128 {
+        let device = self.device;
+        // Different Rust types can have one C declaration.
+        let more = format!("{:?} {:?}", self.builder.declared, self.folders);
+        let identity = [
+            device.platform_name(),
+            device.platform_version(),
+            device.name(),
+            device.driver_version(),
+            &self.source,
+            &self.options,
+            &more,
+        ];
+        disk_cache::hash(identity.map(str::as_bytes))
+    }
+
+    fn program(&self, handle: Handle, signatures: Signatures, from_disk: bool) -> Program {
+        let (name, declared) = (self.builder.name.clone(), self.builder.declared.clone());
+        Program(Arc::new(Built {
+            handle,
+            device: self.device,
+            name,
+            signatures,
+            declared,
+            from_disk,
+        }))
+    }
+
+    fn run_compiler(&self, program: &Handle, search: &SearchPath) -> Result<()> {
+        let options = CString::new(self.options.clone() + &search.options);
+        let options = options.map_err(|_| holds_nul("option"))?;
+        let devices = [self.device.id()];
+        driver::build_program(program.raw(), &devices, &options, None, std::ptr::null_mut())
+            .called("clBuildProgram")
+    }
+
+    fn compile(&self) -> Result<Program> {
+        let _span = tracing::info_span!("compile", name = self.builder.name).entered();
+        let search = SearchPath::new(self.device, &self.folders)?;
         // cl3 reads past its argument when it is given more than one string.
-        let raw = driver::create_program_with_source(device.context()?, &[source])
+        let handle = driver::create_program_with_source(self.device.context()?, &[&self.source])
+            // SAFETY: the program is new, so its one reference is ours.
+            .map(|raw| unsafe { Handle::new(raw, driver::release_program) })
             .called("clCreateProgramWithSource")?;
-        // SAFETY: the program is new, so its one reference is ours.
-        let handle = unsafe { Handle::new(raw, driver::release_program) };
-        match driver::build_program(raw, &[device.id()], options, None, std::ptr::null_mut()) {
-            Err(code @ (CL_BUILD_PROGRAM_FAILURE | CL_INVALID_BUILD_OPTIONS)) => {
-                let log =
-                    driver::get_program_build_data(raw, device.id(), driver::CL_PROGRAM_BUILD_LOG);
-                let mut log = self.quote_source(&text(log.unwrap_or_default()));
-                if code == CL_INVALID_BUILD_OPTIONS {
-                    log += &format!("the driver refuses the options {options:?}");
-                }
-                Err(Error::Build { name: self.name.clone(), device: device.to_string(), log })
+        self.run_compiler(&handle, &search)
+            .map_err(|error| self.explain(&handle, &search, error))?;
+        let signatures =
+            if self.builder.checked { Signatures::query(&handle)? } else { Signatures::default() };
+        Ok(self.program(handle, signatures, false))
+    }
+
+    fn explain(&self, program: &Handle, search: &SearchPath, error: Error) -> Error {
+        let Error::Driver { status, .. } = error else { return error };
+        let remark = match status.code() {
+            CL_BUILD_PROGRAM_FAILURE => String::new(),
+            CL_INVALID_BUILD_OPTIONS => {
+                format!("the driver refuses the options {:?}", self.options)
             }
-            result => result.called("clBuildProgram").map(|()| handle),
-        }
-    }
-
-    /// Adds the source line to each message of a compiler that does not show it.
-    fn quote_source(&self, log: &str) -> String {
-        let place = format!("{}:", self.name);
-        let quoted = |message: &str| {
-            let number: usize = message.split_once(&place)?.1.split(':').next()?.parse().ok()?;
-            let line = self.source.lines().nth(number.checked_sub(1)?)?.trim();
-            (!log.contains(line)).then(|| format!("{number:>5} | {line}\n"))
+            _ => return error,
         };
-        log.lines().map(|line| format!("{line}\n{}", quoted(line).unwrap_or_default())).collect()
+        let (program, device) = (program.raw(), self.device);
+        let log =
+            driver::get_program_build_data(program, device.id(), driver::CL_PROGRAM_BUILD_LOG);
+        let log =
+            log::follow_line_marks(&search.restore(text(log.unwrap_or_default())), &self.source);
+        let included = self.includes.files.iter().map(|(path, text)| (&**path, &**text));
+        let log = log::quote(&log, &Vec::from_iter(included.chain(self.builder.parts()))) + &remark;
+        Error::Build { name: self.builder.name.clone(), device: device.to_string(), log }
+    }
+
+    /// `None` if the driver refuses the binary, which only means that the source is compiled again.
+    fn load(&self, stored: &[u8]) -> Option<Program> {
+        let _span = tracing::debug_span!("load").entered();
+        let (signatures, binary) = Signatures::decode(stored)?;
+        // SAFETY: this driver wrote the binary, as its key and checksum show. The new program's
+        // reference is ours.
+        let handle = unsafe {
+            driver::create_program_with_binary(
+                self.device.context().ok()?,
+                &[self.device.id()],
+                &[binary],
+            )
+            .map(|raw| Handle::new(raw, driver::release_program))
+            .called("clCreateProgramWithBinary")
+            .ok()?
+        };
+        self.run_compiler(&handle, &SearchPath::default()).ok()?;
+        Some(self.program(handle, signatures, true))
     }
 }
 
-fn has_include(source: &str) -> bool {
-    let mut directives = source.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
-    directives.any(|directive| directive.trim_start().starts_with("include"))
-}
-
-fn binary(program: &Handle) -> Option<Vec<u8>> {
-    let binaries = driver::get_program_info(program.raw(), driver::CL_PROGRAM_BINARIES).ok()?;
+/// The signatures, and then the binary.
+fn stored(program: &Program) -> Option<Vec<u8>> {
+    let binaries = driver::get_program_info(program.0.handle.raw(), driver::CL_PROGRAM_BINARIES);
     // There is one for each device of the context, and only one was built.
-    Vec::<Vec<u8>>::from(binaries).into_iter().find(|binary| !binary.is_empty())
+    let binary =
+        Vec::<Vec<u8>>::from(binaries.ok()?).into_iter().find(|binary| !binary.is_empty())?;
+    Some([program.0.signatures.encode(), binary].concat())
 }
 
-/// `None` if the driver refuses the binary, which only means that the source is compiled again.
-fn load(device: Device, binary: &[u8], options: &CStr) -> Option<Handle> {
-    let _span = tracing::debug_span!("load").entered();
-    // SAFETY: this driver wrote the binary, as its key and checksum show. The new program's
-    // reference is ours.
-    let handle = unsafe {
-        let context = device.context().ok()?;
-        let raw = driver::create_program_with_binary(context, &[device.id()], &[binary]).ok()?;
-        Handle::new(raw, driver::release_program)
-    };
-    driver::build_program(handle.raw(), &[device.id()], options, None, std::ptr::null_mut())
-        .ok()?;
-    Some(handle)
+fn holds_nul(name: &'static str) -> Error {
+    Error::InvalidArgument { name, problem: "it holds a NUL character".into() }
 }

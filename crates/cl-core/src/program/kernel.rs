@@ -1,5 +1,6 @@
 //! Kernels and their launch.
 
+use super::parameter::Parameter;
 use super::{Arg, Program};
 use crate::driver::{Called, Handle, call, lock, number, numbers};
 use crate::profile::Label;
@@ -16,6 +17,8 @@ pub struct Kernel {
     program: Program,
     label: Arc<Label>,
     arguments: usize,
+    /// Empty if the signature is not known.
+    parameters: Vec<Parameter>,
     limits: Limits,
     required_size: Option<WorkSize>,
     local_memory: usize,
@@ -31,7 +34,9 @@ impl Kernel {
         let arguments = driver::get_kernel_data(handle.raw(), driver::CL_KERNEL_NUM_ARGS);
         let per_group = number(of_group(driver::CL_KERNEL_WORK_GROUP_SIZE)?);
         let multiple = number(of_group(driver::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?);
+        let signature = program.0.signatures.of(name).iter();
         Ok(Self {
+            parameters: signature.map(|one| Parameter::new(one, &program.0.declared)).collect(),
             label: Arc::new(Label { kernel: name.into(), program: program.0.name.clone() }),
             arguments: number::<u32>(arguments.called("clGetKernelInfo")?) as usize,
             limits: Limits::new(device.limits().per_dimension(), per_group)
@@ -71,15 +76,55 @@ impl Kernel {
         self.local_memory
     }
 
+    /// Exactly `global` work-items, in the largest groups that divide them and suit this kernel.
+    /// It is an error if the kernel requires a local size that does not divide them.
+    pub fn range(&self, global: impl Into<WorkSize>) -> Result<NdRange> {
+        let global = global.into();
+        let local =
+            self.required_in(global)?.unwrap_or_else(|| global.to_local_work_size(&self.limits));
+        Ok(NdRange::new(global)?.with_local(local)?)
+    }
+
+    /// At least `global` work-items, rounded up to whole groups that suit this kernel. The kernel
+    /// must do nothing in those past the end.
+    pub fn padded_range(&self, global: impl Into<WorkSize>) -> Result<NdRange> {
+        let global = global.into();
+        let Some(local) = self.required_in(global)? else {
+            return Ok(global.to_padded_range(&self.limits)?);
+        };
+        let sides = global.sizes().iter().zip(local.sizes());
+        let padded = sides.map(|(size, side)| size.checked_next_multiple_of(*side));
+        let padded = padded.collect::<Option<Vec<_>>>().ok_or(cl_worksize::Error::Overflow)?;
+        Ok(NdRange::new(WorkSize::try_from(&padded[..])?)?.with_local(local)?)
+    }
+
+    /// The required local size, in the dimensions of `global`.
+    fn required_in(&self, global: WorkSize) -> Result<Option<WorkSize>> {
+        let Some(required) = self.required_size else { return Ok(None) };
+        let (used, unused) = required.sizes().split_at(global.dimensions());
+        if unused.iter().any(|side| *side > 1) {
+            let problem =
+                format!("it has too few dimensions for the required groups of {required}");
+            return Err(Error::InvalidArgument { name: "global", problem });
+        }
+        Ok(Some(used.try_into()?))
+    }
+
     /// Queues the kernel over `range`. An empty range launches nothing.
     ///
+    /// The arguments are checked against the kernel's signature: their number and kinds, that what
+    /// it may write is given as `_mut`, and the types that are built in or
+    /// [declared](crate::ProgramBuilder::declare). Local memory must fit the device.
+    ///
     /// # Safety
-    /// - Each argument has the kind and type of its parameter.
-    /// - The kernel stays inside its arguments, has no data race, and writes only to those given
-    ///   with [`Arg::buffer_mut`] or [`Arg::image_mut`].
+    /// - An argument for a type that the source itself declares, or for `void`, has the layout that
+    ///   the kernel expects.
+    /// - The kernel stays inside its arguments, has no data race, and writes only to those that
+    ///   were given as `_mut`.
     /// - It writes only valid values: a `bool` is 0 or 1.
     pub unsafe fn launch(&self, queue: &Queue, range: &NdRange, args: &[Arg<'_>]) -> Result<()> {
         let _span = tracing::trace_span!("launch", kernel = self.name()).entered();
+        let args = &*Arg::spread(args);
         self.check(queue, args)?;
         if range.is_empty() {
             return Ok(());
@@ -145,6 +190,20 @@ impl Kernel {
         if let Some(other) = args.iter().filter_map(Arg::device).find(|&d| d != queue.device()) {
             let problem = format!("it was made for {other}, not {}", queue.device());
             return Err(Error::InvalidArgument { name: "sampler", problem });
+        }
+        for (index, (parameter, arg)) in self.parameters.iter().zip(args).enumerate() {
+            if let Some(problem) = parameter.objection(arg) {
+                let (kernel, parameter) = (self.name().into(), parameter.declaration.clone());
+                return Err(Error::ArgumentMismatch { kernel, index, parameter, problem });
+            }
+        }
+        // PoCL aborts when it is given too much.
+        let given = args.iter().map(Arg::local_bytes).fold(0, usize::saturating_add);
+        let (needed, limit) =
+            (given.saturating_add(self.local_memory), queue.device().local_memory());
+        if given > 0 && needed > limit {
+            let (needed, limit) = (needed as u64, limit as u64);
+            return Err(Error::LimitExceeded { what: "bytes of local memory", needed, limit });
         }
         Ok(())
     }

@@ -2,8 +2,10 @@
 
 use crate::support::*;
 use cl_core::{Arg, NdRange, Program, Result};
-use std::path::Path;
-use std::process::Stdio;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::UNIX_EPOCH;
 
 const TEST: &str = "disk_cache::binaries_are_reused_only_while_they_are_right";
 
@@ -14,26 +16,38 @@ fn build_and_run() -> Result<()> {
     let source = "kernel void put(global int *out) { *out = VALUE; }";
     let program = Program::builder(source).option(option).build(queue.device())?;
     let mut out = queue.zeroed::<i32>(1)?;
-    // SAFETY: one work-item writes the one element.
+    let (put, range) = (program.kernel("put")?, NdRange::new(1)?);
+    // SAFETY: the first launch is refused. In the second, one work-item writes the one element.
     unsafe {
-        program.kernel("put")?.launch(&queue, &NdRange::new(1)?, &[Arg::buffer_mut(&mut out)])?
-    };
+        assert_refused(put.launch(&queue, &range, &[Arg::value(1u64)]), "`global int *out`");
+        put.launch(&queue, &range, &[Arg::buffer_mut(&mut out)])?;
+    }
     let origin = if program.is_from_disk_cache() { "loaded" } else { "compiled" };
     println!("{origin} and wrote {}", out.read_at(0)?);
     Ok(())
 }
 
+/// Runs [`build_and_run`] in a new process.
+fn command(cache: &Path, value: &str) -> Command {
+    let mut command = child(TEST);
+    command.env("CLKIT_CACHE_DIR", cache).env("VALUE", value).env_remove("CLKIT_CACHE_LIMIT");
+    command
+}
+
+fn files(cache: &Path) -> Vec<PathBuf> {
+    cache.join("programs").read_dir().unwrap().map(|file| file.unwrap().path()).collect()
+}
+
 #[test]
 fn binaries_are_reused_only_while_they_are_right() {
     if is_child() {
-        return build_and_run().unwrap();
+        if std::env::var_os("DIE").is_some() {
+            // The event comes between the write and the rename, and `exit` runs no destructor.
+            listen("cl_core::program::disk_cache", |_| std::process::exit(9));
+        }
+        return build_and_run().unwrap_or_else(|error| println!("{error}"));
     }
     let folder = tempfile::tempdir().unwrap();
-    let command = |cache: &Path, value: &str| {
-        let mut command = child(TEST);
-        command.env("CLKIT_CACHE_DIR", cache).env("VALUE", value);
-        command
-    };
     let run = |value| printed(&mut command(folder.path(), value));
 
     let start = |()| command(folder.path(), "7").stdout(Stdio::piped()).spawn().unwrap();
@@ -43,7 +57,7 @@ fn binaries_are_reused_only_while_they_are_right() {
     }
     assert!(run("7").contains("loaded and wrote 7"));
 
-    let entry = folder.path().join("programs").read_dir().unwrap().next().unwrap().unwrap().path();
+    let entry = files(folder.path()).remove(0);
     let whole = std::fs::read(&entry).unwrap();
     let mut flipped = whole.clone();
     flipped[whole.len() / 2] ^= 1;
@@ -57,13 +71,59 @@ fn binaries_are_reused_only_while_they_are_right() {
 }
 
 #[test]
-fn a_changed_include_is_compiled_again() -> Result<()> {
-    let (queue, folder) = (queue(), tempfile::tempdir().unwrap());
-    let source = "#include \"name.h\"\nkernel void NAME(global int *out) { *out = 1; }";
-    for name in ["first", "second"] {
-        std::fs::write(folder.path().join("name.h"), format!("#define NAME {name}\n")).unwrap();
-        let builder = Program::builder(source).option(format!("-I{}", folder.path().display()));
-        assert_eq!(builder.build(queue.device())?.kernel_names()?, [name]);
+fn the_entries_used_longest_ago_make_room() {
+    let folder = tempfile::tempdir().unwrap();
+    let run =
+        |value, limit: &str| printed(command(folder.path(), value).env("CLKIT_CACHE_LIMIT", limit));
+    assert!(run("7", "0").contains("compiled") && !folder.path().join("programs").exists());
+    assert!(run("7", "10 B").contains("compiled") && files(folder.path()).is_empty());
+    run("7", "1 GiB");
+    let size = files(folder.path())[0].metadata().unwrap().len();
+    let room_for_two = format!("{}k", size as f64 * 2.5 / 1024.0);
+    let notes = folder.path().join("programs/abc.bin");
+    std::fs::write(&notes, vec![0; 3 * size as usize]).unwrap();
+    File::options().write(true).open(&notes).unwrap().set_modified(UNIX_EPOCH).unwrap();
+
+    run("8", &room_for_two);
+    assert!(run("7", &room_for_two).contains("loaded"));
+    run("9", &room_for_two);
+    assert!(notes.exists() && files(folder.path()).len() == 3);
+    assert!(run("7", &room_for_two).contains("loaded"));
+    assert!(run("8", &room_for_two).contains("compiled"));
+    assert!(run("7", "plenty").contains(r#"CLKIT_CACHE_LIMIT is set to "plenty": use a size"#));
+}
+
+#[test]
+fn a_process_that_dies_while_it_writes_leaves_no_entry() {
+    let folder = tempfile::tempdir().unwrap();
+    let dying = command(folder.path(), "7").env("DIE", "1").output().unwrap();
+    assert_eq!(dying.status.code(), Some(9));
+    let [torn] = files(folder.path()).try_into().unwrap();
+    let file = File::options().write(true).open(&torn).unwrap();
+    file.set_len(100).unwrap();
+    assert!(printed(&mut command(folder.path(), "7")).contains("compiled and wrote 7"));
+    assert!(torn.exists(), "a file this new may be another process's");
+
+    file.set_modified(UNIX_EPOCH).unwrap();
+    assert!(printed(&mut command(folder.path(), "8")).contains("compiled and wrote 8"));
+    assert!(!torn.exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn the_cache_is_private_and_found_as_it_was_typed() {
+    use std::os::unix::fs::PermissionsExt;
+    let home = tempfile::tempdir().unwrap();
+    let typed = Path::new(" \"~/my cache\"\r");
+    let run = || printed(command(typed, "7").env("HOME", home.path()));
+    run();
+    let cache = home.path().join("my cache");
+    let (folder, entry) = (cache.join("programs"), files(&cache).remove(0));
+    let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!((mode(&folder), mode(&entry)), (0o700, 0o600));
+    assert!(run().contains("loaded"));
+    for path in [entry, folder] {
+        std::fs::set_permissions(path, PermissionsExt::from_mode(0o777)).unwrap();
+        assert!(run().contains("compiled and wrote 7"));
     }
-    Ok(())
 }

@@ -35,15 +35,15 @@ fn a_kernel_runs_over_a_fitted_range_with_an_offset() -> Result<()> {
 fn wrong_launches_are_named() -> Result<()> {
     let (queue, other) = (queue(), queue());
     let (kernel, range) = (place(&queue)?, NdRange::new(1)?);
-    let (ours, theirs) = (queue.zeroed::<u32>(1)?, other.zeroed::<u32>(1)?);
+    let (mut ours, mut theirs) = (queue.zeroed::<u32>(1)?, other.zeroed::<u32>(1)?);
     let launch = |buffer, width| {
         // SAFETY: each of these launches is refused before it starts.
         unsafe {
-            kernel.launch(&queue, &range, &[Arg::buffer(buffer), width, Arg::local::<u32>(1)])
+            kernel.launch(&queue, &range, &[Arg::buffer_mut(buffer), width, Arg::local::<u32>(1)])
         }
     };
-    assert_refused(launch(&theirs, Arg::value(1u32)), "different queues");
-    assert_refused(launch(&ours, Arg::value(1u8)), "place refuses argument 1");
+    assert_refused(launch(&mut theirs, Arg::value(1u32)), "different queues");
+    assert_refused(launch(&mut ours, Arg::value(1u8)), "place refuses argument 1");
     // SAFETY: as above.
     assert_refused(unsafe { kernel.launch(&queue, &range, &[]) }, "takes 3 arguments, but 0");
     assert_refused(kernel.program().kernel("plaice"), "it has: place");
@@ -58,4 +58,29 @@ fn a_build_error_shows_the_file_and_the_line() {
     assert_refused(outcome.clone(), "mine.cl:2");
     assert_refused(outcome, "out[0] = missing + 1;");
     assert_refused(Program::builder(SOURCE).option("-D A=\0").build(device), "NUL");
+}
+
+#[test]
+fn ranges_are_fitted_to_the_kernel() -> Result<()> {
+    let queue = queue();
+    let free = place(&queue)?;
+    let exact = free.range((1009, 6))?;
+    assert_eq!(exact.global(), (1009, 6).into());
+    assert!(exact.local().unwrap().linear()? <= free.limits().per_group());
+    let padded = free.padded_range(100_003)?;
+    assert!(padded.global().width() > 100_003 && padded.local().unwrap().width() > 1);
+
+    let source = "kernel __attribute__((reqd_work_group_size(4, 2, 1))) void count(global int *n) {
+                    atomic_inc(n);
+                  }";
+    let fixed = Program::builder(source).build(queue.device())?.kernel("count")?;
+    assert_eq!(fixed.range((8, 8))?.local(), Some((4, 2).into()));
+    assert_refused(fixed.range((9, 8)), "9");
+    assert_refused(fixed.range(8), "too few dimensions");
+    assert!(fixed.padded_range((usize::MAX, 1)).is_err());
+    let mut count = queue.zeroed::<i32>(1)?;
+    // SAFETY: the work-items add to the one element atomically.
+    unsafe { fixed.launch(&queue, &fixed.padded_range((9, 3))?, &[Arg::buffer_mut(&mut count)])? };
+    assert_eq!(count.read_at(0)?, 12 * 4);
+    Ok(())
 }

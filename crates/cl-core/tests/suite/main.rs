@@ -1,5 +1,6 @@
 //! cl-core on the device that `Queue::best` finds.
 
+mod arguments;
 mod buffers;
 mod devices;
 mod disk_cache;
@@ -8,5 +9,6 @@ mod kernels;
 mod pool;
 mod profile;
 mod raw;
+mod sources;
 mod support;
 mod transfers;

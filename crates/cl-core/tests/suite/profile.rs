@@ -4,7 +4,6 @@ use crate::support::*;
 use cl_core::{Arg, NdRange, Program, Queue, Result, wait_count};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
-use tracing::{Event, Metadata, Subscriber, span};
 
 const SOURCE: &str = "
 kernel void once(global uint *v) { v[get_global_id(0)] += 1; }
@@ -58,40 +57,14 @@ fn each_way_to_wait_is_counted() -> Result<()> {
     Ok(())
 }
 
-static HEARD: Mutex<Vec<String>> = Mutex::new(Vec::new());
-
-struct Listener;
-
-impl Subscriber for Listener {
-    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
-        metadata.target() == "cl_core::profile"
-    }
-
-    fn event(&self, event: &Event<'_>) {
-        let mut line = String::new();
-        event.record(&mut |field: &tracing::field::Field, value: &dyn std::fmt::Debug| {
-            line += &format!("{field}={value:?} ");
-        });
-        HEARD.lock().unwrap().push(line);
-    }
-
-    fn new_span(&self, _: &span::Attributes<'_>) -> span::Id {
-        span::Id::from_u64(1)
-    }
-
-    fn record(&self, _: &span::Id, _: &span::Record<'_>) {}
-    fn record_follows_from(&self, _: &span::Id, _: &span::Id) {}
-    fn enter(&self, _: &span::Id) {}
-    fn exit(&self, _: &span::Id) {}
-}
-
 #[test]
 fn a_subscriber_hears_the_times_of_an_ordinary_queue() {
     if !is_child() {
         let mut fresh = child("profile::a_subscriber_hears_the_times_of_an_ordinary_queue");
         return assert!(printed(&mut fresh).contains("1 passed"));
     }
-    tracing::subscriber::set_global_default(Listener).unwrap();
+    static HEARD: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    listen("cl_core::profile", |line| HEARD.lock().unwrap().push(line));
     work(&queue()).unwrap();
     let heard = HEARD.lock().unwrap();
     assert_eq!(heard.len(), 6);

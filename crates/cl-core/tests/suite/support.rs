@@ -2,6 +2,7 @@
 
 use cl_core::{Queue, Result};
 use std::process::Command;
+use tracing::{Event, Metadata, Subscriber, span};
 
 /// A new queue, on the platform that `CLKIT_TEST_PLATFORM` names.
 pub(crate) fn queue() -> Queue {
@@ -40,4 +41,34 @@ pub(crate) fn printed(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
+}
+
+/// Hands `hear` the fields of each `tracing` event of `target`, for the rest of the process.
+pub(crate) fn listen(target: &'static str, hear: fn(String)) {
+    tracing::subscriber::set_global_default(Listener(target, hear)).unwrap();
+}
+
+struct Listener(&'static str, fn(String));
+
+impl Subscriber for Listener {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        metadata.target() == self.0
+    }
+
+    fn event(&self, event: &Event<'_>) {
+        let mut line = String::new();
+        event.record(&mut |field: &tracing::field::Field, value: &dyn std::fmt::Debug| {
+            line += &format!("{field}={value:?} ");
+        });
+        self.1(line);
+    }
+
+    fn new_span(&self, _: &span::Attributes<'_>) -> span::Id {
+        span::Id::from_u64(1)
+    }
+
+    fn record(&self, _: &span::Id, _: &span::Record<'_>) {}
+    fn record_follows_from(&self, _: &span::Id, _: &span::Id) {}
+    fn enter(&self, _: &span::Id) {}
+    fn exit(&self, _: &span::Id) {}
 }
