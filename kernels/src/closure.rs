@@ -4,6 +4,8 @@
 pub const ATOMIC: &str = include_str!("closure/atomic.cl");
 /// The sink that runs a closure for its effects.
 pub const EFFECT: &str = include_str!("closure/effect.cl");
+/// The start of a closure that a user's kernel calls.
+pub const EXPORT: &str = include_str!("closure/export.cl");
 /// The methods of `f32` or `f64` that OpenCL has no built-in for.
 pub const FLOAT: &str = include_str!("closure/float.cl");
 /// The methods of one integer type.

@@ -33,12 +33,15 @@ pub mod sequence;
 
 pub use algorithms::*;
 pub use cl_core::{
-    AsSlice, AsSliceMut, Buffer, Device, DeviceKind, Element, Error, Extents, Fault, Queue, Result,
-    Slice, SliceMut, Value, bf16, f16, vector,
+    Arg, AsSlice, AsSliceMut, Buffer, Device, DeviceKind, Element, Error, Event, Extents, Fault,
+    Kernel, NdRange, Program, ProgramBuilder, Queue, Result, Slice, SliceMut, Value, bf16, f16,
+    vector, wait_count,
 };
 pub use cl_kernels::Backend;
+pub use cl_kernels::sub_group::{Family, Library};
 pub use closure::{
-    Atomic, AtomicElement, Body, EffectBody, Element, Float, Func, HostBody, Integer, Number, cl,
+    Atomic, AtomicElement, Body, DefineFunction, EffectBody, Element, Float, Func, HostBody,
+    Integer, Number, cl,
 };
 pub use engine::histogram::Samples;
 pub use equality::Equatable;
@@ -54,9 +57,9 @@ pub use closure::private as __private;
 pub mod prelude {
     pub use crate::algorithms::*;
     pub use crate::{
-        AsSlice, AsSliceMut, Backend, Body, Buffer, Configure, Element, Equatable, Float, Func,
-        Generate, HostBody, IndexedSequence, Integer, Iterate, Number, OutOfCore, Queue, Sequence,
-        Slice, SliceMut, SortKey, Strategy, cl, zip,
+        AsSlice, AsSliceMut, Backend, Body, Buffer, Configure, DefineFunction, Element, Equatable,
+        Float, Func, Generate, HostBody, IndexedSequence, Integer, Iterate, Number, OutOfCore,
+        Queue, Sequence, Slice, SliceMut, SortKey, Strategy, cl, zip,
     };
 }
 
@@ -73,4 +76,5 @@ mod sealed {
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/guide.md")]
+#[doc = include_str!("../../../docs/own-kernels.md")]
 struct Manual;

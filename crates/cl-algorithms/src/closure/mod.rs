@@ -5,6 +5,7 @@
 
 mod atomic;
 mod capture;
+mod export;
 mod func;
 mod host;
 mod infallible;
@@ -17,6 +18,7 @@ mod translate;
 pub mod tree;
 
 pub use atomic::{Atomic, AtomicElement};
+pub use export::DefineFunction;
 pub use func::{Body, EffectBody, Func, HostBody};
 pub use number::{Float, Integer, Number};
 

@@ -1,9 +1,10 @@
 //! Assembles the generated part of a program: types, arguments and functions.
 
 use cl_core::internal::{Declarations, Type};
-use cl_core::{Element, Value};
+use cl_core::{Arg, Element, Value};
 use std::collections::HashSet;
 use std::fmt::{Display, Write};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// Why a closure stopped, as the kernel names it.
 pub(crate) const FAULTS: [(&str, cl_core::Fault); 7] = [
@@ -43,6 +44,8 @@ pub struct Generator {
     can_fault: bool,
     run: usize,
     argument_bytes: usize,
+    /// Starts the names of an exported closure, which shares its program with other code.
+    prefix: String,
 }
 
 impl Generator {
@@ -51,6 +54,12 @@ impl Generator {
         let mut generator = Self { run, ..Self::default() };
         generator.define("RUN", run);
         generator
+    }
+
+    /// Starts the code of the function `name` of a user's program.
+    pub(crate) fn exporting(name: &str) -> Self {
+        let prefix = format!("clkit_{name}_");
+        Self { declarations: Declarations::with_prefix(&prefix), prefix, ..Self::default() }
     }
 
     /// Makes a stage or sink with one of the macros of `sequence.cl`, and gives its name.
@@ -90,7 +99,7 @@ impl Generator {
     /// An identifier that nothing else in the program has.
     pub fn fresh_name(&mut self, stem: &str) -> String {
         self.names += 1;
-        format!("{stem}{}", self.names)
+        format!("{}{stem}{}", self.prefix, self.names)
     }
 
     /// Declares an argument that is passed by value, and gives the expression that reads it.
@@ -128,9 +137,14 @@ impl Generator {
 
     /// Appends code unless the same text was included before.
     pub fn include(&mut self, code: &str) {
-        if self.included.insert(code.to_owned()) {
-            self.append(code);
+        if !self.included.insert(code.to_owned()) {
+            return;
+        } else if self.prefix.is_empty() {
+            return self.append(code);
         }
+        // Another exported closure may have included it.
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(code);
+        self.append(format_args!("#ifndef CLKIT_{hash:X}\n#define CLKIT_{hash:X}\n{code}\n#endif"));
     }
 
     /// Appends `#define name value`.
@@ -161,6 +175,24 @@ impl Generator {
 
     pub(crate) fn uses_f64(&self) -> bool {
         self.declarations.uses_f64()
+    }
+
+    /// The values among `args`, each after a comma, to initialise the members of `Env`.
+    pub(crate) fn constants(&mut self, args: &[Arg<'_>]) -> String {
+        let constants = args.iter().filter_map(|arg| arg.constant(&mut self.declarations));
+        constants.map(|constant| format!(", {constant}")).collect()
+    }
+
+    /// The code of an exported closure. It leaves no macro defined, and contraction on as it was.
+    pub(crate) fn finish_export(&self) -> String {
+        let Self { prefix, members, code, .. } = self;
+        format!(
+            "#define Env {prefix}Env\n{start}{types}\
+             typedef struct {{\n  bool faulted;\n{members}}} Env;\n{code}\
+             #undef Env\n#undef INLINE\n#undef raise_fault\n#pragma OPENCL FP_CONTRACT ON\n",
+            start = cl_kernels::closure::EXPORT,
+            types = self.declarations.source(),
+        )
     }
 
     /// The whole source.

@@ -5,6 +5,7 @@ use crate::sealed::Sealed;
 use cl_core::internal::parsed_variable;
 use cl_core::{Device, Error, Feature, Queue, Result};
 use cl_kernels::Backend;
+use cl_kernels::sub_group::Library;
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
@@ -40,6 +41,10 @@ pub trait Configure: Sealed {
     /// built-ins give wrong results in a short test.
     fn set_sub_groups(&self, backend: Backend) -> Result<()>;
 
+    /// The sub-group library for your own kernels, over the back end in force, for work-groups of at
+    /// most `max_group_size` work-items.
+    fn sub_group_library(&self, max_group_size: usize) -> Result<Library>;
+
     /// Replaces an engine's policy, or with `None` goes back to the default.
     #[doc(hidden)]
     fn set_policy(&self, engine: Engine, policy: Option<Policy>);
@@ -66,6 +71,16 @@ impl Configure for Queue {
         let lanes = lanes(self.device(), backend)?;
         with_settings(self, |settings| settings.sub_groups = Some((backend, lanes)));
         Ok(())
+    }
+
+    fn sub_group_library(&self, max_group_size: usize) -> Result<Library> {
+        let limit = self.device().limits().per_group();
+        if !(1..=limit).contains(&max_group_size) {
+            let problem = format!("it is {max_group_size}; a work-group holds 1 to {limit} items");
+            return Err(Error::InvalidArgument { name: "max_group_size", problem });
+        }
+        let (backend, lanes) = with_settings(self, |settings| settings.sub_groups(self.device()))?;
+        Ok(Library::new(backend, lanes, max_group_size))
     }
 
     fn set_policy(&self, engine: Engine, policy: Option<Policy>) {

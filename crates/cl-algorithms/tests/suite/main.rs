@@ -17,6 +17,7 @@ mod merge;
 mod min_max;
 mod out_of_core;
 mod overview;
+mod own_kernels;
 mod partition;
 mod policies;
 mod queries;
