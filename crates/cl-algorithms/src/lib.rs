@@ -20,6 +20,8 @@
 
 extern crate self as cl_algorithms;
 
+#![allow(clippy::type_complexity, reason = "a type alias cannot hold a closure's `impl Body`")]
+
 mod algorithms;
 mod closure;
 mod codegen;

@@ -87,7 +87,7 @@ fn runs_of_any_length_pair_up_across_tiles() -> Result<()> {
     for queue in shared_out_strategies() {
         for keys in [1, 5, len / 4] {
             let side = |len| {
-                let item = |i: usize| (random.below(keys) << 12 | i % 4096) as u32;
+                let item = |i: usize| ((random.below(keys) << 12) | (i % 4096)) as u32;
                 merged(&(0..len).map(item).collect::<Vec<_>>(), &[], |value| value >> 12)
             };
             check_sets(&queue, &[len / 2, len / 2 + 9].map(side), u32::MAX << 12, &[1, 3])?;

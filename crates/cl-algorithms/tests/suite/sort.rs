@@ -62,8 +62,8 @@ fn keys_of_any_shape_are_sorted_stably() -> Result<()> {
         |random| random >> 12,
         |random| random & 0xff00_00ff,
         // Every digit looks even, but the high ones are alike, so buckets overflow.
-        |random| (random >> 28) * 0x1111_0000 | random & 0xffff,
-        |random| (random >> 24) * 0x0101_0000 | random & 0xffff,
+        |random| ((random >> 28) * 0x1111_0000) | (random & 0xffff),
+        |random| ((random >> 24) * 0x0101_0000) | (random & 0xffff),
         // Every digit looks even, but each key has many copies, so bins overflow.
         |random| (random % 2048).wrapping_mul(0x9E37_79B9),
     ];
