@@ -18,9 +18,9 @@
 //! methods of traits such as [`Sort`] and [`Reduce`], which the [`prelude`] brings in. They run on
 //! the device, and wait for it only to give a result to the host, or if a closure could fault.
 
-extern crate self as cl_algorithms;
-
 #![allow(clippy::type_complexity, reason = "a type alias cannot hold a closure's `impl Body`")]
+
+extern crate self as cl_algorithms;
 
 mod algorithms;
 mod closure;
