@@ -35,9 +35,10 @@ fn push() -> Func<(Particle, Particle), f32, impl HostBody<(Particle, Particle),
     })
 }
 
-fn advance(
-    side: u32,
-) -> Func<(Particle, f32, f32), Particle, impl HostBody<(Particle, f32, f32), Particle>> {
+/// A particle, and the two parts of the force on it.
+type Pushed = (Particle, f32, f32);
+
+fn advance(side: u32) -> Func<Pushed, Particle, impl HostBody<Pushed, Particle>> {
     let (size, gravity) = (side as f32, 0.05 / side as f32);
     let wall = cl!(|at: f32| 0.3 * ((0.5 - at).max(0.0) - (at + 0.5 - size).max(0.0)));
     cl!(|p: Particle, fx: f32, fy: f32| {
