@@ -42,7 +42,7 @@ pub(crate) struct Options {
     /// Options of the transfer benchmark; `-- --help` lists them
     #[arg(last = true, value_name = "OPTIONS", requires = "transfers")]
     transfer_options: Vec<String>,
-    /// Run nothing: make a folder that runs the benchmark and the demo on a machine without Rust
+    /// Run nothing: make a folder that runs the benchmark, demo and tuner on a machine without Rust
     #[arg(long, value_name = "DIR", exclusive = true)]
     bundle: Option<PathBuf>,
     #[command(flatten)]
@@ -89,7 +89,7 @@ fn bundle(workspace: &Workspace, dir: &Path) -> Result<()> {
     install_boost(shell)?;
     let bench = program::build(workspace, "bench")?;
     bundle.add(&bench, "bench")?;
-    for name in ["demo", "transfers"] {
+    for name in ["demo", "transfers", "tune"] {
         bundle.add(&program::build(workspace, name)?, name)?;
     }
     eprintln!("Compiling the Boost.Compute peer");

@@ -8,6 +8,7 @@ mod program;
 mod report;
 mod runtime;
 mod test;
+mod tune;
 mod validate;
 mod workspace;
 
@@ -36,6 +37,8 @@ enum Task {
     ValidateKernels(runtime::Selection),
     /// Measure clkit beside CUB, Boost.Compute and rayon, and check every result
     Bench(bench::Options),
+    /// Find the fastest policies for the device, and save them for later runs
+    Tune(tune::Options),
 }
 
 fn run(task: Task) -> Result<ExitCode> {
@@ -43,6 +46,7 @@ fn run(task: Task) -> Result<ExitCode> {
     match task {
         Task::Demo(options) => return demo::run(&workspace, options),
         Task::Bench(options) => return bench::run(&workspace, options),
+        Task::Tune(options) => return tune::run(&workspace, options),
         Task::Build { release } => {
             let build = workspace.cargo().args(["build", "--workspace", "--all-targets"]);
             build.args(release.then_some("--release")).run()?;

@@ -32,6 +32,7 @@ mod out_of_core;
 mod policy;
 pub mod random;
 pub mod sequence;
+pub mod tune;
 
 pub use algorithms::*;
 pub use cl_core::{

@@ -5,6 +5,8 @@ here=$(dirname "$(readlink -f "$0")")
 # Naming the GPU makes a missing driver fail, where a CPU runtime would otherwise stand in.
 export CLKIT_DEVICE="${CLKIT_DEVICE:-gpu}"
 export CLKIT_TEST_SCALE="${CLKIT_TEST_SCALE:-@SCALE@}"
+# The tests are of the shipped policies, whatever has been tuned here.
+export CLKIT_TUNING_DIR="$here/untuned"
 echo "CLKIT_DEVICE=$CLKIT_DEVICE CLKIT_TEST_SCALE=$CLKIT_TEST_SCALE (set either to change it)"
 [ "$CLKIT_TEST_SCALE" = full ] || set -- "$@" --skip huge::
 

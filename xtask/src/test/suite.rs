@@ -40,6 +40,8 @@ impl<'a> Suite<'a> {
         // PoCL would compile each kernel a second time for its local size. `--full` lets it.
         let specialize = if matches!(self.scale, Scale::Full) { "1" } else { "0" };
         let command = command.env("POCL_WORK_GROUP_SPECIALIZATION", specialize);
+        // The tests are of the shipped policies, whatever the user has tuned.
+        let command = command.env("CLKIT_TUNING_DIR", self.workspace.scratch_dir().join("untuned"));
         self.runtime.select(self.workspace, command).env("CLKIT_TEST_SCALE", self.scale.as_str())
     }
 

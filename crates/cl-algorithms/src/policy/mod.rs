@@ -1,59 +1,22 @@
 //! How an engine runs on a device: strategy, sub-group back end and sizes.
 
 mod defaults;
+mod engine;
+mod knob;
 mod probe;
+mod saved;
 mod settings;
 mod strategy;
 
+pub use engine::{Engine, ParseEngineError};
+pub(crate) use knob::{Knob, UNLIMITED};
+pub(crate) use saved::{Store, entry};
 pub use settings::Configure;
 pub(crate) use settings::resolve;
 pub use strategy::{ParseStrategyError, Strategy};
 
+use cl_core::Device;
 use cl_kernels::Backend;
-
-/// A family of kernels that is tuned as one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs, reason = "each is named for its module")]
-pub enum Engine {
-    Map,
-    Merge,
-    MergeSort,
-    Segments,
-    SortSegments,
-    Reduce,
-    Scan,
-    Select,
-    ByKey,
-    Find,
-    Histogram,
-    Shortlist,
-    Bisect,
-    Search,
-    SortKeys,
-    SortPairs,
-}
-
-impl Engine {
-    /// Every engine.
-    pub const ALL: &[Self] = &[
-        Self::Map,
-        Self::Merge,
-        Self::MergeSort,
-        Self::Segments,
-        Self::SortSegments,
-        Self::Reduce,
-        Self::Scan,
-        Self::Select,
-        Self::ByKey,
-        Self::Find,
-        Self::Histogram,
-        Self::Shortlist,
-        Self::Bisect,
-        Self::Search,
-        Self::SortKeys,
-        Self::SortPairs,
-    ];
-}
 
 /// The sizes that an engine would like. They shrink to fit the device and the element type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,4 +39,17 @@ pub(crate) struct Choice {
     /// The size of a sub-group.
     pub(crate) lanes: usize,
     pub(crate) policy: Policy,
+}
+
+/// The policy of a device that has not been tuned.
+pub(crate) fn shipped(device: Device, strategy: Strategy, engine: Engine) -> Policy {
+    defaults::lookup(device, strategy, engine)
+}
+
+/// Whether two names differ at most in letter case, spaces, dashes and underscores.
+fn same_name(left: &str, right: &str) -> bool {
+    let letters = |name: &str| {
+        name.to_lowercase().replace(|c: char| c.is_whitespace() || "-_".contains(c), "")
+    };
+    letters(left) == letters(right)
 }

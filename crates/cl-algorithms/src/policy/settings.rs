@@ -1,6 +1,6 @@
 //! What is set for a queue, and what follows from it.
 
-use super::{Choice, Engine, Policy, Strategy, defaults, probe};
+use super::{Choice, Engine, Policy, Strategy, probe, saved, shipped};
 use crate::sealed::Sealed;
 use cl_core::internal::parsed_variable;
 use cl_core::{Device, Error, Feature, Queue, Result};
@@ -45,6 +45,10 @@ pub trait Configure: Sealed {
     /// most `max_group_size` work-items.
     fn sub_group_library(&self, max_group_size: usize) -> Result<Library>;
 
+    /// An engine's policy: the one set here, or else the tuned one, or else the shipped one.
+    #[doc(hidden)]
+    fn policy(&self, engine: Engine) -> Result<Policy>;
+
     /// Replaces an engine's policy, or with `None` goes back to the default.
     #[doc(hidden)]
     fn set_policy(&self, engine: Engine, policy: Option<Policy>);
@@ -83,6 +87,10 @@ impl Configure for Queue {
         Ok(Library::new(backend, lanes, max_group_size))
     }
 
+    fn policy(&self, engine: Engine) -> Result<Policy> {
+        Ok(resolve(self, engine)?.policy)
+    }
+
     fn set_policy(&self, engine: Engine, policy: Option<Policy>) {
         with_settings(self, |settings| match policy {
             Some(policy) => settings.policies.insert(engine, policy),
@@ -101,7 +109,8 @@ pub(crate) fn resolve(queue: &Queue, engine: Engine) -> Result<Choice> {
             _ => settings.sub_groups(device)?,
         };
         let policy = settings.policies.get(&engine).copied();
-        let policy = policy.unwrap_or_else(|| defaults::lookup(device, strategy, engine));
+        let policy = policy.or_else(|| saved::lookup(device, strategy, engine));
+        let policy = policy.unwrap_or_else(|| shipped(device, strategy, engine));
         Ok(Choice { strategy, backend, lanes, policy })
     })
 }

@@ -1,5 +1,6 @@
 //! The three shapes that an engine can take.
 
+use super::same_name;
 use cl_core::{Device, DeviceKind, Feature};
 use std::fmt;
 use std::str::FromStr;
@@ -48,16 +49,8 @@ impl FromStr for Strategy {
     type Err = ParseStrategyError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text
-            .to_lowercase()
-            .replace(|c: char| c.is_whitespace() || "-_".contains(c), "")
-            .as_str()
-        {
-            "cpu" => Ok(Self::Cpu),
-            "portable" => Ok(Self::Portable),
-            "singlepass" => Ok(Self::SinglePass),
-            _ => Err(ParseStrategyError),
-        }
+        let named = |strategy: &Self| same_name(text, &strategy.to_string());
+        Self::ALL.iter().copied().find(named).ok_or(ParseStrategyError)
     }
 }
 

@@ -34,3 +34,4 @@ mod sort_keys;
 mod support;
 mod text_and_clusters;
 mod top_k;
+mod tune;
