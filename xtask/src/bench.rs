@@ -37,7 +37,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',')]
     peers: Option<Vec<String>>,
     /// Measure transfers and the out-of-core algorithms instead, with the options after `--`
-    #[arg(long, conflicts_with_all = ["filter", "json", "log2_len", "peers"])]
+    #[arg(long, conflicts_with_all = ["filters", "json", "log2_len", "peers"])]
     transfers: bool,
     /// Options of the transfer benchmark; `-- --help` lists them
     #[arg(last = true, value_name = "OPTIONS", requires = "transfers")]
