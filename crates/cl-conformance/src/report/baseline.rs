@@ -33,7 +33,8 @@ impl FromStr for Baseline {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let mut entries = Vec::new();
-        for (line, text) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (line, text) in (1..).zip(lines) {
             let (text, reason) = text.split_once('#').unwrap_or((text, ""));
             let text = text.trim().to_lowercase();
             let error = |problem| Err(Error::Baseline { line, problem });

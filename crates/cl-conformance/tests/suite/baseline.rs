@@ -27,7 +27,7 @@ fn only_new_failures_and_unexpected_passes_fail() {
 #[test]
 fn a_baseline_is_read_as_people_save_it() {
     let text = format!(
-        "\u{feff}Version 1\r\n\r\n# notes\r\n  {}\t# why\r\n?*/SUB_GROUP_ANY/*",
+        "\u{feff}Version 1\r\n\r\n# notes\r  {}\t# why\r\n?*/SUB_GROUP_ANY/*",
         ALL.to_uppercase()
     );
     let baseline: Baseline = text.parse().unwrap();
