@@ -1,7 +1,7 @@
 //! Checks and times the candidates for one engine.
 
 use super::Trial;
-use super::search::Judge;
+use super::search::{Judge, Score};
 use super::workload::{self, Workload};
 use crate::policy::{Engine, Policy, entry};
 use crate::{Configure, Strategy};
@@ -26,8 +26,8 @@ pub(super) struct Contest<'a> {
     started: Instant,
     share: Duration,
     scratch_limit: Option<usize>,
-    /// Each policy that has been checked, and whether it passed.
-    verdicts: Vec<(Policy, bool)>,
+    /// Each policy that has been checked, with its excess of scratch if its result was right.
+    verdicts: Vec<(Policy, Option<usize>)>,
     rejections: Vec<Trial>,
     progress: &'a mut dyn FnMut(&Trial),
 }
@@ -56,20 +56,17 @@ impl<'a> Contest<'a> {
     }
 
     /// Times the policies in turns, so that a drift in the device's speed falls on all alike.
-    pub(super) fn compare<const N: usize>(
-        &mut self,
-        policies: [Policy; N],
-    ) -> [Option<Duration>; N] {
-        let mut times = Vec::new();
+    pub(super) fn compare<const N: usize>(&mut self, policies: [Policy; N]) -> [Option<Score>; N] {
+        let mut scores = Vec::new();
         for _ in 0..ROUNDS {
             for (index, &policy) in policies.iter().enumerate() {
                 if !policies[..index].contains(&policy) {
-                    times.push((policy, self.time(policy)));
+                    scores.push((policy, self.score(policy)));
                 }
             }
         }
-        // One rejection is enough, and `None` is the least.
-        policies.map(|policy| times.iter().filter(|(p, _)| *p == policy).map(|(_, t)| *t).min()?)
+        // One failure is enough, and `None` is the least.
+        policies.map(|policy| scores.iter().filter(|(p, _)| *p == policy).map(|(_, s)| *s).min()?)
     }
 
     pub(super) fn candidates(&self) -> usize {
@@ -80,8 +77,8 @@ impl<'a> Contest<'a> {
         self.rejections
     }
 
-    /// An error is the reason to reject the policy in force.
-    fn check(&mut self) -> Result<(), String> {
+    /// The excess of scratch under the policy in force. An error says how that policy went wrong.
+    fn check(&mut self) -> Result<usize, String> {
         let before = self.queue.memory().in_use();
         self.queue.reset_peak_memory();
         self.run().map_err(|error| error.to_string())?;
@@ -90,11 +87,7 @@ impl<'a> Contest<'a> {
             return Err("its result is wrong".into());
         }
         let allowance = SCRATCH_SLACK.max(self.input_bytes / SCRATCH_SHARE);
-        let limit = *self.scratch_limit.get_or_insert(scratch + allowance);
-        if scratch > limit {
-            return Err(format!("it takes {scratch} bytes of scratch, and the limit is {limit}"));
-        }
-        Ok(())
+        Ok(scratch.saturating_sub(*self.scratch_limit.get_or_insert(scratch + allowance)))
     }
 
     fn measure(&mut self) -> Result<Duration> {
@@ -116,24 +109,30 @@ impl<'a> Contest<'a> {
 }
 
 impl Judge for Contest<'_> {
-    fn time(&mut self, policy: Policy) -> Option<Duration> {
-        let known = self.verdicts.iter().find(|(other, _)| *other == policy).map(|&(_, ok)| ok);
-        if known == Some(false) {
-            return None;
-        }
+    fn score(&mut self, policy: Policy) -> Option<Score> {
+        let known = self.verdicts.iter().find(|(other, _)| *other == policy).map(|&(_, v)| v);
         self.queue.set_policy(self.engine, Some(policy));
-        let checked = if known.is_none() { self.check() } else { Ok(()) };
-        let outcome = checked.and_then(|()| self.measure().map_err(|error| error.to_string()));
-        let time = outcome.as_ref().ok().copied();
-        if known.is_none() || time.is_none() {
+        let checked = match known {
+            Some(verdict) => Ok(verdict?),
+            None => self.check(),
+        };
+        let scored = checked.and_then(|excess| {
+            Ok(Score { excess, time: self.measure().map_err(|error| error.to_string())? })
+        });
+        let score = scored.as_ref().ok().copied();
+        if known.is_none() || score.is_none() {
+            let outcome = scored.and_then(|Score { excess, time }| match excess {
+                0 => Ok(time),
+                _ => Err(format!("it takes {excess} bytes too much scratch")),
+            });
             let text = entry(self.queue.device(), self.strategy, self.engine, policy).to_string();
             let trial = Trial { engine: self.engine, policy: text, outcome };
             (self.progress)(&trial);
-            self.rejections.extend(time.is_none().then_some(trial));
+            self.rejections.extend(trial.outcome.is_err().then_some(trial));
             self.verdicts.retain(|(other, _)| *other != policy);
-            self.verdicts.push((policy, time.is_some()));
+            self.verdicts.push((policy, score.map(|score| score.excess)));
         }
-        time
+        score
     }
 
     fn has_time_left(&self) -> bool {
@@ -174,15 +173,18 @@ mod tests {
     }
 
     #[test]
-    fn wrong_greedy_and_failing_candidates_get_no_time() -> Result<()> {
+    fn wrong_greedy_and_failing_candidates_are_rejected() -> Result<()> {
         let queue = Queue::best()?;
         let mut shown = Vec::new();
         let mut progress = |trial: &Trial| shown.push(trial.to_string());
         let mut contest = Contest::new(&queue, Engine::Search, 1024, Duration::MAX, &mut progress)?;
         contest.workload = Box::new(Planted(queue.clone()));
         let shipped = shipped(queue.device(), queue.strategy()?, Engine::Search);
-        let times = contest.compare([999, 1000, 1001, 1002].map(|n| Knob::Items.set(shipped, n)));
-        assert_eq!(times.map(|time| time.is_some()), [true, false, false, false]);
+        let scores = contest.compare([999, 1000, 1001, 1002].map(|n| Knob::Items.set(shipped, n)));
+        assert_eq!(
+            scores.map(|score| Some(score?.excess > 0)),
+            [Some(false), None, Some(true), None]
+        );
         assert_eq!((contest.candidates(), contest.into_rejections().len()), (4, 3));
         for (line, text) in shown.iter().zip([" ms", "wrong", "scratch", "different queues"]) {
             assert!(line.contains(text), "{line}");

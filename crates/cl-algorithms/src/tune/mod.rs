@@ -102,10 +102,6 @@ impl Tuner {
     ///
     /// A candidate that fails or gives a wrong result is rejected, which is no error.
     pub fn run(&self, mut progress: impl FnMut(&Trial)) -> Result<Report> {
-        self.tune_all(&mut progress)
-    }
-
-    fn tune_all(&self, progress: &mut dyn FnMut(&Trial)) -> Result<Report> {
         let started = Instant::now();
         if !(SHORTEST..=LONGEST).contains(&self.elements) {
             let problem = format!("it is {}, but must be from 2^10 to 2^30", self.elements);
@@ -125,7 +121,7 @@ impl Tuner {
                 continue;
             }
             let share = (left / (engines.len() - done) as u32).max(LEAST_SHARE).min(left);
-            let finding = self.tune(engine, share, progress)?;
+            let finding = self.tune(engine, share, &mut progress)?;
             if let Some((store, winner)) = store.as_ref().zip(finding.winner) {
                 store.save(strategy, engine, winner, &finding.note(self.elements))?;
                 report.file = Some(store.path());
@@ -154,14 +150,12 @@ impl Tuner {
         let start = if self.bad_start { space.slow(shipped) } else { in_force };
         let mut contest = Contest::new(&queue, engine, self.elements, share, progress)?;
         // First, because its scratch sets the limit for the others.
-        contest.time(shipped);
+        contest.score(shipped);
         let found = space.search(start, &mut contest);
 
-        let contenders = [shipped, in_force, found];
-        let [shipped_time, in_force_time, found_time, start_time] =
-            contest.compare([shipped, in_force, found, start]);
-        let winner =
-            search::winner(contenders.into_iter().zip([shipped_time, in_force_time, found_time]));
+        let scores = contest.compare([shipped, in_force, found, start]);
+        let winner = search::winner([shipped, in_force, found].into_iter().zip(scores));
+        let [shipped_time, _, found_time, start_time] = scores.map(|score| Some(score?.time));
         Ok(Finding {
             engine,
             candidates: contest.candidates(),

@@ -36,7 +36,8 @@ impl Display for Trial {
     }
 }
 
-/// The result of one engine's search. A time is `None` if that policy was rejected.
+/// The result of one engine's search. A time is `None` if that policy failed or gave a wrong
+/// result.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub(super) engine: Engine,
@@ -138,5 +139,5 @@ impl Display for Report {
 }
 
 fn milliseconds(time: Option<Duration>) -> String {
-    time.map_or("rejected".into(), |time| format!("{:.3}", time.as_secs_f64() * 1e3))
+    time.map_or("failed".into(), |time| format!("{:.3}", time.as_secs_f64() * 1e3))
 }

@@ -9,10 +9,18 @@ const STRIDES: [usize; 3] = [4, 2, 1];
 /// A challenger must be this many times as fast, or it may only have been lucky.
 const MARGIN: f64 = 1.02;
 
+/// How a policy did that gave the right result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Score {
+    /// Bytes of scratch past the limit. Such a policy cannot win, but it can lead to one that does.
+    pub(super) excess: usize,
+    pub(super) time: Duration,
+}
+
 /// What the search asks of the device.
 pub(super) trait Judge {
-    /// A fresh measurement, or `None` if the policy is rejected.
-    fn time(&mut self, policy: Policy) -> Option<Duration>;
+    /// A fresh measurement, or `None` if the policy fails or gives a wrong result.
+    fn score(&mut self, policy: Policy) -> Option<Score>;
 
     fn has_time_left(&self) -> bool;
 }
@@ -46,7 +54,7 @@ impl Space {
 
     /// The best policy that can be reached from `start` in the judge's time.
     pub(super) fn search(&self, start: Policy, judge: &mut impl Judge) -> Policy {
-        let mut climb = Climb { best: start, time: judge.time(start), tried: vec![start], judge };
+        let mut climb = Climb { best: start, score: judge.score(start), tried: vec![start], judge };
         for stride in STRIDES {
             loop {
                 let before = climb.best;
@@ -88,7 +96,7 @@ fn down(ladder: &[usize], from: usize, stride: usize) -> Option<usize> {
 
 struct Climb<'a, J> {
     best: Policy,
-    time: Option<Duration>,
+    score: Option<Score>,
     tried: Vec<Policy>,
     judge: &'a mut J,
 }
@@ -100,29 +108,32 @@ impl<J: Judge> Climb<'_, J> {
             return false;
         }
         self.tried.push(policy);
-        if !beats(self.judge.time(policy), self.time) {
+        if !beats(self.judge.score(policy), self.score) {
             return false;
         }
-        self.time = self.judge.time(self.best);
-        let time = self.judge.time(policy);
-        let wins = beats(time, self.time);
+        self.score = self.judge.score(self.best);
+        let score = self.judge.score(policy);
+        let wins = beats(score, self.score);
         if wins {
-            (self.best, self.time) = (policy, time);
+            (self.best, self.score) = (policy, score);
         }
         wins
     }
 }
 
-fn beats(challenger: Option<Duration>, holder: Option<Duration>) -> bool {
-    challenger.is_some_and(|time| holder.is_none_or(|held| time.mul_f64(MARGIN) < held))
+fn beats(challenger: Option<Score>, holder: Option<Score>) -> bool {
+    let handicapped = challenger.map(|score| Score { time: score.time.mul_f64(MARGIN), ..score });
+    handicapped.is_some_and(|score| holder.is_none_or(|held| score < held))
 }
 
 /// The first that was not rejected, unless a later one is clearly faster.
 pub(super) fn winner(
-    contenders: impl IntoIterator<Item = (Policy, Option<Duration>)>,
+    contenders: impl IntoIterator<Item = (Policy, Option<Score>)>,
 ) -> Option<(Policy, Duration)> {
-    let timed = contenders.into_iter().filter_map(|(policy, time)| Some((policy, time?)));
-    timed.reduce(|best, next| if beats(Some(next.1), Some(best.1)) { next } else { best })
+    let scored = contenders.into_iter();
+    let (policy, score) =
+        scored.reduce(|best, next| if beats(next.1, best.1) { next } else { best })?;
+    score.filter(|score| score.excess == 0).map(|score| (policy, score.time))
 }
 
 #[cfg(test)]
@@ -131,19 +142,22 @@ mod tests {
 
     const BEST: Policy = Policy { group_size: 384, items: 20, groups_per_unit: 16, digit_bits: 8 };
 
-    /// A device on which each knob costs more the further it is from `BEST`.
+    /// A device on which each knob costs more the further it is from `BEST`, and on which small
+    /// tiles take too much scratch.
     struct Model<F> {
         rejects: F,
         measurements_left: usize,
     }
 
     impl<F: Fn(Policy) -> bool> Judge for Model<F> {
-        fn time(&mut self, policy: Policy) -> Option<Duration> {
+        fn score(&mut self, policy: Policy) -> Option<Score> {
             self.measurements_left = self.measurements_left.saturating_sub(1);
             let distance =
                 |knob: Knob| (knob.get(policy) as f64 / knob.get(BEST) as f64).ln().abs();
             let seconds = Knob::ALL.map(distance).iter().map(|distance| 1.0 + distance).product();
-            (!(self.rejects)(policy)).then(|| Duration::from_secs_f64(seconds))
+            let excess = BEST.items.saturating_sub(policy.items * policy.group_size / 256);
+            (!(self.rejects)(policy))
+                .then(|| Score { excess, time: Duration::from_secs_f64(seconds) })
         }
 
         fn has_time_left(&self) -> bool {
@@ -180,11 +194,13 @@ mod tests {
     #[test]
     fn a_near_tie_goes_to_the_earlier_contender() {
         let other = Policy { items: 4, ..BEST };
-        let time = |micros| Some(Duration::from_micros(micros));
+        let time = |micros| Some(Score { excess: 0, time: Duration::from_micros(micros) });
+        let greedy = Some(Score { excess: 1, time: Duration::ZERO });
         let of = |first, second| winner([(BEST, first), (other, second)]).map(|(policy, _)| policy);
         assert_eq!(of(time(100), time(99)), Some(BEST));
         assert_eq!(of(time(100), time(90)), Some(other));
         assert_eq!(of(None, time(200)), Some(other));
-        assert_eq!(of(None, None), None);
+        assert_eq!(of(time(100), greedy), Some(BEST));
+        assert_eq!(of(None, greedy), None);
     }
 }
