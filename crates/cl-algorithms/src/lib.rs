@@ -80,4 +80,5 @@ mod sealed {
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/guide.md")]
 #[doc = include_str!("../../../docs/own-kernels.md")]
+#[doc = include_str!("../../../docs/transfers.md")]
 struct Manual;

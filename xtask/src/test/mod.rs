@@ -1,6 +1,7 @@
 //! `cargo xtask test`.
 
 mod conformance;
+mod mpi;
 mod oclgrind;
 mod suite;
 
@@ -18,13 +19,13 @@ use crate::workspace::{Executable, Workspace};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Run only the tests whose names contain this
+    /// Run only the tests whose names contain this; `mpi` runs the distributed sort
     #[arg(conflicts_with = "bundle")]
     filter: Option<String>,
     /// Test only these packages
     #[arg(long, short, value_name = "NAME")]
     package: Vec<String>,
-    /// Add the huge sizes and the soaks
+    /// Add the huge sizes, the soaks and the distributed sort
     #[arg(long)]
     full: bool,
     /// Run nothing: make a folder that runs the tests on a GPU machine without Rust
@@ -53,10 +54,16 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         anyhow::bail!("no runtime could be set up, so no test was run");
     };
 
+    if options.filter.as_deref() == Some(mpi::NAME) {
+        report.step(mpi::NAME, || mpi::run(workspace, first));
+        return report.finish();
+    }
+
     let suite = |runtime| Suite {
         workspace,
         runtime,
         scale: options.scale(Some(runtime)),
+        full: options.full,
         filter: options.filter.as_deref(),
     };
     let (mut on_each, mut once) = (Vec::new(), Vec::new());
@@ -89,6 +96,9 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         if let Some(checker) = &checker {
             checker.run(runtime, options.full, &mut report);
         }
+    }
+    if options.full && options.filter.is_none() && options.package.is_empty() {
+        report.step(mpi::NAME, || mpi::run(workspace, first));
     }
     report.finish()
 }

@@ -65,7 +65,7 @@ fn split(suite: &Suite<'_>, programs: &[Executable], most: usize) -> Result<Vec<
             let log = logs.join(format!("{name}.log"));
             let mut command = suite.command(program);
             command.env("OCLGRIND_LOG", &log).args(["--test-threads=1", "--exact"]);
-            command.args(tests.clone());
+            command.arg("--include-ignored").args(tests.clone());
             batches.push(Batch { name, tests: tests.len() as u64, command, log });
         }
     }

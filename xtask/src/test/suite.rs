@@ -31,6 +31,8 @@ pub(super) struct Suite<'a> {
     pub(super) workspace: &'a Workspace,
     pub(super) runtime: &'a Runtime,
     pub(super) scale: Scale,
+    /// Whether the slow and the huge tests run, which are marked `#[ignore]`.
+    pub(super) full: bool,
     pub(super) filter: Option<&'a str>,
 }
 
@@ -68,13 +70,9 @@ impl<'a> Suite<'a> {
                 .map(Into::into)
                 .collect())
         };
-        let ignored = if self.includes_ignored() { Vec::new() } else { list(Some("--ignored"))? };
-        Ok(list(None)?.into_iter().filter(|name| !ignored.contains(name)).collect())
-    }
-
-    /// The tests of huge sizes are marked `#[ignore]`.
-    fn includes_ignored(&self) -> bool {
-        matches!(self.scale, Scale::Full)
+        let ignored = if self.full { Vec::new() } else { list(Some("--ignored"))? };
+        let fits = |name: &str| matches!(self.scale, Scale::Full) || !name.starts_with("huge::");
+        Ok(list(None)?.into_iter().filter(|name| fits(name) && !ignored.contains(name)).collect())
     }
 
     /// Runs every program, even after one fails, and says how many tests passed.
@@ -84,7 +82,7 @@ impl<'a> Suite<'a> {
         for program in programs {
             count += self.list(program)?.len();
             println!("---- {} on {}", program.name(), self.runtime.label);
-            let ignored = self.includes_ignored().then_some("--include-ignored");
+            let ignored = self.full.then_some("--include-ignored");
             let status = self.command(program).args(self.filter).args(ignored).status()?;
             if !status.success() {
                 failures.push(format!("{} ({status})", program.name()));

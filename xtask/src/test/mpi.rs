@@ -1,0 +1,47 @@
+//! The distributed sort of `examples/mpi-sort`, which checks itself against a sort on the host.
+
+use anyhow::{Context, Result};
+use xshell::cmd;
+
+use crate::apt;
+use crate::runtime::Runtime;
+use crate::workspace::Workspace;
+
+/// The name of its row, and the filter that runs it alone.
+pub(super) const NAME: &str = "mpi";
+
+/// The `mpi` crate makes its bindings with libclang.
+const DEBIAN_PACKAGES: [&str; 3] = ["openmpi-bin", "libopenmpi-dev", "libclang-dev"];
+
+/// Open MPI takes settings from the environment too.
+const SETTINGS: [(&str, &str); 7] = [
+    // Containers run as root, and may have fewer cores than ranks.
+    ("OMPI_ALLOW_RUN_AS_ROOT", "1"),
+    ("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"),
+    ("OMPI_MCA_mpi_yield_when_idle", "1"),
+    // TCP as between machines, but on loopback alone.
+    ("OMPI_MCA_pml", "ob1"),
+    ("OMPI_MCA_btl", "self,tcp"),
+    ("OMPI_MCA_btl_tcp_if_include", "127.0.0.0/8"),
+    ("OMPI_MCA_oob_tcp_if_include", "127.0.0.0/8"),
+];
+
+pub(super) fn run(workspace: &Workspace, runtime: &Runtime) -> Result<String> {
+    let shell = &workspace.shell;
+    if which::which("mpirun").is_err() || which::which("mpicc").is_err() {
+        apt::install(shell, "Open MPI", &DEBIAN_PACKAGES)?;
+    }
+    let manifest = workspace.root().join("examples/mpi-sort/Cargo.toml");
+    let target = workspace.scratch_dir().join(NAME);
+    let cargo = |verb| workspace.cargo().arg(verb).arg("--manifest-path").arg(&manifest);
+    // The workspace's own checks do not reach this package.
+    cargo("fmt").arg("--check").run()?;
+    cargo("build").arg("--target-dir").arg(&target).run().with_context(|| {
+        format!("it needs MPI and libclang (Debian: {})", DEBIAN_PACKAGES.join(" "))
+    })?;
+    let program = target.join("debug/clkit-mpi-sort");
+    let mpirun = cmd!(shell, "mpirun -n 3 --host localhost:3 --bind-to none --timeout 600");
+    let sorts = mpirun.envs(SETTINGS).arg(program).args(["--keys", "0", "2", "1000", "1000003"]);
+    runtime.select(workspace, sorts).run()?;
+    Ok(format!("3 ranks on {}", runtime.label))
+}
