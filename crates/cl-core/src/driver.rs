@@ -3,6 +3,8 @@
 use crate::{Error, Result, Status};
 use std::ffi::c_void;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+#[cfg(feature = "test-hooks")]
+use {crate::test_hooks::HANDLES, std::sync::atomic::Ordering::Relaxed};
 
 /// Retains or releases an object.
 type Count = unsafe fn(*mut c_void) -> Result<(), i32>;
@@ -24,7 +26,22 @@ impl Handle {
     /// # Safety
     /// The caller gives up one reference to `raw`, and `release` is the function for its kind.
     pub(crate) unsafe fn new(raw: *mut c_void, release: Count) -> Self {
+        #[cfg(feature = "test-hooks")]
+        HANDLES.fetch_add(1, Relaxed);
         Self { raw, release }
+    }
+
+    /// The object that `call` made, if it succeeded.
+    ///
+    /// # Safety
+    /// As for [`new`](Self::new).
+    pub(crate) unsafe fn created(
+        outcome: Result<*mut c_void, i32>,
+        call: &'static str,
+        release: Count,
+    ) -> Result<Self> {
+        // SAFETY: the caller gives up the reference.
+        outcome.map(|raw| unsafe { Self::new(raw, release) }).called(call)
     }
 
     /// A new reference to the caller's object. `call` names `retain`.
@@ -38,7 +55,7 @@ impl Handle {
         release: Count,
     ) -> Result<Self> {
         // SAFETY: the object is live, and the reference that `retain` adds is ours.
-        unsafe { retain(raw).map(|()| Self::new(raw, release)).called(call) }
+        unsafe { Self::created(retain(raw).map(|()| raw), call, release) }
     }
 
     pub(crate) fn raw(&self) -> *mut c_void {
@@ -48,6 +65,8 @@ impl Handle {
 
 impl Drop for Handle {
     fn drop(&mut self) {
+        #[cfg(feature = "test-hooks")]
+        HANDLES.fetch_sub(1, Relaxed);
         // SAFETY: this handle owns one reference, and gives it up once.
         if let Err(code) = unsafe { (self.release)(self.raw) } {
             tracing::warn!(status = %Status(code), "could not release an OpenCL object");
@@ -62,12 +81,19 @@ pub(crate) trait Called<T> {
 
 impl<T> Called<T> for Result<T, i32> {
     fn called(self, call: &'static str) -> Result<T> {
-        crate::waits::note(call);
-        self.map_err(|code| match code {
-            cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED => Error::NoLibrary,
-            _ => Error::Driver { call, status: Status(code) },
-        })
+        attempt(call, || self)
     }
+}
+
+/// Makes the driver call that is named `call`.
+pub(crate) fn attempt<T>(call: &'static str, make: impl FnOnce() -> Result<T, i32>) -> Result<T> {
+    crate::waits::note(call);
+    #[cfg(feature = "test-hooks")]
+    let make = || crate::test_hooks::planted_failure(call).and_then(|()| make());
+    make().map_err(|code| match code {
+        cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED => Error::NoLibrary,
+        _ => Error::Driver { call, status: Status(code) },
+    })
 }
 
 /// # Safety
@@ -79,18 +105,17 @@ pub(crate) unsafe fn entry_points() -> Option<&'static cl3::OpenClRuntime> {
 /// Calls an entry point of the loader that returns a status. cl3's wrappers of the `clEnqueue`
 /// calls always make an event, which costs time and which most commands do not need.
 macro_rules! call {
-    ($name:ident($($argument:expr),* $(,)?)) => {{
-        let status = match $crate::driver::entry_points() {
-            Some(library) => library
-                .$name($($argument),*)
-                .unwrap_or(cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE),
-            None => cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED,
-        };
-        $crate::driver::Called::called(
-            if status == 0 { Ok(()) } else { Err(status) },
-            stringify!($name),
-        )
-    }};
+    ($name:ident($($argument:expr),* $(,)?)) => {
+        $crate::driver::attempt(stringify!($name), || {
+            let status = match $crate::driver::entry_points() {
+                Some(library) => library
+                    .$name($($argument),*)
+                    .unwrap_or(cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE),
+                None => cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED,
+            };
+            if status == 0 { Ok(()) } else { Err(status) }
+        })
+    };
 }
 pub(crate) use call;
 

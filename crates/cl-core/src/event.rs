@@ -60,9 +60,8 @@ impl Queue {
     pub fn event(&self) -> Result<Event> {
         // SAFETY: the wait list is empty, and the new event's reference is ours.
         let handle = unsafe {
-            let raw = enqueue_marker_with_wait_list(self.raw(), 0, ptr::null())
-                .called("clEnqueueMarkerWithWaitList")?;
-            Handle::new(raw, driver::release_event)
+            let raw = enqueue_marker_with_wait_list(self.raw(), 0, ptr::null());
+            Handle::created(raw, "clEnqueueMarkerWithWaitList", driver::release_event)?
         };
         self.flush()?;
         Ok(Event::new(handle, self.device()))
@@ -76,10 +75,8 @@ impl Queue {
         // SAFETY: the list is one live event of this queue's context. The barrier's own event is
         // ours to release.
         unsafe {
-            let raw = enqueue_barrier_with_wait_list(self.raw(), 1, &event.handle.raw())
-                .called("clEnqueueBarrierWithWaitList")?;
-            drop(Handle::new(raw, driver::release_event));
+            let raw = enqueue_barrier_with_wait_list(self.raw(), 1, &event.handle.raw());
+            Handle::created(raw, "clEnqueueBarrierWithWaitList", driver::release_event).map(drop)
         }
-        Ok(())
     }
 }

@@ -24,6 +24,7 @@ mod element;
 mod environment;
 mod error;
 mod event;
+mod exit;
 mod extensions;
 mod image;
 mod memory;
@@ -31,6 +32,9 @@ mod profile;
 mod program;
 mod queue;
 pub mod raw;
+#[cfg(feature = "test-hooks")]
+#[doc(hidden)]
+pub mod test_hooks;
 mod waits;
 
 pub use cl_worksize::{Extents, Limits, NdRange, WorkSize};

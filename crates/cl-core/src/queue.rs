@@ -14,7 +14,8 @@ use std::sync::{Arc, Mutex, Weak};
 ///
 /// Calls return once their work is queued, unless they give a result to the host. Clones are the
 /// same queue, and threads may share it. Dropping the last clone and the last of its buffers
-/// waits for the work to end.
+/// waits for the work to end. On PoCL, which would crash at the exit, so does the end of a thread
+/// that launched kernels on it.
 #[derive(Clone)]
 pub struct Queue(Arc<Inner>);
 
@@ -26,7 +27,11 @@ struct Inner {
     extensions: Extensions,
 }
 
-struct Commands(Handle);
+struct Commands {
+    handle: Arc<Handle>,
+    /// Never for an adopted queue, whose work may wait for its owner.
+    crashes_at_exit: bool,
+}
 
 impl Queue {
     /// A new queue on [`Device::best`]: a GPU if there is one, unless `CLKIT_DEVICE` says otherwise.
@@ -50,10 +55,15 @@ impl Queue {
 
     /// `commands` is an in-order command queue of `device`, in its context.
     pub(crate) fn adopted(device: Device, commands: Handle, profiled: bool) -> Result<Self> {
-        Self::over(device, Arc::new(Commands(commands)), profiled)
+        Self::over(
+            device,
+            Arc::new(Commands { handle: commands.into(), crashes_at_exit: false }),
+            profiled,
+        )
     }
 
     fn over(device: Device, commands: Arc<Commands>, profiled: bool) -> Result<Self> {
+        device.require_basics()?;
         Ok(Self(Arc::new(Inner {
             device,
             commands,
@@ -79,13 +89,27 @@ impl Queue {
         self.0.finish()
     }
 
+    /// Where its event fails, this sees to it that a copy has let go of its memory.
+    pub(crate) fn drain(&self) {
+        if let Err(error) = self.finish() {
+            tracing::warn!(%error, "the queue of a failed transfer failed too");
+        }
+    }
+
     #[doc(hidden)]
     pub fn extension_state(&self) -> &Extensions {
         &self.0.extensions
     }
 
     pub(crate) fn raw(&self) -> cl_command_queue {
-        self.0.commands.0.raw()
+        self.0.commands.handle.raw()
+    }
+
+    /// Notes that this thread has queued a kernel.
+    pub(crate) fn note_launch(&self) {
+        if self.0.commands.crashes_at_exit {
+            crate::exit::finish_with_thread(&self.0.commands.handle);
+        }
     }
 
     pub(crate) fn profiler(&self) -> Option<&Profiler> {
@@ -116,17 +140,20 @@ impl Commands {
     fn new(device: Device, profiled: bool) -> Result<Self> {
         let properties = if profiled { driver::CL_QUEUE_PROFILING_ENABLE } else { 0 };
         // SAFETY: the context was made for this device, and the new queue's reference is ours.
-        unsafe {
-            let raw = driver::create_command_queue(device.context()?, device.id(), properties)
-                .called("clCreateCommandQueue")?;
-            Ok(Self(Handle::new(raw, driver::release_command_queue)))
-        }
+        let commands = unsafe {
+            let raw = driver::create_command_queue(device.context()?, device.id(), properties);
+            Handle::created(raw, "clCreateCommandQueue", driver::release_command_queue)?
+        };
+        Ok(Self {
+            handle: commands.into(),
+            crashes_at_exit: device.platform_version().contains("PoCL"),
+        })
     }
 }
 
 impl Inner {
     fn finish(&self) -> Result<()> {
-        driver::finish(self.commands.0.raw()).called("clFinish")?;
+        driver::finish(self.commands.handle.raw()).called("clFinish")?;
         self.profiler.iter().for_each(Profiler::collect);
         Ok(())
     }

@@ -62,6 +62,9 @@ fn export(
 ) -> String {
     let mut g = Generator::exporting(name);
     let function = closure.emit(&mut g);
+    if let Err(error) = g.cost.check() {
+        return format!("#error {name}: {error}\n");
+    }
     let mut binder = Binder::new(Arg::null());
     closure.bind(&mut binder);
     let captures = g.constants(&binder.into_args());

@@ -56,7 +56,9 @@ impl<Args, Ret, B> Func<Args, Ret, B> {
 /// Its name is that of `INLINE Ret name(Env *env, ..)`.
 impl<Args, Ret, B: EffectBody<Args, Ret>> Stage for Func<Args, Ret, B> {
     fn emit(&self, g: &mut Generator) -> String {
-        self.body.emit(g).name
+        let emitted = self.body.emit(g);
+        g.cost.add(emitted.cost);
+        emitted.name
     }
 
     fn bind<'a>(&'a self, b: &mut Binder<'a>) {

@@ -1,5 +1,6 @@
 //! Assembles the generated part of a program: types, arguments and functions.
 
+use super::Cost;
 use cl_core::internal::{Declarations, Type};
 use cl_core::{Arg, Element, Value};
 use std::collections::HashSet;
@@ -44,6 +45,8 @@ pub struct Generator {
     can_fault: bool,
     run: usize,
     argument_bytes: usize,
+    /// That of the closures that the kernels call.
+    pub(crate) cost: Cost,
     /// Starts the names of an exported closure, which shares its program with other code.
     prefix: String,
 }

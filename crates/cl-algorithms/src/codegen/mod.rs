@@ -1,10 +1,12 @@
 //! From closures and sequences to the prelude of a program, and to the arguments of a launch.
 
 mod binder;
+mod cost;
 mod generator;
 mod stage;
 
 pub(crate) use binder::Binder;
+pub(crate) use cost::{Cost, exceeded, within};
 pub(crate) use generator::FAULTS;
 pub(crate) use generator::Generator;
 pub(crate) use generator::SliceNames;

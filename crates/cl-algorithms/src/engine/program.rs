@@ -2,10 +2,10 @@
 
 use super::layout::LARGEST_TILE;
 use super::{Layout, Shape};
-use crate::codegen::{Generator, Stage};
+use crate::codegen::{Generator, Stage, exceeded, within};
 use crate::policy::{self, Choice, Engine, Strategy};
 use cl_core::internal::path_variable;
-use cl_core::{Device, Error, Feature, Kernel, Program, Queue, Result, Version};
+use cl_core::{Device, DeviceKind, Error, Feature, Kernel, Program, Queue, Result, Version};
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -13,6 +13,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 /// The largest item that an engine takes. A CPU runtime keeps a group's items on one stack.
 const LARGEST_ITEM: usize = 4096;
+/// The most of that stack that the closures' values take.
+const STACK_BYTES: usize = 1 << 20;
 /// Room for an engine's own arguments.
 const ENGINE_BYTES: usize = 192;
 /// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
@@ -77,7 +79,16 @@ impl Blueprint<'_> {
             {
                 layout.with_smaller_tile()
             } else {
-                let compiled = self.compile(device, layout)?;
+                let generator = self.generate(device, &layout);
+                generator.cost.check()?;
+                if device.kind() == DeviceKind::Cpu
+                    && generator.cost.private_bytes * layout.tile() > STACK_BYTES
+                    && let Some(smaller) = layout.with_smaller_tile()
+                {
+                    layout = smaller;
+                    continue;
+                }
+                let compiled = self.compile(device, layout, &generator)?;
                 // NVIDIA's driver gives 256 for every kernel, yet honours a required size.
                 let accepts = |kernel: &Kernel| layout.group <= kernel.limits().per_group();
                 if device.supports(Feature::Ptx) || compiled.kernels.iter().all(accepts) {
@@ -89,9 +100,7 @@ impl Blueprint<'_> {
         }
     }
 
-    fn compile(&self, device: Device, layout: Layout) -> Result<Compiled> {
-        let _span = tracing::debug_span!("generate", engine = ?self.engine, ?layout).entered();
-        let generator = self.generate(device, &layout);
+    fn compile(&self, device: Device, layout: Layout, generator: &Generator) -> Result<Compiled> {
         if generator.uses_f64() {
             device.require(Feature::Fp64)?;
         }
@@ -111,6 +120,7 @@ impl Blueprint<'_> {
     }
 
     fn generate(&self, device: Device, layout: &Layout) -> Generator {
+        let _span = tracing::debug_span!("generate", engine = ?self.engine, ?layout).entered();
         let mut generator = Generator::new(layout.run);
         generator.append(cl_kernels::sub_group::core(layout.backend, layout.lanes, layout.group));
         let emitted: Vec<_> = self.stages.iter().map(|(_, s)| s.emit(&mut generator)).collect();
@@ -131,14 +141,6 @@ impl Blueprint<'_> {
         (self.write)(&mut generator, layout);
         generator
     }
-}
-
-fn exceeded(what: &'static str, needed: usize, limit: usize) -> Error {
-    Error::LimitExceeded { what, needed: needed as u64, limit: limit as u64 }
-}
-
-fn within(what: &'static str, needed: usize, limit: usize) -> Result<()> {
-    if needed <= limit { Ok(()) } else { Err(exceeded(what, needed, limit)) }
 }
 
 /// Writes the source into the folder that `CLKIT_DUMP` names.

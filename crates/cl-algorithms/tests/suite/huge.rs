@@ -7,19 +7,24 @@ use cl_algorithms::prelude::*;
 
 const LENGTHS: [usize; 4] = [(1 << 31) - 1, (1 << 31) + 1, (1 << 32) - 1, (1 << 32) + 1];
 
-/// The lengths at which the device holds `buffers` of bytes, with a queue for each strategy that is
-/// quick enough on it.
 fn cases(buffers: u64) -> Vec<(Queue, usize)> {
+    cases_of(&LENGTHS, 1, buffers)
+}
+
+/// The lengths at which the device holds `buffers` of elements of `size` bytes, with a queue for
+/// each strategy that is quick enough on it.
+fn cases_of(lengths: &[usize], size: u64, buffers: u64) -> Vec<(Queue, usize)> {
     let device = queue().device();
     let strategies: &[_] = match queue().strategy().unwrap() {
         Strategy::SinglePass => &[Strategy::SinglePass, Strategy::Portable],
         other => &[other],
     };
     let room = device.max_allocation().min(device.global_memory() / (buffers + 1));
-    let lengths = LENGTHS.into_iter().filter(|len| *len as u64 <= room);
+    let lengths = lengths.iter().copied().filter(|len| *len as u64 * size <= room);
     let cases: Vec<_> =
         lengths.flat_map(|len| strategies.iter().map(move |s| (queue_with(*s), len))).collect();
     assert!(!cases.is_empty(), "{device} has no room for {buffers} buffers of 2 GiB");
+    println!("up to {} elements", cases[cases.len() - 1].1);
     cases
 }
 
@@ -95,6 +100,51 @@ fn histogram_and_top_k() -> Result<()> {
         assert_eq!(queue.repeat(0u8, len).histogram(1)?.to_vec()?, [len]);
         let (keys, places) = is_last.top_k_pairs(queue.range(0..len), 3)?;
         assert_eq!((keys.to_vec()?, places.to_vec()?), (vec![1, 0, 0], vec![len - 1, 0, 1]));
+    }
+    Ok(())
+}
+
+/// Lengths of `u32` that pass 2^31 and 2^32 bytes, and then as many elements.
+fn word_cases(buffers: u64) -> Vec<(Queue, usize)> {
+    cases_of(&[(1 << 29) + 1, (1 << 30) + 1, (1 << 31) + 1, (1 << 32) + 1], 4, buffers)
+}
+
+#[test]
+#[ignore = "huge"]
+fn scatter_words() -> Result<()> {
+    let word = cl!(|i: usize| (i ^ i >> 32) as u32 | 1);
+    for (queue, len) in word_cases(1) {
+        let mut out = queue.zeroed(len)?;
+        queue.range(0..len).map(cl!(|i| (i, word(i)))).scatter(&mut out)?;
+        assert_eq!(out.read_at(len - 1)?, word(len - 1));
+        assert_eq!(out.iter().enumerate().filter(cl!(|(i, x)| x != word(i))).count()?, 0);
+    }
+    Ok(())
+}
+
+/// Values that are not one word are stored by the position that owns their index.
+#[test]
+#[ignore = "huge"]
+fn scatter_bytes_from_the_last_positions() -> Result<()> {
+    for (queue, len) in cases(0) {
+        let mut out = queue.zeroed(4)?;
+        let last = queue.range(0..len).filter(cl!(|i| i + 3 >= len));
+        last.map(cl!(|i| (len - i, (len - i) as u8 * 10))).scatter(&mut out)?;
+        assert_eq!(out.to_vec()?, [0, 10, 20, 30]);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "huge"]
+fn sort_words() -> Result<()> {
+    let mix = cl!(|x: u64| ((x ^ x >> 29) * 0xBF58_476D_1CE4_E5B9).rotate_left(31));
+    for (queue, len) in word_cases(2) {
+        let mut keys = queue.range(0..len as u64).map(cl!(|i| mix(mix(i)) as u32)).collect()?;
+        let checksum = |keys: &Buffer<u32>| keys.iter().map(cl!(|key| mix(mix(key as u64)))).sum();
+        let before = checksum(&keys)?;
+        keys.sort()?;
+        assert!(keys.iter().is_sorted()? && checksum(&keys)? == before, "{len} keys");
     }
     Ok(())
 }

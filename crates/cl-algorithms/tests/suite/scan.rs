@@ -45,6 +45,18 @@ fn exclusive_scan_carries_across_every_edge() {
 }
 
 #[test]
+fn ones_count_up_around_every_power_of_two() -> Result<()> {
+    let ones = vec![1u32; many_tiles()];
+    for queue in shared_out_strategies() {
+        for len in (0..ones.len().ilog2()).flat_map(|k| (1 << k) - 1..=(1 << k) + 1) {
+            let counts = queue.upload(&ones[..len])?.iter().exclusive_scan(0, cl!(|a, b| a + b))?;
+            assert!(counts.to_vec()?.into_iter().eq(0..len as u32), "{len} ones");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn scan_needs_no_identity_and_never_sees_padding() {
     for_lengths(shared_out_strategies(), |queue, len, random| {
         let values: Vec<u8> = (0..len).map(|_| 1 + random.below(255) as u8).collect();
@@ -86,4 +98,16 @@ fn look_back_ignores_what_earlier_launches_left() -> Result<()> {
         assert_same(&found.to_vec()?, &running(&values, |a, b| a + b));
     }
     Ok(())
+}
+
+/// Only PoCL has such a setting.
+#[test]
+#[ignore = "slow"]
+fn look_back_ends_on_one_compute_unit() {
+    let variables = ["POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"];
+    alone_with(&variables.map(|name| (name, "1")), || {
+        let device = queue().device();
+        assert!(device.compute_units() == 1 || !device.platform_version().contains("PoCL"));
+        look_back_ignores_what_earlier_launches_left().unwrap();
+    });
 }

@@ -111,6 +111,7 @@ fn keys_of_8_and_16_bits() {
 #[test]
 fn pairs_are_stable_in_both_directions() {
     for_lengths(every_configuration(), |queue, len, random| {
+        check_pairs(queue, &[2i16, 1, 2, 1], |i| i as u32)?;
         check_pairs(queue, &random.skewed::<i16>(len), |i| i as u32)
     });
 }

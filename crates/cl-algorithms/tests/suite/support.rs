@@ -33,8 +33,10 @@ pub(crate) fn queue() -> Queue {
     queue
 }
 
+/// Its new buffers and scratch are poisoned, so that a read of what nothing wrote shows.
 pub(crate) fn queue_with(strategy: Strategy) -> Queue {
     let queue = queue();
+    cl_core::test_hooks::poison_new_buffers(&queue);
     queue.set_strategy(strategy).unwrap();
     queue
 }
@@ -63,7 +65,7 @@ pub(crate) fn shared_out_strategies() -> Vec<Queue> {
     }
     let device = queue().device();
     vec![match device.platform_name() {
-        _ if device.kind() == DeviceKind::Gpu => queue(),
+        _ if device.kind() == DeviceKind::Gpu => queue_with(queue().strategy().unwrap()),
         _ if device.platform_version().contains("PoCL 3.") => queue_with(Strategy::Cpu),
         name if name.contains("Intel") => queue_with(Strategy::SinglePass),
         _ => queue_with(Strategy::Portable),
@@ -115,6 +117,31 @@ pub(crate) fn for_lengths(
         });
         outcome.unwrap_or_else(|error| panic!("{}: {error}", describe(&queue)));
     }
+}
+
+/// Runs the current test again in a process of its own, where it is `body`.
+pub(crate) fn alone(body: impl FnOnce()) {
+    alone_with(&[], body);
+}
+
+/// As [`alone`], with some environment variables.
+pub(crate) fn alone_with(variables: &[(&str, &str)], body: impl FnOnce()) {
+    if std::env::var_os("CLKIT_TEST_CHILD").is_some() {
+        return body();
+    }
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let output = std::process::Command::new(std::env::current_exe().unwrap())
+        .args(["--exact", std::thread::current().name().unwrap()])
+        .args(["--include-ignored", "--nocapture"])
+        .envs(cl_core::internal::driver_list().map(|list| ("OCL_ICD_FILENAMES", list)))
+        .envs(variables.iter().copied())
+        .envs([("CLKIT_TEST_CHILD", log.path()), ("OCLGRIND_LOG", log.path())])
+        .output()
+        .unwrap();
+    let [out, errors] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    println!("{out}{errors}");
+    assert!(output.status.success() && out.contains("1 passed"), "{}", output.status);
+    assert_eq!(std::fs::read_to_string(log).unwrap(), "", "Oclgrind found this");
 }
 
 /// Fails at the first difference, without printing millions of elements.

@@ -1,13 +1,13 @@
 //! Finding devices, and choosing one.
 
 use super::{Device, DeviceKind, Feature, Info};
-use crate::driver::Called;
+use crate::driver::{Called, lock};
 use crate::environment::parsed_variable;
 use crate::{Error, Result};
 use cl3::device::CL_DEVICE_TYPE_ALL;
 use std::cmp::Reverse;
 use std::ffi::{OsStr, OsString};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 const CL_PLATFORM_NOT_FOUND_KHR: i32 = -1001;
 
@@ -15,8 +15,12 @@ impl Device {
     /// Every device, in the order of the platforms. It is an error if there is none.
     pub fn all() -> Result<&'static [Device]> {
         // PoCL shows no device to threads that enumerate at the same time.
-        static DEVICES: OnceLock<Result<Vec<Device>>> = OnceLock::new();
-        DEVICES.get_or_init(enumerate).as_deref().map_err(Error::clone)
+        static DEVICES: Mutex<&[Device]> = Mutex::new(&[]);
+        let mut devices = lock(&DEVICES);
+        if devices.is_empty() {
+            *devices = enumerate()?.leak();
+        }
+        Ok(*devices)
     }
 
     /// The device that `CLKIT_DEVICE` names, as for [`find`](Self::find). Without it, the largest
@@ -50,6 +54,7 @@ impl Device {
 
     fn rank(self) -> (u8, Reverse<usize>) {
         let class = match self.kind() {
+            _ if self.require_basics().and(self.require(Feature::Compiler)).is_err() => 5,
             DeviceKind::Gpu if !self.supports(Feature::UnifiedMemory) => 0,
             DeviceKind::Gpu => 1,
             DeviceKind::Accelerator => 2,

@@ -36,6 +36,12 @@ pub enum Vendor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Feature {
+    /// OpenCL 1.2 or later, which every queue needs.
+    OpenCl12,
+    /// The host's byte order, which every queue needs.
+    HostByteOrder,
+    /// A compiler, which the embedded profile may lack.
+    Compiler,
     /// Arithmetic on `half`.
     Fp16,
     /// Arithmetic on `double`.
@@ -61,6 +67,9 @@ pub enum Feature {
 impl fmt::Display for Feature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::OpenCl12 => "OpenCL 1.2",
+            Self::HostByteOrder => "the host's byte order",
+            Self::Compiler => "a compiler",
             Self::Fp16 => "half-precision arithmetic (cl_khr_fp16)",
             Self::Fp64 => "double precision (cl_khr_fp64), which `f64` needs",
             Self::Int64 => "64-bit integers",
@@ -146,8 +155,13 @@ impl Info {
         let floats = get_u64(CL_DEVICE_SINGLE_FP_CONFIG)?;
         let sub_groups = has("cl_khr_subgroups")
             || has("cl_intel_subgroups")
-            || version >= Version::new(2, 1) && get_u32(CL_DEVICE_MAX_NUM_SUB_GROUPS)? > 0;
+            || version >= Version::new(2, 1)
+                && get_u32(CL_DEVICE_MAX_NUM_SUB_GROUPS).is_ok_and(|most| most > 0);
+        let is_little_endian = get_u32(CL_DEVICE_ENDIAN_LITTLE)? != 0;
         let features = [
+            (Feature::OpenCl12, version >= Version::new(1, 2)),
+            (Feature::HostByteOrder, is_little_endian == cfg!(target_endian = "little")),
+            (Feature::Compiler, get_u32(CL_DEVICE_COMPILER_AVAILABLE)? != 0),
             (Feature::Fp16, has("cl_khr_fp16")),
             (Feature::Fp64, has("cl_khr_fp64")),
             (

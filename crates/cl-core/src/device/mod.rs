@@ -7,7 +7,7 @@ mod info;
 pub use discovery::driver_list;
 pub use info::{DeviceKind, Feature, Vendor, Version};
 
-use crate::driver::{Called, Handle};
+use crate::driver::Handle;
 use crate::extensions::Extensions;
 use crate::{Error, Limits, Result};
 use cl3::types::{cl_context, cl_device_id};
@@ -85,6 +85,11 @@ impl Device {
         Err(Error::Unsupported { device: self.name().into(), feature })
     }
 
+    /// What every queue relies on. Calling an entry point that a driver lacks can crash it.
+    pub(crate) fn require_basics(self) -> Result<()> {
+        self.require(Feature::OpenCl12).and(self.require(Feature::HostByteOrder))
+    }
+
     /// The number of cores or multiprocessors.
     pub fn compute_units(self) -> usize {
         self.0.info.compute_units
@@ -158,6 +163,13 @@ impl Device {
         Self::new(self.id(), info)
     }
 
+    /// As [`restricted`](Self::restricted), after an update of the driver.
+    #[cfg(feature = "test-hooks")]
+    #[doc(hidden)]
+    pub fn with_driver_version(self, version: &str) -> Self {
+        Self::new(self.id(), Info { driver_version: version.into(), ..self.0.info.clone() })
+    }
+
     fn new(id: cl_device_id, info: Info) -> Self {
         // SAFETY: this handle is never dropped, so it needs no reference of its own.
         let id = unsafe { Handle::new(id, cl3::device::release_device) };
@@ -174,10 +186,10 @@ impl Device {
         if let Some(context) = self.0.context.get() {
             return Ok(context.raw());
         }
-        let raw = cl3::context::create_context(&[self.id()], ptr::null(), None, ptr::null_mut())
-            .called("clCreateContext")?;
+        let raw = cl3::context::create_context(&[self.id()], ptr::null(), None, ptr::null_mut());
         // SAFETY: the context is new, so its one reference is ours.
-        let context = unsafe { Handle::new(raw, cl3::context::release_context) };
+        let context =
+            unsafe { Handle::created(raw, "clCreateContext", cl3::context::release_context)? };
         Ok(self.0.context.get_or_init(|| context).raw())
     }
 }

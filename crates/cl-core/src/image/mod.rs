@@ -73,11 +73,11 @@ impl<T: Texel, const N: usize> Image<T, N> {
         let (context, flags) = (device.context()?, CL_MEM_READ_WRITE);
         // SAFETY: the structs outlive the call, there is no host pointer, and the new image's one
         // reference is ours.
-        let handle = unsafe {
+        let handle = queue.with_room(|| unsafe {
             let raw =
                 driver::create_image(context, flags, &format.raw(), &description, ptr::null_mut());
-            Handle::new(raw.called("clCreateImage")?, driver::release_mem_object)
-        };
+            Handle::created(raw, "clCreateImage", driver::release_mem_object)
+        })?;
         Ok(Self { handle, queue: queue.clone(), format, extents, texel: PhantomData })
     }
 

@@ -1,6 +1,6 @@
 //! How kernels turn coordinates into texels.
 
-use crate::driver::{Called, Handle};
+use crate::driver::Handle;
 use crate::{Device, Error, Feature, Result};
 use cl3::memory::*;
 
@@ -74,9 +74,10 @@ impl Sampler {
         };
         #[allow(deprecated, reason = "its successor needs OpenCL 2.0")]
         let raw =
-            cl3::sampler::create_sampler(device.context()?, normalized.into(), addressing, filter)
-                .called("clCreateSampler")?;
+            cl3::sampler::create_sampler(device.context()?, normalized.into(), addressing, filter);
         // SAFETY: the sampler is new, so its one reference is ours.
-        Ok(Self { handle: unsafe { Handle::new(raw, cl3::sampler::release_sampler) }, device })
+        let handle =
+            unsafe { Handle::created(raw, "clCreateSampler", cl3::sampler::release_sampler)? };
+        Ok(Self { handle, device })
     }
 }

@@ -96,7 +96,7 @@ impl<H> Transfer<H> {
         mut host: H,
         enqueue: impl FnOnce(&mut H) -> Result<()>,
     ) -> Result<Self, TransferError<H>> {
-        match enqueue(&mut host).and_then(|()| queue.event().inspect_err(|_| drain(queue))) {
+        match enqueue(&mut host).and_then(|()| queue.event().inspect_err(|_| queue.drain())) {
             Ok(event) => Ok(Self { host: Some(host), event, queue: queue.clone() }),
             Err(error) => Err(TransferError { error, host }),
         }
@@ -113,19 +113,12 @@ impl<H> Transfer<H> {
     }
 
     fn end(&mut self, outcome: Result<()>) -> Result<H, TransferError<H>> {
-        let outcome = outcome.inspect_err(|_| drain(&self.queue));
+        let outcome = outcome.inspect_err(|_| self.queue.drain());
         let host = self.host.take().expect("a transfer was polled after it had ended");
         match outcome {
             Ok(()) => Ok(host),
             Err(error) => Err(TransferError { error, host }),
         }
-    }
-}
-
-/// Where its event fails, this sees to it that a copy has let go of the host's memory.
-fn drain(queue: &Queue) {
-    if let Err(error) = queue.finish() {
-        tracing::warn!(%error, "the queue of a failed transfer failed too");
     }
 }
 

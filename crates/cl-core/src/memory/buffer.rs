@@ -46,7 +46,11 @@ impl Queue {
     pub unsafe fn uninitialized<T: Element>(&self, len: usize) -> Result<Buffer<T>> {
         const { assert!(size_of::<T>() > 0, "a buffer's elements cannot be empty") };
         let block = self.pool().take(self, len, size_of::<T>())?;
-        Ok(Buffer { block, len, queue: self.clone(), element: PhantomData })
+        let buffer = Buffer { block, len, queue: self.clone(), element: PhantomData };
+        #[cfg(feature = "test-hooks")]
+        // SAFETY: the caller makes the same promise.
+        let buffer = unsafe { crate::test_hooks::poisoned(buffer)? };
+        Ok(buffer)
     }
 }
 
@@ -84,6 +88,13 @@ impl<T: Element> Buffer<T> {
 
     /// The same bytes as elements of another type. It is an error if they do not come out even.
     /// They are copied only if they lie in the caller's host memory, and a `U` cannot start there.
+    ///
+    /// Any bytes must be valid as a `U`, so it cannot hold a `bool`:
+    ///
+    /// ```compile_fail,E0277
+    /// let flags = cl_core::Queue::best()?.upload(&[2u8])?.cast::<bool>()?;
+    /// # Ok::<(), cl_core::Error>(())
+    /// ```
     pub fn cast<U: Element + Pod>(self) -> Result<Buffer<U>>
     where
         T: Pod,

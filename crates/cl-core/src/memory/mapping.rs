@@ -5,7 +5,7 @@
 //! count as a use of its neighbour.
 
 use super::{Buffer, Slice};
-use crate::driver::{Called, Handle, call};
+use crate::driver::{Handle, attempt, call};
 use crate::{Element, Result};
 use cl3::command_queue::enqueue_map_buffer;
 use cl3::memory::{CL_MAP_READ, CL_MAP_WRITE};
@@ -37,18 +37,21 @@ impl Mapping {
         let mut host = null_mut();
         // SAFETY: the caller vouches for the region, and the event is ours to release.
         unsafe {
-            let event = enqueue_map_buffer(
-                queue,
-                memory,
-                CL_BLOCKING,
-                flags,
-                offset,
-                bytes,
-                &mut host,
-                0,
-                null(),
-            );
-            drop(Handle::new(event.called("clEnqueueMapBuffer")?, cl3::event::release_event));
+            let event = attempt("clEnqueueMapBuffer", || {
+                let host = &mut host;
+                enqueue_map_buffer(
+                    queue,
+                    memory,
+                    CL_BLOCKING,
+                    flags,
+                    offset,
+                    bytes,
+                    host,
+                    0,
+                    null(),
+                )
+            })?;
+            drop(Handle::new(event, cl3::event::release_event));
         }
         Ok(Self { queue, memory, host })
     }

@@ -83,10 +83,10 @@ impl Pages {
         let pages = unsafe {
             let flags = memory::CL_MEM_READ_WRITE | memory::CL_MEM_ALLOC_HOST_PTR;
             let raw = memory::create_buffer(context, flags, bytes, null_mut());
-            let buffer = Handle::new(raw.called("clCreateBuffer")?, memory::release_mem_object);
-            let raw = command_queue::create_command_queue(context, device.id(), 0)
-                .called("clCreateCommandQueue")?;
-            let commands = SideQueue(Handle::new(raw, command_queue::release_command_queue));
+            let buffer = Handle::created(raw, "clCreateBuffer", memory::release_mem_object)?;
+            let raw = command_queue::create_command_queue(context, device.id(), 0);
+            let release = command_queue::release_command_queue;
+            let commands = SideQueue(Handle::created(raw, "clCreateCommandQueue", release)?);
             let flags = memory::CL_MAP_READ | memory::CL_MAP_WRITE;
             let mapping = Mapping::new(commands.0.raw(), (buffer.raw(), 0, bytes), flags)?;
             Self { device, bytes, mapping, commands, _memory: buffer }

@@ -143,8 +143,7 @@ impl Pool {
     /// No pool's lock may be held, since this takes each in turn.
     fn allocate(&self, queue: &Queue, bytes: usize) -> Result<Handle> {
         let _span = tracing::debug_span!("allocate", bytes).entered();
-        let neighbours = self.device.extension_state().get::<Neighbours>();
-        let pools: Vec<_> = lock(&neighbours.0).iter().filter_map(Weak::upgrade).collect();
+        let pools = pools_of(self.device);
         let in_use = pools.iter().fold(0usize, |sum, pool| sum.saturating_add(pool.usage().in_use));
         // Together the pools keep at most half of what is spare, and the newest has first pick.
         let mut allowance = memory_of(self.device).saturating_sub(in_use) / 2;
@@ -153,15 +152,7 @@ impl Pool {
             state.shrink_to(allowance);
             allowance -= state.usage.pooled;
         }
-
-        create(queue, bytes).or_else(|error| match error {
-            Error::Driver { status, .. } if status.is_out_of_memory() => {
-                pools.iter().for_each(|pool| pool.trim());
-                // The driver holds on to released memory until the work that uses it has ended.
-                queue.finish().and_then(|()| create(queue, bytes))
-            }
-            other => Err(other),
-        })
+        queue.with_room(|| create(queue, bytes))
     }
 
     fn usage(&self) -> MemoryUsage {
@@ -174,6 +165,18 @@ impl Pool {
 }
 
 impl Queue {
+    /// If the driver has no memory for `attempt`, empties the device's pools and tries once more.
+    pub(crate) fn with_room<T>(&self, attempt: impl Fn() -> Result<T>) -> Result<T> {
+        attempt().or_else(|error| match error {
+            Error::Driver { status, .. } if status.is_out_of_memory() => {
+                pools_of(self.device()).iter().for_each(|pool| pool.trim());
+                // The driver holds on to released memory until the work that uses it has ended.
+                self.finish().and_then(|()| attempt())
+            }
+            other => Err(other),
+        })
+    }
+
     /// How much device memory this queue holds.
     pub fn memory(&self) -> MemoryUsage {
         self.pool().usage()
@@ -238,6 +241,12 @@ impl State {
     }
 }
 
+/// Oldest first.
+fn pools_of(device: Device) -> Vec<Arc<Pool>> {
+    let neighbours = device.extension_state().get::<Neighbours>();
+    lock(&neighbours.0).iter().filter_map(Weak::upgrade).collect()
+}
+
 fn memory_of(device: Device) -> usize {
     usize::try_from(device.global_memory()).unwrap_or(usize::MAX)
 }
@@ -247,7 +256,7 @@ fn create(queue: &Queue, bytes: usize) -> Result<Handle> {
     // SAFETY: there is no host pointer, and the new buffer's reference is ours.
     let handle = unsafe {
         let raw = driver::create_buffer(context, flags, bytes, null_mut());
-        Handle::new(raw.called("clCreateBuffer")?, driver::release_mem_object)
+        Handle::created(raw, "clCreateBuffer", driver::release_mem_object)?
     };
     if bytes >= SMALLEST_CLAIMED_BLOCK {
         let (list, flags) = (&handle.raw(), driver::CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);

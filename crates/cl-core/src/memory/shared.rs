@@ -62,9 +62,9 @@ impl Queue {
         // SAFETY: the new buffer's reference is ours. On a failure it is released before any work
         // has used it. Otherwise the callback's reference keeps the memory until the buffer's end.
         unsafe {
-            let raw =
-                driver::create_buffer(context, flags, bytes, host).called("clCreateBuffer")?;
-            let mut block = Block::foreign(Handle::new(raw, driver::release_mem_object), bytes);
+            let raw = driver::create_buffer(context, flags, bytes, host);
+            let handle = Handle::created(raw, "clCreateBuffer", driver::release_mem_object)?;
+            let (raw, mut block) = (handle.raw(), Block::foreign(handle, bytes));
             let reference = Arc::into_raw(lent.clone());
             driver::set_mem_object_destructor_callback(raw, release, reference.cast_mut().cast())
                 .inspect_err(|_| drop(Arc::from_raw(reference)))

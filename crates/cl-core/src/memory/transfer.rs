@@ -160,7 +160,8 @@ impl<T: Element> Slice<'_, T> {
             queue.wait_for(&self.queue.event()?)?;
             copy.as_slice_mut().enqueue_copy(self)?;
             // The source's queue must not overwrite or reuse it while the copy runs.
-            self.queue.wait_for(&queue.event()?)?;
+            let ordered = queue.event().and_then(|copied| self.queue.wait_for(&copied));
+            ordered.inspect_err(|_| queue.drain())?;
         } else {
             let step = CROSSING_BYTES.div_ceil(size_of::<T>());
             for start in (0..self.len).step_by(step) {
@@ -235,13 +236,20 @@ impl<T: Element> SliceMut<'_, T> {
     /// Sets every byte to 0.
     #[doc(hidden)]
     pub fn zero(self) -> Result<()> {
+        // SAFETY: all zeros make a valid element.
+        unsafe { self.set_bytes(0) }
+    }
+
+    /// # Safety
+    /// Such bytes make a valid element, or none is read before it is written again.
+    pub(crate) unsafe fn set_bytes(self, byte: u8) -> Result<()> {
         let (queue, (memory, offset, bytes)) = (self.queue().raw(), self.0.region());
         if bytes == 0 {
             return Ok(());
         }
         // CPU runtimes fill one pattern at a time, so it is as long as it can be.
-        let zeros = [0u32; 4];
-        let (pattern, size) = (zeros.as_ptr().cast(), 1 << (offset | bytes | 16).trailing_zeros());
+        let words = [u32::from_ne_bytes([byte; 4]); 4];
+        let (pattern, size) = (words.as_ptr().cast(), 1 << (offset | bytes | 16).trailing_zeros());
         // SAFETY: the region is inside the buffer, and the pattern is copied before the call returns.
         unsafe {
             call!(clEnqueueFillBuffer(

@@ -145,6 +145,7 @@ impl<'a> Job<'a> {
 
     fn compile(&self) -> Result<Program> {
         let _span = tracing::info_span!("compile", name = self.builder.name).entered();
+        self.device.require(Feature::Compiler)?;
         let search = SearchPath::new(self.device, &self.folders)?;
         // cl3 reads past its argument when it is given more than one string.
         let handle = driver::create_program_with_source(self.device.context()?, &[&self.source])

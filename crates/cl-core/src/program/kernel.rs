@@ -4,7 +4,7 @@ use super::parameter::Parameter;
 use super::{Arg, Program};
 use crate::driver::{Called, Handle, call, lock, number, numbers};
 use crate::profile::Label;
-use crate::{Error, Limits, NdRange, Queue, Result, Status, WorkSize};
+use crate::{Error, Limits, NdRange, Queue, Result, WorkSize};
 use cl3::kernel as driver;
 use std::ptr::{null, null_mut};
 use std::sync::{Arc, Mutex};
@@ -135,10 +135,11 @@ impl Kernel {
             let set = |size, value| unsafe {
                 driver::set_kernel_arg(handle.raw(), index as u32, size, value)
             };
-            arg.with_raw(set).map_err(|code| Error::KernelArgument {
-                kernel: self.name().into(),
-                index,
-                status: Status(code),
+            arg.with_raw(set).called("clSetKernelArg").map_err(|error| match error {
+                Error::Driver { status, .. } if !status.is_out_of_memory() => {
+                    Error::KernelArgument { kernel: self.name().into(), index, status }
+                }
+                other => other,
             })?;
         }
         let (global, offset, local) = (range.global(), range.offset(), range.local());
@@ -160,13 +161,8 @@ impl Kernel {
             ))
         };
         // Some drivers allocate a buffer only when a kernel first uses it.
-        enqueue().or_else(|error| match error {
-            Error::Driver { status, .. } if status.is_out_of_memory() => {
-                queue.trim_pool();
-                queue.finish().and_then(|()| enqueue())
-            }
-            other => Err(other),
-        })?;
+        queue.with_room(enqueue)?;
+        queue.note_launch();
         if let Some(profiler) = queue.profiler() {
             // SAFETY: the launch made the event, so its one reference is ours.
             profiler

@@ -87,6 +87,13 @@ fn a_copy_to_another_queue_outlives_its_source() -> Result<()> {
         let reused = first.zeroed::<u32>(values.len())?;
         assert!(copy.to_vec()? == values[1..] && *copy.queue() == second);
         assert_eq!(reused.read_at(5)?, 0);
+
+        let short_lived = queue();
+        let mut source = short_lived.zeroed(1000)?;
+        slow_fill(&mut source)?;
+        let copy = source.copy_to(&second)?;
+        drop((source, short_lived));
+        assert_eq!(copy.to_vec()?, [7; 1000]);
     }
     Ok(())
 }

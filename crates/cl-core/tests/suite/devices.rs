@@ -57,6 +57,9 @@ fn a_missing_driver_or_device_is_explained() {
         printed(command().env("OCL_ICD_VENDORS", folder.path()).env_remove("OCL_ICD_FILENAMES"));
     assert!(no_platform.contains("no device") && no_platform.contains("pocl-opencl-icd"));
 
+    // The name without a number comes only with an SDK.
+    std::fs::write(folder.path().join("libOpenCL.so"), "no library").unwrap();
+    assert!(printed(command().env("LD_LIBRARY_PATH", folder.path())).contains("Ok(Queue"));
     std::fs::write(folder.path().join("libOpenCL.so.1"), "no library").unwrap();
     let no_library = printed(command().env("LD_LIBRARY_PATH", folder.path()));
     assert!(no_library.contains("could not be loaded") && no_library.contains("install"));

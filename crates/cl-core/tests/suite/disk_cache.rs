@@ -1,17 +1,21 @@
 //! Program binaries on disk, across processes.
 
 use crate::support::*;
-use cl_core::{Arg, NdRange, Program, Result};
+use cl_core::{Arg, NdRange, Program, Queue, Result};
 use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 const TEST: &str = "disk_cache::binaries_are_reused_only_while_they_are_right";
 
 /// Prints where the program came from, and what it wrote.
 fn build_and_run() -> Result<()> {
-    let queue = queue();
+    let queue = match std::env::var("DRIVER") {
+        Ok(version) => Queue::new(queue().device().with_driver_version(&version))?,
+        Err(_) => queue(),
+    };
     let option = format!("-DVALUE={}", std::env::var("VALUE").unwrap());
     let source = "kernel void put(global int *out) { *out = VALUE; }";
     let program = Program::builder(source).option(option).build(queue.device())?;
@@ -42,8 +46,11 @@ fn files(cache: &Path) -> Vec<PathBuf> {
 fn binaries_are_reused_only_while_they_are_right() {
     if is_child() {
         if std::env::var_os("DIE").is_some() {
-            // The event comes between the write and the rename, and `exit` runs no destructor.
-            listen("cl_core::program::disk_cache", |_| std::process::exit(9));
+            // The event comes between the write and the rename.
+            listen("cl_core::program::disk_cache", |_| {
+                println!("kill me");
+                std::thread::sleep(Duration::from_secs(60));
+            });
         }
         return build_and_run().unwrap_or_else(|error| println!("{error}"));
     }
@@ -66,6 +73,7 @@ fn binaries_are_reused_only_while_they_are_right() {
         assert!(run("7").contains("compiled and wrote 7"));
     }
     assert!(run("8").contains("compiled and wrote 8"));
+    assert!(printed(command(folder.path(), "8").env("DRIVER", "99")).contains("compiled and"));
     // A file is in the way of the folder, which stops even a privileged user.
     assert!(printed(&mut command(&entry, "7")).contains("compiled and wrote 7"));
 }
@@ -94,10 +102,14 @@ fn the_entries_used_longest_ago_make_room() {
 }
 
 #[test]
-fn a_process_that_dies_while_it_writes_leaves_no_entry() {
+fn a_process_that_is_killed_while_it_writes_leaves_no_entry() {
     let folder = tempfile::tempdir().unwrap();
-    let dying = command(folder.path(), "7").env("DIE", "1").output().unwrap();
-    assert_eq!(dying.status.code(), Some(9));
+    let mut dying =
+        command(folder.path(), "7").env("DIE", "1").stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(dying.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("kill me")));
+    dying.kill().unwrap();
+    assert!(!dying.wait().unwrap().success());
     let [torn] = files(folder.path()).try_into().unwrap();
     let file = File::options().write(true).open(&torn).unwrap();
     file.set_len(100).unwrap();

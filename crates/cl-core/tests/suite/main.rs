@@ -4,6 +4,7 @@ mod arguments;
 mod buffers;
 mod devices;
 mod disk_cache;
+mod endings;
 mod images;
 mod kernels;
 mod pool;

@@ -1,6 +1,6 @@
 //! The queue under test, and tests that need a process of their own.
 
-use cl_core::{Queue, Result};
+use cl_core::{Arg, Buffer, NdRange, Program, Queue, Result};
 use std::process::Command;
 use tracing::{Event, Metadata, Subscriber, span};
 
@@ -18,6 +18,21 @@ pub(crate) fn queue() -> Queue {
 pub(crate) fn assert_refused<T>(outcome: Result<T>, cause: &str) {
     let message = outcome.err().expect("the call succeeded").to_string();
     assert!(message.contains(cause), "{message:?} does not say {cause:?}");
+}
+
+/// Queues work that takes a while, and then sets every element to 7.
+pub(crate) fn slow_fill(buffer: &mut Buffer<u32>) -> Result<()> {
+    let source = "kernel void fill(global uint *out, uint len, uint rounds) {
+        uint x = len;
+        for (uint i = 0; i < rounds; i++) x = (x ^ x >> 7) * 2654435761u | 1;
+        for (uint i = 0; i < len; i++) out[i] = 6 + (x & 1);
+    }";
+    let (queue, len) = (buffer.queue().clone(), buffer.len() as u32);
+    let rounds: u32 = if queue.device().is_oclgrind() { 10 } else { 10_000_000 };
+    let fill = Program::builder(source).build(queue.device())?.kernel("fill")?;
+    let args = [Arg::buffer_mut(buffer), Arg::value(len), Arg::value(rounds)];
+    // SAFETY: the arguments match, and the one work-item stays below `len`.
+    unsafe { fill.launch(&queue, &NdRange::new(1)?, &args) }
 }
 
 /// Whether this process was started by [`child`].

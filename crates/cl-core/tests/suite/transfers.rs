@@ -3,7 +3,7 @@
 use crate::support::*;
 use cl_core::internal::Staging;
 use cl_core::vector::Double16;
-use cl_core::{Arg, Buffer, Extents, Feature, NdRange, Program, Queue, Rect, Result};
+use cl_core::{Extents, Feature, Queue, Rect, Result};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,21 +17,6 @@ fn staging_queue(slot_bytes: usize, most_threads: usize) -> Queue {
     let queue = queue();
     queue.set_staging(Staging { slot_bytes, bytes_per_thread: 1, most_threads });
     queue
-}
-
-/// Queues work that takes a while, and then sets every element to 7.
-fn slow_fill(buffer: &mut Buffer<u32>) -> Result<()> {
-    let source = "kernel void fill(global uint *out, uint len, uint rounds) {
-        uint x = len;
-        for (uint i = 0; i < rounds; i++) x = (x ^ x >> 7) * 2654435761u | 1;
-        for (uint i = 0; i < len; i++) out[i] = 6 + (x & 1);
-    }";
-    let (queue, len) = (buffer.queue().clone(), buffer.len() as u32);
-    let rounds: u32 = if queue.device().is_oclgrind() { 10 } else { 10_000_000 };
-    let fill = Program::builder(source).build(queue.device())?.kernel("fill")?;
-    let args = [Arg::buffer_mut(buffer), Arg::value(len), Arg::value(rounds)];
-    // SAFETY: the arguments match, and the one work-item stays below `len`.
-    unsafe { fill.launch(&queue, &NdRange::new(1)?, &args) }
 }
 
 /// A box of `extents` with these margins before and after it, and the indices of its elements.

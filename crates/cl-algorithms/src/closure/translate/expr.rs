@@ -3,7 +3,7 @@
 use super::operand::{Operand, scalar};
 use super::place::{field_position, option_parts};
 use super::value::{literal, literal_for_cast, part_types};
-use super::{Captured, Flow, Translator};
+use super::{Captured, Diverges, Flow, Translator};
 use crate::closure::tree::{Expr, Operator, Range, Relation};
 use cl_core::Fault;
 use cl_core::internal::{Scalar, Type};
@@ -11,6 +11,15 @@ use cl_core::internal::{Scalar, Type};
 impl Translator<'_> {
     /// Evaluates `expr`, to an operand that no later statement changes.
     pub(super) fn value(&mut self, expr: &Expr) -> Flow {
+        self.enclosing += 1;
+        // Past the limit the code is left unfinished, and its cost keeps it from being built.
+        let value =
+            if self.cost.reach(self.enclosing) { self.evaluate(expr) } else { Err(Diverges) };
+        self.enclosing -= 1;
+        value
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Flow {
         let slots = &self.source.slots;
         Ok(match *expr {
             Expr::Unit => Operand::unit(),
@@ -160,6 +169,7 @@ impl Translator<'_> {
         let args = self.values(args)?;
         assert!(args.iter().map(|arg| &arg.ty).eq(&helper.parameters), "`cl!` mistook a type");
         let args: String = args.iter().map(|arg| format!(", {arg}")).collect();
+        self.cost.add(helper.cost);
         let code = format!("{}(env{args})", helper.name);
         let result = self.temporary(helper.result.clone(), code);
         if helper.can_fault {

@@ -20,11 +20,15 @@ mod place;
 mod value;
 
 use super::source::Source;
-use crate::codegen::{FAULTS, Generator, SliceNames};
+use crate::codegen::{Cost, FAULTS, Generator, SliceNames};
 use cl_core::Fault;
 use cl_core::internal::Type;
 use operand::Operand;
 use std::fmt::Display;
+use std::{panic, thread};
+
+/// Unoptimised, each level of an expression takes tens of KiB: more than the caller's stack may have.
+const STACK_BYTES: usize = 64 << 20;
 
 /// A capture, as the program names it.
 #[derive(Debug)]
@@ -39,6 +43,7 @@ pub enum Captured {
 #[derive(Debug)]
 pub struct Emitted {
     pub(super) name: String,
+    pub(super) cost: Cost,
     parameters: Vec<Type>,
     result: Type,
     can_fault: bool,
@@ -61,12 +66,29 @@ struct Translator<'a> {
     declarations: String,
     statements: String,
     depth: usize,
+    /// How many expressions the current one is part of.
+    enclosing: usize,
     names: usize,
+    cost: Cost,
     can_fault: bool,
 }
 
 /// Appends the function, after the support code that it needs.
 pub(super) fn translate(
+    g: &mut Generator,
+    source: &Source,
+    captures: &[Captured],
+    parameters: Vec<Type>,
+    result: Type,
+) -> Emitted {
+    thread::scope(|scope| {
+        let work = || translate_here(g, source, captures, parameters, result);
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        worker.expect("a thread can start").join().unwrap_or_else(|why| panic::resume_unwind(why))
+    })
+}
+
+fn translate_here(
     g: &mut Generator,
     source: &Source,
     captures: &[Captured],
@@ -84,25 +106,29 @@ pub(super) fn translate(
         declarations: String::new(),
         statements: String::new(),
         depth: 1,
+        enclosing: 0,
         names: 0,
+        cost: Cost::default(),
         can_fault: false,
     };
     let mut signature = String::from("Env *env");
     for (position, (pattern, ty)) in function.parameters.iter().zip(&parameters).enumerate() {
         signature += &format!(", {} a{position}", translator.g.type_name(ty));
+        translator.cost.add_value(ty);
         translator.bind(pattern, &Operand::new(format!("a{position}"), ty.clone()));
     }
     if let Ok(value) = translator.value(&function.body) {
         translator.leave(&value);
     }
-    let Translator { g, result, declarations, statements, can_fault, .. } = translator;
+    let Translator { g, result, declarations, statements, cost, can_fault, .. } = translator;
     let (name, ty) = (g.fresh_name("closure"), g.type_name(&result));
     g.append(format_args!("INLINE {ty} {name}({signature}) {{\n{declarations}{statements}}}"));
-    Emitted { name, parameters, result, can_fault }
+    Emitted { name, cost, parameters, result, can_fault }
 }
 
 impl Translator<'_> {
     fn line(&mut self, text: impl Display) {
+        self.cost.add(Cost { statements: 1, levels: self.depth, ..Cost::default() });
         self.statements += &format!("{:indent$}{text}\n", "", indent = 2 * self.depth);
     }
 
@@ -125,6 +151,7 @@ impl Translator<'_> {
     fn temporary(&mut self, ty: impl Into<Type>, code: impl Display) -> Operand {
         let (ty, name) = (ty.into(), self.fresh("t"));
         let c_type = self.g.type_name(&ty);
+        self.cost.add_value(&ty);
         self.line(format_args!("{c_type} {name} = {code};"));
         Operand::new(name, ty)
     }
@@ -136,6 +163,7 @@ impl Translator<'_> {
     /// A variable that the whole function sees. It starts as zero, never as what memory held.
     fn declare(&mut self, name: String, ty: &Type) -> Operand {
         let (c_type, zero) = (self.g.type_name(ty), self.zero(ty));
+        self.cost.add_value(ty);
         self.declarations += &format!("  {c_type} {name} = {zero};\n");
         Operand::new(name, ty.clone())
     }

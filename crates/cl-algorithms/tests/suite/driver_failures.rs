@@ -1,0 +1,191 @@
+//! Each driver call fails in turn. The outcome is an error that names the call, or a right result.
+//! Nothing leaks, and the next call works.
+
+use crate::sort_by::assert_drawn_from;
+use crate::support::*;
+use crate::tour::{SHORT_TOUR, whole_tour};
+use cl_algorithms::prelude::*;
+use cl_algorithms::{Arg, Device, Error, Program, Result};
+use cl_core::internal::Staging;
+use cl_core::test_hooks::{intercept, live_handles};
+use cl_core::{ChannelOrder, ChannelType, ImageFormat, Rect};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+
+const OUT_OF_RESOURCES: i32 = -5;
+
+static CALLS: AtomicUsize = AtomicUsize::new(0);
+static FAILING: AtomicUsize = AtomicUsize::new(0);
+/// Whether all later calls fail too, so that trying again and cleaning up do.
+static LASTING: AtomicBool = AtomicBool::new(false);
+static SETS_ARGUMENTS: AtomicBool = AtomicBool::new(false);
+
+fn fail(name: &str) -> Option<i32> {
+    // One of a launch's dozens of arguments stands for all.
+    if SETS_ARGUMENTS.swap(name == "clSetKernelArg", SeqCst) && name == "clSetKernelArg" {
+        return None;
+    }
+    let (call, failing) = (CALLS.fetch_add(1, SeqCst), FAILING.load(SeqCst));
+    (call == failing || call > failing && LASTING.load(SeqCst)).then_some(OUT_OF_RESOURCES)
+}
+
+/// `work` checks its own results. It gets a new queue, which is dropped before handles are counted.
+fn fail_each_call(name: &str, work: impl Fn(&Queue) -> Result<()>) {
+    let new_queue = || shared_out_strategies().pop().unwrap();
+    work(&new_queue()).unwrap();
+    let (handles, mut errors) = (live_handles(), 0);
+    for lasting in [false, true] {
+        for failing in 0.. {
+            println!("{name}: call {failing} fails, lasting: {lasting}");
+            let queue = new_queue();
+            CALLS.store(0, SeqCst);
+            FAILING.store(failing, SeqCst);
+            LASTING.store(lasting, SeqCst);
+            intercept(Some(fail));
+            let outcome = work(&queue);
+            intercept(None);
+            match outcome {
+                Ok(()) => {}
+                Err(Error::Driver { call, status, .. }) => {
+                    assert!(call.starts_with("cl") && status.code() == OUT_OF_RESOURCES);
+                    errors += 1;
+                }
+                Err(other) => panic!("{other}"),
+            }
+            work(&queue).unwrap();
+            // A single-pass launch leaves its board with the queue.
+            assert!(queue.memory().in_use() <= 8 << 10, "{:?}", queue.memory());
+            drop(queue);
+            assert_eq!(live_handles(), handles);
+            if CALLS.load(SeqCst) <= failing {
+                break;
+            }
+        }
+    }
+    assert!(errors > 0);
+}
+
+/// Several tiles, but few enough to be run hundreds of times.
+fn values() -> Vec<u32> {
+    Random(1).values(if scale() == Scale::Tiny { 9 } else { 700 })
+}
+
+#[test]
+fn in_transfers() {
+    alone(|| {
+        let values = values();
+        fail_each_call("plain", |queue| {
+            let other = Queue::new(queue.device())?;
+            let mut buffer = queue.upload_vec(values.clone())?.copy_to(&other)?;
+            buffer.with_mapped_mut(.., <[_]>::reverse)?;
+            let (whole, mut host) = (Rect::whole([values.len()]), values.clone());
+            buffer.read_rect(whole, &mut host, whole)?;
+            assert!(queue.upload_vec(host)?.into_vec()?.iter().eq(values.iter().rev()));
+            Ok(())
+        });
+        fail_each_call("staged", |queue| {
+            let slot_bytes = size_of_val(&values[..]) / 3;
+            queue.set_staging(Staging { slot_bytes, bytes_per_thread: 1, most_threads: 2 });
+            queue.upload(&values)?.to_vec().map(|found| assert_same(&found, &values))
+        });
+        fail_each_call("asynchronous", |queue| {
+            let mut buffer = queue.zeroed(values.len())?;
+            let upload = buffer.write_async(values.clone()).map_err(|failure| {
+                let error = failure.error().clone();
+                assert_same(&failure.into_host(), &values);
+                error
+            })?;
+            let host = pollster::block_on(buffer.read_async(queue.pinned(values.len())?)?)?;
+            assert_same(&host, &upload.wait()?);
+            Ok(())
+        });
+        fail_each_call("image", |queue| {
+            let format = ImageFormat::new(ChannelOrder::Rgba, ChannelType::U8);
+            let texels = queue.upload_image(format, [1, 1], &[[7u8; 4]])?.to_vec()?;
+            assert_eq!(texels, [[7; 4]]);
+            Ok(())
+        });
+    });
+}
+
+#[test]
+fn in_algorithms() {
+    alone(|| {
+        for (name, stop) in &SHORT_TOUR[..3] {
+            fail_each_call(name, |queue| stop(queue, &values()));
+        }
+    });
+}
+
+#[test]
+#[ignore = "slow"]
+fn in_every_algorithm() {
+    alone(|| {
+        for (name, stop) in whole_tour() {
+            fail_each_call(name, |queue| stop(queue, &values()));
+        }
+    });
+}
+
+#[test]
+#[ignore = "slow"]
+fn in_sorts_that_lose_or_invent_nothing() {
+    alone(|| {
+        let (values, mut sorted) = (values(), values());
+        sorted.sort();
+        fail_each_call("in place", |queue| {
+            let mut keys = queue.upload(&values)?;
+            let outcome = keys.sort();
+            intercept(None);
+            let mut left = keys.to_vec()?;
+            assert_drawn_from(&left, values.clone());
+            if let Err(Error::Driver { call: "clCreateBuffer", .. }) = outcome {
+                left.sort();
+                assert_same(&left, &sorted);
+            }
+            outcome.map(|()| assert_same(&left, &sorted))
+        });
+        fail_each_call("out of core", |queue| {
+            let (mut keys, devices) =
+                (values.clone(), OutOfCore::new(std::slice::from_ref(queue))?);
+            queue.set_memory_limit(queue.memory().in_use() + (36 << 10));
+            let outcome = devices.sort(&mut keys);
+            assert!(outcome.is_err() || keys == sorted);
+            keys.sort();
+            assert_same(&keys, &sorted);
+            outcome
+        });
+    });
+}
+
+/// The program is compiled each time, or else loaded from the disk cache.
+fn fail_a_build(compiled: bool) {
+    fail_each_call("build", |queue| {
+        let builder = Program::builder("kernel void seven(global int *out) { *out = 7; }");
+        let builder = if compiled { builder.uncached() } else { builder };
+        let (kernel, mut out) = (builder.build(queue.device())?.kernel("seven")?, queue.zeroed(1)?);
+        // SAFETY: one work-item writes the one element.
+        unsafe { kernel.launch(queue, &kernel.range(1)?, &[Arg::buffer_mut(&mut out)])? };
+        out.to_vec().map(|found: Vec<i32>| assert_eq!(found, [7]))
+    });
+}
+
+#[test]
+#[ignore = "slow"]
+fn in_builds() {
+    alone(|| [false, true].into_iter().for_each(fail_a_build));
+}
+
+#[test]
+fn in_the_search_for_devices() {
+    alone(|| {
+        LASTING.store(true, SeqCst);
+        intercept(Some(fail));
+        assert!(matches!(Device::all(), Err(Error::Driver { call: "clGetPlatformIDs", .. })));
+        intercept(None);
+        let device = Device::best().unwrap();
+        intercept(Some(fail));
+        assert!(matches!(Queue::new(device), Err(Error::Driver { .. })));
+        intercept(None);
+        assert_eq!(Queue::new(device).unwrap().upload(&[7]).unwrap().to_vec().unwrap(), [7]);
+    });
+}
