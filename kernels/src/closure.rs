@@ -12,3 +12,5 @@ pub const FLOAT: &str = include_str!("closure/float.cl");
 pub const INTEGER: &str = include_str!("closure/integer.cl");
 /// Conversions between `f32` and the bits of `f16` and `bf16`.
 pub const NARROW_FLOAT: &str = include_str!("closure/narrow_float.cl");
+/// A guard against NVIDIA's optimiser, for integer results that may have wrapped.
+pub const WRAPPED: &str = include_str!("closure/wrapped.cl");

@@ -1,18 +1,20 @@
 // Rust's methods of one integer type, as in a release build. The caller has ruled out the
 // arguments for which Rust panics.
 //
-// Expects METHOD(name), which makes a function's name; the types SELF, SELF_UNSIGNED, and
+// Expects wrapped.cl; METHOD(name), which makes a function's name; the types SELF, SELF_UNSIGNED, and
 // SELF_WRAPPING, an unsigned type that C does not promote to `int`; and SELF_IS_SIGNED, SELF_BITS,
 // SELF_MIN and SELF_MAX.
 
+INLINE SELF METHOD(wrap)(SELF_WRAPPING x) { return (SELF)(SELF_BITS < 64 ? rust_wrapped(x) : x); }
+
 INLINE SELF METHOD(wrapping_add)(SELF x, SELF y) {
-  return (SELF)((SELF_WRAPPING)x + (SELF_WRAPPING)y);
+  return METHOD(wrap)((SELF_WRAPPING)x + (SELF_WRAPPING)y);
 }
 INLINE SELF METHOD(wrapping_sub)(SELF x, SELF y) {
-  return (SELF)((SELF_WRAPPING)x - (SELF_WRAPPING)y);
+  return METHOD(wrap)((SELF_WRAPPING)x - (SELF_WRAPPING)y);
 }
 INLINE SELF METHOD(wrapping_mul)(SELF x, SELF y) {
-  return (SELF)((SELF_WRAPPING)x * (SELF_WRAPPING)y);
+  return METHOD(wrap)((SELF_WRAPPING)x * (SELF_WRAPPING)y);
 }
 INLINE SELF METHOD(wrapping_neg)(SELF x) { return METHOD(wrapping_sub)(0, x); }
 INLINE SELF METHOD(wrapping_shl)(SELF x, uint n) {

@@ -1,4 +1,4 @@
-//! The keys that sorts are measured on. `peers/data.h` defines the same for the C++ peers.
+//! The keys that sorts are measured on. `peers/keys.cuh` defines the same for the C++ peers.
 
 use cl_algorithms::prelude::*;
 use rayon::prelude::*;

@@ -6,6 +6,7 @@ use crate::codegen::{Generator, Stage, exceeded, within};
 use crate::policy::{self, Choice, Engine, Strategy};
 use cl_core::internal::path_variable;
 use cl_core::{Device, DeviceKind, Error, Feature, Kernel, Program, Queue, Result, Version};
+use cl_kernels::Backend;
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -15,6 +16,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 const LARGEST_ITEM: usize = 4096;
 /// The most of that stack that the closures' values take.
 const STACK_BYTES: usize = 1 << 20;
+/// NVIDIA's compiler spells out every copy of an item, and takes minutes over tiles of larger ones.
+const LARGEST_TILED_ON_NVIDIA: usize = 128;
 /// Room for an engine's own arguments.
 const ENGINE_BYTES: usize = 192;
 /// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
@@ -64,9 +67,13 @@ impl Blueprint<'_> {
     }
 
     /// Shrinks the layout until its memory fits, and then until the built kernels accept it.
-    fn fit(&self, device: Device, choice: Choice) -> Result<Compiled> {
+    fn fit(&self, device: Device, mut choice: Choice) -> Result<Compiled> {
         device.require(Feature::Int64)?;
         within("bytes in an item", self.shape.item_bytes, LARGEST_ITEM)?;
+        let is_huge = self.shape.item_bytes > LARGEST_TILED_ON_NVIDIA;
+        if is_huge && self.engine != Engine::Map && device.supports(Feature::Ptx) {
+            (choice.strategy, choice.backend, choice.lanes) = (Strategy::Cpu, Backend::Emulated, 1);
+        }
         let mut layout = Layout::new(device, choice, self.shape);
         let local_limit = layout.local_room;
         if (self.engine, layout.strategy) == (Engine::Bisect, Strategy::Cpu) {

@@ -96,19 +96,24 @@ impl Declarations {
         format!("{} {declarator}; ", self.name(ty))
     }
 
-    /// Members in the order of their offsets, with the gaps between them spelled out.
+    /// Members in the order of their offsets, with the gaps spelled out. That includes the one at
+    /// the end: left to itself, it can send NVIDIA's compiler into endless recursion.
     fn host_struct(&mut self, shape: &Struct) -> String {
         let mut fields: Vec<_> = shape.fields.iter().enumerate().collect();
         fields.sort_by_key(|(_, field)| field.offset);
+        let prefix = self.prefix.clone();
+        let gap = |from: usize, to: usize| match to - from {
+            0 => String::new(),
+            bytes => format!("uchar {prefix}gap{from}[{bytes}]; "),
+        };
         let mut members = String::new();
         let mut end = 0;
         for (position, field) in fields {
-            if field.offset > end {
-                members += &format!("uchar {}gap{end}[{}]; ", self.prefix, field.offset - end);
-            }
+            members += &gap(end, field.offset);
             members += &self.member(shape, position);
             end = field.offset + field.ty.c_size();
         }
+        members += &gap(end, shape.size);
         format!("__attribute__((aligned({}))) {{ {members}}}", shape.align)
     }
 }

@@ -99,7 +99,12 @@ impl Translator<'_> {
         }
         let can_wrap = [Operator::Add, Operator::Sub, Operator::Mul, Operator::Shl];
         let (name, wide) = (ty.c_name(), wrapping(ty).c_name());
-        let code = if name != wide && can_wrap.contains(&operator) {
+        let (min, max) = limits(ty);
+        let fits = bounds.is_some_and(|(low, high)| min <= low && high <= max);
+        let code = if can_wrap.contains(&operator) && !fits && ty.bits() < 64 {
+            self.g.include(cl_kernels::closure::WRAPPED);
+            format!("({name})rust_wrapped((uint){x} {symbol} (uint){y})")
+        } else if name != wide && can_wrap.contains(&operator) {
             format!("({name})(({wide}){x} {symbol} ({wide}){y})")
         } else if ty.bits() < 32 {
             format!("({name})({x} {symbol} {y})")

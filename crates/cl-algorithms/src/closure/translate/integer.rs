@@ -71,6 +71,7 @@ impl Translator<'_> {
             ("SELF_MIN", &Operand::integer(min, ty).code),
             ("SELF_MAX", &Operand::integer(max, ty).code),
         ];
+        self.g.include(cl_kernels::closure::WRAPPED);
         self.instantiate(cl_kernels::closure::INTEGER, &macros);
         self.temporary(result.clone(), format_args!("{prefix}{name}({})", list(args)))
     }

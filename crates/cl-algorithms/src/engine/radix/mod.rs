@@ -121,6 +121,7 @@ pub(crate) fn run(keys: Column<'_>, values: Option<Column<'_>>, order: &Order) -
     let sort = Sort { call: &call, data: Columns(keys, values), spare, order, sizes, len };
     match call.layout().strategy {
         Strategy::Cpu => cpu::run(&sort),
+        _ if len <= call.layout().tile() => sort.one_tile(),
         Strategy::Portable => portable::run(&sort),
         Strategy::SinglePass => onesweep::run(&sort),
     }
@@ -179,6 +180,21 @@ impl<'a> Sort<'a> {
             pass(from, to, &[flip, negative_flip, low, high, plan, Arg::value(slot as u32)])?;
             (from, to) = (to, from);
         }
+        self.bring_back()
+    }
+
+    /// The whole sort in one launch, for at most a tile of keys.
+    fn one_tile(&self) -> Result<()> {
+        let columns = self.data.args(0).chain(self.spare.args(0));
+        let bits = [self.order.bits.start, self.order.bits.end].map(Arg::value);
+        let args = columns.chain([Arg::value(self.len as u32)]).chain(self.order_args());
+        // SAFETY: both sides hold `len` items, which one group can rank.
+        unsafe { self.call.launch("sort_one_tile", 1, args.chain(bits))? };
+        self.bring_back()
+    }
+
+    /// An odd number of passes ends in `spare`.
+    fn bring_back(&self) -> Result<()> {
         if self.pass_count() % 2 == 1 {
             for (from, to) in self.spare.iter().zip(self.data.iter()) {
                 // SAFETY: the caller's slices are borrowed exclusively, and get their own items.
