@@ -19,8 +19,12 @@
 #define INLINE static inline __attribute__((always_inline, unused))
 #endif
 #define ZERO_OF(Type) (((struct { Type value; }){}).value)
-#define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
+#ifdef QUICK_BUILD
+#define UNROLL NO_UNROLL
+#else
+#define UNROLL _Pragma("unroll")
+#endif
 #define PASTE_EXPANDED(a, b) a##b
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))

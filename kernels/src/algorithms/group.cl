@@ -3,8 +3,13 @@
 // Expects: GROUP, the size of every work-group, a multiple of 32 or a power of two; CPU and
 // SINGLE_PASS, the strategy; the sub-group core.
 
-#define KERNEL                                                                                     \
-  kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) CLKIT_KERNEL_ATTRIBUTES void
+// Intel's CPU compiler would vectorise even a group of one, which takes time and can crash it.
+#if GROUP == 1 && defined(cl_intel_vec_len_hint)
+#define GROUP_ATTRIBUTES reqd_work_group_size(1, 1, 1), intel_vec_len_hint(1)
+#else
+#define GROUP_ATTRIBUTES reqd_work_group_size(GROUP, 1, 1)
+#endif
+#define KERNEL kernel __attribute__((GROUP_ATTRIBUTES)) CLKIT_KERNEL_ATTRIBUTES void
 
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)

@@ -49,7 +49,7 @@ INLINE bool is_needed(global const Plan *plan, uint slot) {
 INLINE Pass open_pass(PASS_PARAMETERS) {
   OPEN_ORDER;
   uint digit = slot, number = slot, lowest_digit = 0;
-  if (ADAPTIVE && plan) {
+  if (ADAPTIVE && plan && is_needed(plan, slot)) {
     digit = slot < HEAD_SLOTS ? plan->head_digit + slot : plan->tail_digits[slot - HEAD_SLOTS];
     number = slot < HEAD_SLOTS ? slot : plan->head_len + slot - HEAD_SLOTS;
     lowest_digit = slot < HEAD_SLOTS ? plan->head_digit : 0;

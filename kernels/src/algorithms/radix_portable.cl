@@ -61,8 +61,9 @@ KERNEL move_chunks(ENV_PARAMETERS, COLUMN_PARAMETERS(from), COLUMN_PARAMETERS(to
   OPEN_GROUP;
   OPEN_COLUMNS(from);
   OPEN_COLUMNS(to);
-  OPEN_PASS;
-  OPEN_CHUNK(len, chunk);
+  // A pass that is not needed moves nothing. An early return would crash PoCL 7.1's compiler.
+  const Pass pass = open_pass(flip, negative_flip, low_bit, high_bit, plan, slot);
+  OPEN_CHUNK(is_needed(plan, slot) ? len : 0, chunk);
   local TileStorage storage;
   const uint chunks = get_num_groups(0);
 

@@ -1,9 +1,9 @@
 // Rust's methods of one integer type, as in a release build. The caller has ruled out the
 // arguments for which Rust panics.
 //
-// Expects wrapped.cl; METHOD(name), which makes a function's name; the types SELF, SELF_UNSIGNED, and
-// SELF_WRAPPING, an unsigned type that C does not promote to `int`; and SELF_IS_SIGNED, SELF_BITS,
-// SELF_MIN and SELF_MAX.
+// Expects wrapped.cl; METHOD(name), which makes a function's name; the types SELF, SELF_UNSIGNED,
+// and SELF_WRAPPING, an unsigned type that C does not promote to `int`; and SELF_IS_SIGNED,
+// SELF_BITS, SELF_MIN and SELF_MAX.
 
 INLINE SELF METHOD(wrap)(SELF_WRAPPING x) { return (SELF)(SELF_BITS < 64 ? rust_wrapped(x) : x); }
 

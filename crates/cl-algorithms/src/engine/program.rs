@@ -115,7 +115,10 @@ impl Blueprint<'_> {
         within("bytes of captured values and slices", generator.argument_bytes(), room)?;
 
         let simulated = if device.is_oclgrind() { "#define SIMULATED\n" } else { "" };
-        let source = format!("{simulated}{}", generator.finish());
+        // Only tests run tiles on a CPU, whose runtimes are slow to build them unrolled.
+        let is_test = device.kind() == DeviceKind::Cpu && layout.strategy != Strategy::Cpu;
+        let quick = if is_test { "#define QUICK_BUILD\n" } else { "" };
+        let source = format!("{simulated}{quick}{}", generator.finish());
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&source);
         let name = format!("{:?}-{}-{hash:016x}.cl", self.engine, layout.strategy).to_lowercase();
         dump(&name, &source)?;
