@@ -1,7 +1,7 @@
 // A reduction by key adds up the number of heads, which are the first items of their runs of equal
 // keys, and the values since the last head.
 //
-// Expects: Item, a pair of a Key and a Value, which is kept if it is a head; Index;
+// Expects: Item, a pair of a Key and a Value, which is kept if it is a head; Index; TOTAL_GAP;
 // `operator(env, Value, Value)`.
 
 #define COMMUTATIVE 0
@@ -10,6 +10,9 @@
 typedef struct {
   Index heads;
   Value value;
+#if TOTAL_GAP
+  uchar gap[TOTAL_GAP]; // With unnamed padding, NVIDIA's driver has built a kernel that faults.
+#endif
 } Total;
 
 INLINE Total lift(Env *env, Item item, bool is_head) {

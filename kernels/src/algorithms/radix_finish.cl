@@ -5,19 +5,22 @@
 //
 // A bucket is a run of keys with the same high digits, and a segment is whole buckets. A group
 // deals its segment out to bins by the keys' leading bits, about one key to a bin, and ranks each
-// key by comparing it with the others of its bin.
+// key by comparing it with the others of its bin. Bare keys in small bins take a quicker way.
 
 #if ADAPTIVE
 
 #define BINS (1u << BIN_BITS)
 #define SEGMENT_KEYS DIVIDE_UP(SEGMENT, GROUP)
-#define FOR_SEGMENT(i, place, len)                                                                 \
-  UNROLL for (uint i = 0, place = group.thread; i < SEGMENT_KEYS;                                  \
-              i++, place += GROUP) if (place < (len))
+#define FOR_SEGMENT(i) UNROLL for (int i = 0; i < SEGMENT_KEYS; i++)
+// Whether this work-item's key `i` is among the segment's first `len`.
+#define IS_BELOW(i, len) ((i)*GROUP < (int)((len)-group.thread))
 
 // Two bins share a word. A work-item scans an odd number of words, so that all are in different
 // banks.
 #define WORDS_EACH (DIVIDE_UP(BINS / 2 + 1, GROUP) | 1)
+
+// A power of two. Even keys put more in some bin of about one segment in 200.
+#define SMALL_BIN 8
 
 // Ranking takes the square of a bin's size. Bins above this size draw on a budget for the whole
 // sort.
@@ -79,6 +82,7 @@ typedef struct {
 #endif
   uint bins[GROUP * WORDS_EACH]; // Counts at first, then starts.
   uint effort;
+  uint crowded; // Some bin holds more than SMALL_BIN keys.
 } SegmentStorage;
 
 INLINE uint bin_start(local const SegmentStorage *storage, uint bin) {
@@ -88,13 +92,16 @@ INLINE uint bin_start(local const SegmentStorage *storage, uint bin) {
 // Turns the counts into starts, and adds up the effort of the large bins.
 INLINE void start_bins(Env *env, Group group, local SegmentStorage *storage) {
   local uint *words = storage->bins + group.thread * WORDS_EACH;
-  uint counts[WORDS_EACH], total = 0, effort = 0;
+  uint counts[WORDS_EACH], total = 0, effort = 0, excess = 0;
   UNROLL for (uint k = 0; k < WORDS_EACH; k++) {
     counts[k] = words[k];
     const uint pair = (counts[k] & 0xffff) + (counts[k] >> 16);
     total += pair;
     effort += pair > LARGE_BIN ? pair * pair : 0;
+    excess |= counts[k] + (SMALL_BIN - 1) * 0x10001;
   }
+  if (excess & ~((2 * SMALL_BIN - 1) * 0x10001))
+    atomic_xchg(&storage->crowded, 1);
   if (effort > 0)
     atomic_add(&storage->effort, effort);
   Index before;
@@ -107,8 +114,19 @@ INLINE void start_bins(Env *env, Group group, local SegmentStorage *storage) {
   }
 }
 
-// The final place of the key that is staged at `place`, in `bin`.
-INLINE uint rank_in_bin(local const SegmentStorage *storage, uint place, Key code, uint bin) {
+// How a segment's range of codes is cut into bins.
+typedef struct {
+  Key lowest;
+  uint shift;
+} Bins;
+
+INLINE uint bin_of(Bins bins, Key code) { return (uint)((code - bins.lowest) >> bins.shift); }
+
+// Stores the key that is staged at `place`, and says where.
+INLINE uint settle(local const SegmentStorage *storage, uint place, Bins bins, Order order,
+                   global Key *keys) {
+  const Key code = storage->codes[place];
+  const uint bin = bin_of(bins, code);
   const uint first = bin_start(storage, bin), end = bin_start(storage, bin + 1);
   uint rank = first;
   NO_UNROLL for (uint other = first; other < end; other++) {
@@ -120,7 +138,34 @@ INLINE uint rank_in_bin(local const SegmentStorage *storage, uint place, Key cod
     rank += (other_code < code) | ((other_code == code) & (other < place));
 #endif
   }
+  keys[rank] = decode(order, code);
   return rank;
+}
+
+#define STRETCH (SEGMENT_KEYS | 1) // Odd, so that neighbours read from different banks.
+#define MARGIN (SMALL_BIN - 1)
+
+// Sorts `len` staged keys whose bins are all small. A work-item takes a stretch of them with a
+// margin on both sides, which holds the whole of their bins, and exchanges neighbours in registers.
+INLINE void sort_small_bins(Group group, local Key *staged, uint len) {
+  const int first = group.thread * STRETCH - MARGIN;
+  Key codes[STRETCH + 2 * MARGIN];
+  UNROLL for (int k = 0; k < STRETCH + 2 * MARGIN; k++) {
+    codes[k] = k < MARGIN && first + k < 0 ? 0 : k < (int)len - first ? staged[first + k] : ~(Key)0;
+  }
+  UNROLL for (int round = 0; round < SMALL_BIN; round++) {
+    UNROLL for (int k = round % 2; k + 1 < STRETCH + 2 * MARGIN; k += 2) {
+      const Key lesser = min(codes[k], codes[k + 1]);
+      codes[k + 1] = max(codes[k], codes[k + 1]);
+      codes[k] = lesser;
+    }
+  }
+  SYNC();
+  UNROLL for (int k = MARGIN; k < MARGIN + STRETCH; k++) {
+    if (k < (int)len - first)
+      staged[first + k] = codes[k];
+  }
+  SYNC();
 }
 
 KERNEL sort_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(all), uint total_len, ORDER_PARAMETERS,
@@ -135,35 +180,39 @@ KERNEL sort_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(all), uint total_len, ORD
     return;
   const Columns data = columns_from(all, segments[get_group_id(0)].x);
 
-  Key codes[SEGMENT_KEYS] = {0};
-  FOR_SEGMENT(i, place, len)
-    codes[i] = data.keys[place];
+  Key codes[SEGMENT_KEYS];
+  global Key *own_keys = data.keys + group.thread;
+  FOR_SEGMENT(i)
+    codes[i] = IS_BELOW(i, len) ? own_keys[i * GROUP] : 0;
   const Key low_bits = ((Key)1 << plan->head_digit * DIGIT_BITS) - 1;
   const Key lowest = encode(order, data.keys[0]) & ~low_bits;
   const Key span = (encode(order, data.keys[len - 1]) | low_bits) - lowest;
-  const uint shift = sub_sat(KEY_BITS - (uint)clz(span), (uint)BIN_BITS);
-#define BIN_OF(code) ((uint)(((code)-lowest) >> shift))
+  const Bins bins = {lowest, sub_sat(KEY_BITS - (uint)clz(span), (uint)BIN_BITS)};
   UNROLL for (uint k = 0; k < WORDS_EACH; k++) storage.bins[k * GROUP + group.thread] = 0;
   if (group.thread == 0)
-    storage.effort = 0;
+    storage.effort = storage.crowded = 0;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); // The keys are overwritten below.
 
   uint arrivals[SEGMENT_KEYS] = {0};
-  FOR_SEGMENT(i, place, len) {
-    codes[i] = encode(order, codes[i]);
-    const uint bin = BIN_OF(codes[i]), offset = bin % 2 * 16;
-    arrivals[i] = atomic_add(storage.bins + bin / 2, 1u << offset) >> offset & 0xffff;
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, len)) {
+      codes[i] = encode(order, codes[i]);
+      const uint bin = bin_of(bins, codes[i]), offset = bin % 2 * 16;
+      arrivals[i] = atomic_add(storage.bins + bin / 2, 1u << offset) >> offset & 0xffff;
+    }
   }
   SYNC();
   start_bins(env, group, &storage);
   SYNC();
 
-  FOR_SEGMENT(i, place, len) {
-    const uint staged = bin_start(&storage, BIN_OF(codes[i])) + arrivals[i];
-    storage.codes[staged] = codes[i];
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, len)) {
+      const uint staged = bin_start(&storage, bin_of(bins, codes[i])) + arrivals[i];
+      storage.codes[staged] = codes[i];
 #ifdef Value
-    storage.origins[staged] = place;
+      storage.origins[staged] = i * GROUP + group.thread;
 #endif
+    }
   }
   if (group.thread == 0 && storage.effort > 0) {
     const uint effort = DIVIDE_UP(storage.effort, EFFORT_UNIT);
@@ -176,18 +225,26 @@ KERNEL sort_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(all), uint total_len, ORD
 
 #ifdef Value
   Value values[SEGMENT_KEYS] = {};
-  FOR_SEGMENT(i, place, ranked)
-    values[i] = data.values[storage.origins[place]];
-  barrier(CLK_GLOBAL_MEM_FENCE);
-#endif
-  FOR_SEGMENT(i, place, ranked) {
-    const Key code = storage.codes[place];
-    const uint rank = rank_in_bin(&storage, place, code, BIN_OF(code));
-    data.keys[rank] = decode(order, code);
-#ifdef Value
-    data.values[rank] = values[i];
-#endif
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, ranked))
+      values[i] = data.values[storage.origins[i * GROUP + group.thread]];
   }
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, ranked))
+      data.values[settle(&storage, i * GROUP + group.thread, bins, order, data.keys)] = values[i];
+  }
+#else
+  const uint exchanged = storage.crowded ? 0 : ranked;
+  sort_small_bins(group, storage.codes, exchanged);
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, exchanged))
+      own_keys[i * GROUP] = decode(order, storage.codes[i * GROUP + group.thread]);
+  }
+  NO_UNROLL for (uint place = exchanged + group.thread; place < ranked; place += GROUP) {
+    settle(&storage, place, bins, order, data.keys);
+  }
+#endif
 }
 
 #endif

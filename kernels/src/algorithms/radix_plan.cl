@@ -30,8 +30,6 @@ typedef struct {
   uint shift, mask;
   uint digit;  // Counted from the lowest that is sorted.
   uint number; // Of passes that ran before it.
-  Key ordered; // The bits by which earlier passes have ordered the keys.
-  bool bare;   // Nothing tells apart two keys that sort alike.
 } Pass;
 
 // Without a plan, the slot is the digit.
@@ -48,16 +46,14 @@ INLINE bool is_needed(global const Plan *plan, uint slot) {
 
 INLINE Pass open_pass(PASS_PARAMETERS) {
   OPEN_ORDER;
-  uint digit = slot, number = slot, lowest_digit = 0;
+  uint digit = slot, number = slot;
   if (ADAPTIVE && plan && is_needed(plan, slot)) {
     digit = slot < HEAD_SLOTS ? plan->head_digit + slot : plan->tail_digits[slot - HEAD_SLOTS];
     number = slot < HEAD_SLOTS ? slot : plan->head_len + slot - HEAD_SLOTS;
-    lowest_digit = slot < HEAD_SLOTS ? plan->head_digit : 0;
   }
   const uint shift = low_bit + digit * DIGIT_BITS;
-  const uint mask = (1u << min(high_bit - shift, (uint)DIGIT_BITS)) - 1;
-  const Key ordered = ((Key)1 << shift) - ((Key)1 << lowest_digit * DIGIT_BITS);
-  const Pass pass = {order, shift, mask, digit, number, ordered, high_bit - low_bit == KEY_BITS};
+  const Pass pass = {order, shift, (1u << min(high_bit - shift, (uint)DIGIT_BITS)) - 1, digit,
+                     number};
   return pass;
 }
 

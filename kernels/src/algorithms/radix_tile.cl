@@ -6,19 +6,9 @@
 // Each sub-group takes a contiguous part of the tile, in rows of one key a lane. It counts its
 // digits; a scan of all counts tells it where in the tile each digit of its own starts; then it
 // ranks row after row. The keys are lined up in local memory, and leave in runs of equal digits.
-//
-// Bare keys need no stable ranking in a tile where they agree in all that earlier passes sorted by.
-// That is every tile of the first pass, and in a long input nearly every one of the second. There a
-// key takes its rank with one atomic, unless so many share a digit that they would queue for it.
 
 #define LANES CLKIT_SUB_GROUP_SIZE
 #define SUB_GROUPS (GROUP / LANES)
-
-#ifdef Value
-#define MAY_REORDER 0
-#else
-#define MAY_REORDER 1
-#endif
 
 // A work-item looks after OWNED neighbouring digits, or after none if there are too few.
 #define OWNED DIVIDE_UP(DIGITS, GROUP)
@@ -40,8 +30,6 @@ typedef struct {
 #endif
   } stage;
   Index offsets[DIGITS]; // From a key's rank in the tile to its place in the output.
-  Key ends[2];           // The tile's first and last code.
-  uint crowded;          // Some digit is frequent.
 } TileStorage;
 
 typedef struct {
@@ -91,33 +79,19 @@ INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local T
 #endif
     }
   }
-  if (MAY_REORDER && group.thread == 0)
-    storage->crowded = 0;
   SYNC();
   local uint *counters = storage->stage.ranking.counters + group.thread / LANES * DIGITS;
   FOR_KEYS(i) {
     share->codes[i] = encode(pass.order, share->codes[i]);
     atomic_inc(counters + digit_of(pass, share->codes[i]));
   }
-  if (MAY_REORDER && group.thread == 0)
-    storage->ends[0] = share->codes[0];
-  if (MAY_REORDER && group.thread == GROUP - 1)
-    storage->ends[1] = share->codes[KEYS - 1];
   SYNC();
   UNROLL for (uint k = 0; k < OWNED; k++) share->counts[k] = 0;
   FOR_OWNED(k, digit, group.thread) {
     UNROLL for (uint part = 0; part < SUB_GROUPS; part++) {
       share->counts[k] += storage->stage.ranking.counters[part * DIGITS + digit];
     }
-    if (MAY_REORDER && share->counts[k] > TILE / 8)
-      atomic_xchg(&storage->crowded, 1);
   }
-}
-
-// Padding must rank last, and a pass over a constant digit, which is crowded, must change nothing.
-INLINE bool may_reorder(Pass pass, uint count, local const TileStorage *storage) {
-  return MAY_REORDER && pass.bare && count == TILE && !storage->crowded &&
-         ((storage->ends[0] ^ storage->ends[1]) & pass.ordered) == 0;
 }
 
 #if MATCH_BY_BALLOT
@@ -185,14 +159,8 @@ INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count
     }
   }
   SYNC();
-  if (may_reorder(pass, count, storage)) {
-    local uint *counters = storage->stage.ranking.counters + group.thread / LANES * DIGITS;
-    FOR_KEYS(i)
-      share->ranks[i] = atomic_inc(counters + digit_of(pass, share->codes[i]));
-  } else {
-    FOR_KEYS(i)
-      share->ranks[i] = rank_row(group, digit_of(pass, share->codes[i]), storage);
-  }
+  FOR_KEYS(i)
+    share->ranks[i] = rank_row(group, digit_of(pass, share->codes[i]), storage);
   SYNC(); // The keys take the place of the counters.
   FOR_KEYS(i)
     storage->stage.codes[share->ranks[i]] = share->codes[i];
@@ -246,8 +214,7 @@ KERNEL sort_one_tile(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(
   OPEN_COLUMNS(spare);
   local TileStorage storage;
   NO_UNROLL for (uint slot = 0; low_bit + slot * DIGIT_BITS < high_bit; slot++) {
-    Pass pass = open_pass(flip, negative_flip, low_bit, high_bit, 0, slot);
-    pass.bare = false; // Hardly any input is one full tile.
+    const Pass pass = open_pass(flip, negative_flip, low_bit, high_bit, 0, slot);
     const Columns from = slot % 2 == 0 ? data : spare, to = slot % 2 == 0 ? spare : data;
     Share share;
     count_tile(group, pass, from, len, &storage, &share);

@@ -59,6 +59,7 @@ fn launch(
             value.declare(generator, "Value");
             if wide { ItemType::of::<u64>() } else { ItemType::of::<u32>() }
                 .declare(generator, "Index");
+            generator.define("TOTAL_GAP", total_bytes - align - value.bytes);
             generator.append(source::BY_KEY_OPERATOR);
             append_sources(generator, layout.strategy == Strategy::SinglePass);
             generator.append(source::BY_KEY);

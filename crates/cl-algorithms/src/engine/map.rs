@@ -18,11 +18,16 @@ fn launch(input: Input<'_>, sink: &dyn Stage) -> Result<()> {
     if input.len == 0 {
         return Ok(());
     }
+    // A GPU gains nothing from more searches at once: they push each other out of its cache.
+    let (engine, shape) = match input.stage.overlaps_reads() {
+        true => (Engine::Bisect, Shape::single(input.item.bytes)),
+        false => (Engine::Map, Shape::streaming(input.item.bytes, false)),
+    };
     let blueprint = Blueprint {
-        engine: if input.stage.overlaps_reads() { Engine::Bisect } else { Engine::Map },
+        engine,
         stages: &[("load", input.stage), ("store", sink)],
         variant: 0,
-        shape: Shape::streaming(input.item.bytes, false),
+        shape,
         local_bytes: &|_| 0,
         write: &|generator, _| {
             input.declare(generator);

@@ -32,7 +32,7 @@ fn nvidia(engine: Engine) -> Policy {
         Engine::Find => policy(256, 16, 128),
         Engine::Histogram => policy(512, 16, 12),
         Engine::Shortlist => policy(256, 28, usize::MAX),
-        Engine::Bisect => policy(256, 4, usize::MAX),
+        Engine::Bisect => policy(256, 1, 6),
         Engine::Search => policy(128, 1, 1),
         Engine::SortKeys => policy(384, 20, 16),
         Engine::SortPairs => policy(512, 16, 16),
@@ -51,7 +51,7 @@ fn any_gpu(engine: Engine) -> Policy {
         Engine::Find => policy(256, 16, 64),
         Engine::Histogram => policy(256, 16, 8),
         Engine::Shortlist => policy(256, 12, usize::MAX),
-        Engine::Bisect => policy(256, 4, usize::MAX),
+        Engine::Bisect => policy(256, 1, usize::MAX),
         Engine::Search => policy(256, 1, 1),
         Engine::SortKeys | Engine::SortPairs => policy(256, 12, 16),
     }
