@@ -4,6 +4,7 @@ mod apt;
 mod bench;
 mod bundle;
 mod demo;
+mod package;
 mod program;
 mod report;
 mod runtime;
@@ -39,6 +40,8 @@ enum Task {
     Bench(bench::Options),
     /// Find the fastest policies for the device, and save them for later runs
     Tune(tune::Options),
+    /// Package the libraries, and use them from outside the checkout
+    Package(program::DeviceChoice),
 }
 
 fn run(task: Task) -> Result<ExitCode> {
@@ -52,6 +55,7 @@ fn run(task: Task) -> Result<ExitCode> {
             build.args(release.then_some("--release")).run()?;
         }
         Task::Test(options) => test::run(&workspace, &options)?,
+        Task::Package(device) => package::run(&workspace, &device)?,
         Task::ValidateKernels(selection) => validate::run(&workspace, &selection)?,
     }
     Ok(ExitCode::SUCCESS)
@@ -68,4 +72,16 @@ fn main() -> ExitCode {
 fn in_ci() -> bool {
     std::env::var("CI")
         .is_ok_and(|value| matches!(value.trim().to_lowercase().as_str(), "true" | "1"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::CommandFactory;
+
+    /// clap otherwise checks a task's options only when that task is run.
+    #[test]
+    fn every_tasks_options_are_consistent() {
+        Task::command().debug_assert();
+    }
 }

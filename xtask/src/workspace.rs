@@ -34,9 +34,13 @@ impl Workspace {
         self.metadata.workspace_root.as_std_path()
     }
 
+    pub(crate) fn target_dir(&self) -> &Path {
+        self.metadata.target_directory.as_std_path()
+    }
+
     /// Where the tasks keep their own files, under `target/`.
     pub(crate) fn scratch_dir(&self) -> PathBuf {
-        self.metadata.target_directory.join("xtask").into()
+        self.target_dir().join("xtask")
     }
 
     pub(crate) fn cargo(&self) -> Cmd<'_> {

@@ -25,7 +25,7 @@ pub(crate) struct Options {
     /// Test only these packages
     #[arg(long, short, value_name = "NAME")]
     package: Vec<String>,
-    /// Add the huge sizes, the soaks and the distributed sort
+    /// Add the huge sizes, the soaks, the distributed sort and the checks of `package`
     #[arg(long)]
     full: bool,
     /// Run nothing: make a folder that runs the tests on a GPU machine without Rust
@@ -99,6 +99,7 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     }
     if options.full && options.filter.is_none() && options.package.is_empty() {
         report.step(mpi::NAME, || mpi::run(workspace, first));
+        crate::package::steps(workspace, Some(first), &mut report)?;
     }
     report.finish()
 }
