@@ -5,7 +5,7 @@
 //
 // A bucket is a run of keys with the same high digits, and a segment is whole buckets. A group
 // deals its segment out to bins by the keys' leading bits, about one key to a bin, and ranks each
-// key by comparing it with the others of its bin. Bare keys in small bins take a quicker way.
+// key by comparing it with the others of its bin. Short bare keys in small bins take a quicker way.
 
 #if ADAPTIVE
 
@@ -235,6 +235,13 @@ KERNEL sort_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(all), uint total_len, ORD
       data.values[settle(&storage, i * GROUP + group.thread, bins, order, data.keys)] = values[i];
   }
 #else
+  if (sizeof(Key) > 4) { // Exchanges cost them three times as much.
+    FOR_SEGMENT(i) {
+      if (IS_BELOW(i, ranked))
+        settle(&storage, i * GROUP + group.thread, bins, order, data.keys);
+    }
+    return;
+  }
   const uint exchanged = storage.crowded ? 0 : ranked;
   sort_small_bins(group, storage.codes, exchanged);
   FOR_SEGMENT(i) {

@@ -172,18 +172,27 @@ INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count
 #endif
 }
 
-// After rank_tile, and once `offsets` is written, stores the tile.
-INLINE void scatter_tile(Group group, Pass pass, Columns from, Columns to, uint count,
-                         local TileStorage *storage, const Share *share) {
-  SYNC();
-  __attribute__((unused)) Index places[KEYS];
+INLINE void store_keys(Group group, Pass pass, global Key *keys, uint count,
+                       local const TileStorage *storage, Index places[KEYS]) {
   FOR_KEYS(i) {
     const uint rank = i * GROUP + group.thread;
     const Key code = storage->stage.codes[rank];
     places[i] = storage->offsets[digit_of(pass, code)] + rank;
-    if (rank < count)
-      to.keys[places[i]] = decode(pass.order, code);
+    if (count == TILE || rank < count)
+      keys[places[i]] = decode(pass.order, code);
   }
+}
+
+// After rank_tile, and once `offsets` is written, stores the tile.
+INLINE void scatter_tile(Group group, Pass pass, Columns from, Columns to, uint count,
+                         local TileStorage *storage, const Share *share) {
+  SYNC();
+  Index places[KEYS];
+  // A whole tile gets a copy without branches.
+  if (count == TILE)
+    store_keys(group, pass, to.keys, TILE, storage, places);
+  else
+    store_keys(group, pass, to.keys, count, storage, places);
 #if STAGE_VALUES
   SYNC(); // The values take the place of the keys.
   FOR_KEYS(i)

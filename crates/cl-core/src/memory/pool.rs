@@ -10,7 +10,7 @@ use crate::{Device, Error, Queue, Result};
 use cl3::memory as driver;
 use cl3::types::cl_mem;
 use std::collections::VecDeque;
-use std::ptr::{null, null_mut};
+use std::ptr::{self, null, null_mut};
 use std::sync::{Arc, Mutex, Weak};
 
 /// Blocks come in this many sizes for each doubling, which wastes at most 3%.
@@ -259,11 +259,11 @@ fn create(queue: &Queue, bytes: usize) -> Result<Handle> {
         Handle::created(raw, "clCreateBuffer", driver::release_mem_object)?
     };
     if bytes >= SMALLEST_CLAIMED_BLOCK {
-        let (list, flags) = (&handle.raw(), driver::CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
-        // SAFETY: the list is one live buffer of the queue's context, which holds nothing yet.
-        unsafe {
-            call!(clEnqueueMigrateMemObjects(queue.raw(), 1, list, flags, 0, null(), null_mut()))?;
-        }
+        // A migration would do without a write, but crashes NVIDIA's driver on a busy queue.
+        let (queue, memory, zero) = (queue.raw(), handle.raw(), ptr::from_ref(&0u32).cast());
+        // SAFETY: the buffer is of the queue's context and longer than the pattern, which is
+        // copied before the call returns.
+        unsafe { call!(clEnqueueFillBuffer(queue, memory, zero, 4, 0, 4, 0, null(), null_mut()))? };
     }
     Ok(handle)
 }
