@@ -485,6 +485,8 @@ int main(int argc, char **argv) {
       {"sort-f32", sort_case<UniformF32>},
       {"sort-u64", sort_case<UniformU64>},
       {"sort-f64", sort_case<UniformF64>},
+      {"sort-f32-bits", sort_case<BitsF32>},
+      {"sort-f64-bits", sort_case<BitsF64>},
       {"sort-sorted", sort_case<Sorted>},
       {"sort-reversed", sort_case<Reversed>},
       {"sort-equal", sort_case<Equal>},

@@ -17,6 +17,8 @@ SHAPE(Uniform, uint32_t, return random_key(i));
 SHAPE(UniformU64, uint64_t, return scramble(i));
 SHAPE(UniformF32, float, return float(int32_t(random_key(i))) * 0x1p-31f);
 SHAPE(UniformF64, double, return double(int64_t(scramble(i))) * 0x1p-63);
+SHAPE(BitsF32, float, return __uint_as_float(random_key(i)));
+SHAPE(BitsF64, double, return __longlong_as_double(scramble(i)));
 SHAPE(Sorted, uint32_t, return (i << 32) / draw.length);
 SHAPE(Reversed, uint32_t, return ~Sorted::key(draw, i));
 SHAPE(Equal, uint32_t, return random_key(0));

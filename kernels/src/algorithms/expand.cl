@@ -5,7 +5,7 @@
 
 KERNEL expand(ENV_PARAMETERS, PATH_PARAMETERS) {
   OPEN_ENV;
-  const Tile tile = tile_at(env, PATH_ARGUMENTS, get_group_id(0));
+  const Tile tile = tile_at(PATH_ARGUMENTS, get_group_id(0));
   const ulong end = tile.start + tile.count;
   ulong owner = tile.first_cut, index = tile.start + get_local_id(0);
   while (index < end) {

@@ -3,8 +3,11 @@
 // Expects: GROUP, the size of every work-group, a multiple of 32 or a power of two; CPU and
 // SINGLE_PASS, the strategy; the sub-group core.
 
+#ifdef CAPPED_REGISTERS
+// NVIDIA's compiler ignores the cap for a kernel that requires a size.
+#define GROUP_ATTRIBUTES
+#elif GROUP == 1 && defined(cl_intel_vec_len_hint)
 // Intel's CPU compiler would vectorise even a group of one, which takes time and can crash it.
-#if GROUP == 1 && defined(cl_intel_vec_len_hint)
 #define GROUP_ATTRIBUTES reqd_work_group_size(1, 1, 1), intel_vec_len_hint(1)
 #else
 #define GROUP_ATTRIBUTES reqd_work_group_size(GROUP, 1, 1)

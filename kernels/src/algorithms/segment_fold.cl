@@ -11,6 +11,21 @@ typedef struct {
   Total closing, opening;
 } Seam;
 
+// Offsets out of order can make tiles overlap. The report's count then tells later kernels so.
+KERNEL check_path(ENV_PARAMETERS, PATH_PARAMETERS) {
+  OPEN_ENV;
+  const ulong tile = get_global_id(0);
+  if (tile < TILE_COUNT && splits[tile + 1] - splits[tile] > steps_of(PATH_ARGUMENTS, tile)) {
+    refuse_offsets(env);
+    atomic_xchg((global uint *)&report->count, 1);
+  }
+}
+
+INLINE Tile checked_tile(Env *env, PATH_PARAMETERS, ulong number) {
+  const Tile none = {0, 0, 0, 0}, tile = tile_at(PATH_ARGUMENTS, number);
+  return env->report->count ? none : tile;
+}
+
 // Where in the tile its offset number `cut` points, and whether the segment before that is empty.
 INLINE uint place_of_cut(Env *env, Tile tile, uint cut, bool *is_empty) {
   const ulong index = tile.first_cut + cut;
@@ -187,14 +202,14 @@ KERNEL fold_chunks(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *se
 
 #if CPU
   for (ulong number = first; number < chunk_end; number++)
-    carry = fold_tile(env, tile_at(env, PATH_ARGUMENTS, number), carry, writes, seam);
+    carry = fold_tile(env, checked_tile(env, PATH_ARGUMENTS, number), carry, writes, seam);
 #else
   OPEN_GROUP;
   local Item staged[SPAN];
   local uint heads[GROUP];
   heads[group.thread] = 0;
   for (ulong number = first; number < chunk_end; number++) {
-    const Tile tile = tile_at(env, PATH_ARGUMENTS, number);
+    const Tile tile = checked_tile(env, PATH_ARGUMENTS, number);
     carry = fold_tile(env, group, staged, heads, tile, len, carry, writes, seam);
   }
 #endif

@@ -30,13 +30,14 @@ typedef struct {
   uint count, cuts;
 } Tile;
 
-// The tile is in bounds whatever the offsets are. If none raises a fault, they cover the path.
-INLINE Tile tile_at(Env *env, PATH_PARAMETERS, ulong number) {
-  const uint steps = min(len + offset_count - number * SPAN, (ulong)SPAN);
-  const ulong first = splits[number], next = splits[number + 1];
-  if (next - first > steps)
-    refuse_offsets(env);
-  const uint cuts = min(sub_sat(next, first), (ulong)steps);
-  const Tile tile = {number * SPAN - first, first, steps - cuts, cuts};
+INLINE uint steps_of(PATH_PARAMETERS, ulong number) {
+  return min(len + offset_count - number * SPAN, (ulong)SPAN);
+}
+
+// Tiles are in bounds and apart if the offsets never decrease, or pass `check_path`.
+INLINE Tile tile_at(PATH_PARAMETERS, ulong number) {
+  const ulong first = splits[number];
+  const uint cuts = splits[number + 1] - first;
+  const Tile tile = {number * SPAN - first, first, steps_of(PATH_ARGUMENTS, number) - cuts, cuts};
   return tile;
 }

@@ -62,6 +62,9 @@ shapes! {
     /// Uniform in value between -1 and 1, so that a few exponents hold most keys.
     UniformF32 = |_, index| -> f32 { random_key(index).cast_signed() as f32 / 2f32.powi(31) }
     UniformF64 = |_, index| -> f64 { scramble(index).cast_signed() as f64 / 2f64.powi(63) }
+    /// Every pattern of bits is as likely as any other.
+    BitsF32 = |_, index| -> f32 { f32::from_bits(random_key(index)) }
+    BitsF64 = |_, index| -> f64 { f64::from_bits(scramble(index)) }
     Sorted = |input, index| -> u32 { ((index << 32) / input.len as u64) as u32 }
     Reversed = |input, index| -> u32 { !Sorted::key(input, index) }
     Equal = |_, _| -> u32 { random_key(0) }

@@ -18,6 +18,9 @@ const LARGEST_ITEM: usize = 4096;
 const STACK_BYTES: usize = 1 << 20;
 /// NVIDIA's compiler spells out every copy of an item, and takes minutes over tiles of larger ones.
 const LARGEST_TILED_ON_NVIDIA: usize = 128;
+/// Lets three groups of a key sort share a compute unit. Uncapped, NVIDIA's compiler takes registers
+/// enough to leave room for only two, which costs a sixth of the speed.
+const REGISTER_CAP: &str = "-cl-nv-maxrregcount=56";
 /// Room for an engine's own arguments.
 const ENGINE_BYTES: usize = 192;
 /// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
@@ -96,7 +99,7 @@ impl Blueprint<'_> {
                     continue;
                 }
                 let compiled = self.compile(device, layout, &generator)?;
-                // NVIDIA's driver gives 256 for every kernel, yet honours a required size.
+                // NVIDIA's driver gives 256 for every kernel, yet runs larger groups.
                 let accepts = |kernel: &Kernel| layout.group <= kernel.limits().per_group();
                 if device.supports(Feature::Ptx) || compiled.kernels.iter().all(accepts) {
                     return Ok(compiled);
@@ -114,16 +117,23 @@ impl Blueprint<'_> {
         let room = device.max_argument_bytes().saturating_sub(ENGINE_BYTES);
         within("bytes of captured values and slices", generator.argument_bytes(), room)?;
 
-        let simulated = if device.is_oclgrind() { "#define SIMULATED\n" } else { "" };
         // Only tests run tiles on a CPU, whose runtimes are slow to build them unrolled.
         let is_test = device.kind() == DeviceKind::Cpu && layout.strategy != Strategy::Cpu;
-        let quick = if is_test { "#define QUICK_BUILD\n" } else { "" };
-        let source = format!("{simulated}{quick}{}", generator.finish());
+        let is_capped = device.supports(Feature::Ptx)
+            && (self.engine, layout.strategy) == (Engine::SortKeys, Strategy::SinglePass);
+        let switches = [
+            ("#define SIMULATED\n", device.is_oclgrind()),
+            ("#define QUICK_BUILD\n", is_test),
+            ("#define CAPPED_REGISTERS\n", is_capped),
+        ];
+        let switches = switches.into_iter().filter_map(|(line, on)| on.then_some(line));
+        let source = String::from_iter(switches) + &generator.finish();
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&source);
         let name = format!("{:?}-{}-{hash:016x}.cl", self.engine, layout.strategy).to_lowercase();
         dump(&name, &source)?;
-        let program =
-            Program::builder(source).name(&name).exact_division().unchecked().build(device)?;
+        let builder = Program::builder(source).name(&name).exact_division().unchecked();
+        let builder = if is_capped { builder.option(REGISTER_CAP) } else { builder };
+        let program = builder.build(device)?;
         let names = program.kernel_names()?;
         let kernels = names.iter().map(|name| program.kernel(name)).collect::<Result<_>>()?;
         Ok(Compiled { layout, kernels, can_fault: generator.can_fault() })

@@ -114,9 +114,10 @@ fn launch_fold(
     let args = |last: u32| {
         path.args(&call).chain([Arg::value(chunk as u64), call.arg(&seams), Arg::value(last)])
     };
-    // SAFETY: each chunk has a seam, which the first launch writes, and the sink has room. The
+    // SAFETY: each chunk has a seam, which the first fold writes, and the sink has room. The
     // kernels stay in bounds whatever the offsets are.
     unsafe {
+        call.launch("check_path", path.tiles.div_ceil(call.layout().group), path.args(&call))?;
         if reduces || chunks > 1 {
             call.launch("fold_chunks", chunks, args(0))?;
             call.launch("join_seams", 1, args(chunks as u32))?;

@@ -34,7 +34,7 @@ fn nvidia(engine: Engine) -> Policy {
         Engine::Shortlist => policy(256, 28, usize::MAX),
         Engine::Bisect => policy(256, 1, 6),
         Engine::Search => policy(128, 1, 1),
-        Engine::SortKeys => policy(384, 20, 16),
+        Engine::SortKeys => policy(384, 22, 16),
         Engine::SortPairs => policy(512, 16, 16),
     }
 }

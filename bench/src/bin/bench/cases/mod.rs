@@ -43,6 +43,8 @@ pub(crate) const ALL: &[Case] = &[
     sort::of::<keys::UniformF32>("sort-f32"),
     sort::of::<keys::UniformU64>("sort-u64"),
     sort::of::<keys::UniformF64>("sort-f64"),
+    sort::of::<keys::BitsF32>("sort-f32-bits"),
+    sort::of::<keys::BitsF64>("sort-f64-bits"),
     sort::of::<keys::Sorted>("sort-sorted"),
     sort::of::<keys::Reversed>("sort-reversed"),
     sort::of::<keys::Equal>("sort-equal"),
