@@ -28,7 +28,8 @@ pub(super) struct Contest<'a> {
     scratch_limit: Option<usize>,
     /// Each policy that has been checked, with its excess of scratch if its result was right.
     verdicts: Vec<(Policy, Option<usize>)>,
-    rejections: Vec<Trial>,
+    /// The candidates that failed or gave a wrong result.
+    failures: Vec<Trial>,
     progress: &'a mut dyn FnMut(&Trial),
 }
 
@@ -50,7 +51,7 @@ impl<'a> Contest<'a> {
             share,
             scratch_limit: None,
             verdicts: Vec::new(),
-            rejections: Vec::new(),
+            failures: Vec::new(),
             progress,
         })
     }
@@ -73,8 +74,8 @@ impl<'a> Contest<'a> {
         self.verdicts.len()
     }
 
-    pub(super) fn into_rejections(self) -> Vec<Trial> {
-        self.rejections
+    pub(super) fn into_failures(self) -> Vec<Trial> {
+        self.failures
     }
 
     /// The excess of scratch under the policy in force. An error says how that policy went wrong.
@@ -128,7 +129,7 @@ impl Judge for Contest<'_> {
             let text = entry(self.queue.device(), self.strategy, self.engine, policy).to_string();
             let trial = Trial { engine: self.engine, policy: text, outcome };
             (self.progress)(&trial);
-            self.rejections.extend(trial.outcome.is_err().then_some(trial));
+            self.failures.extend(score.is_none().then_some(trial));
             self.verdicts.retain(|(other, _)| *other != policy);
             self.verdicts.push((policy, score.map(|score| score.excess)));
         }
@@ -185,7 +186,7 @@ mod tests {
             scores.map(|score| Some(score?.excess > 0)),
             [Some(false), None, Some(true), None]
         );
-        assert_eq!((contest.candidates(), contest.into_rejections().len()), (4, 3));
+        assert_eq!((contest.candidates(), contest.into_failures().len()), (4, 2));
         for (line, text) in shown.iter().zip([" ms", "wrong", "scratch", "different queues"]) {
             assert!(line.contains(text), "{line}");
         }

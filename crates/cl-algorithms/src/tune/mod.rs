@@ -159,7 +159,7 @@ impl Tuner {
         Ok(Finding {
             engine,
             candidates: contest.candidates(),
-            rejections: contest.into_rejections(),
+            failures: contest.into_failures(),
             start_time,
             shipped_time,
             found_time,

@@ -42,7 +42,7 @@ impl Display for Trial {
 pub struct Finding {
     pub(super) engine: Engine,
     pub(super) candidates: usize,
-    pub(super) rejections: Vec<Trial>,
+    pub(super) failures: Vec<Trial>,
     pub(super) start_time: Option<Duration>,
     pub(super) shipped_time: Option<Duration>,
     pub(super) found_time: Option<Duration>,
@@ -120,8 +120,8 @@ impl Display for Report {
             }
             writeln!(f, "  {}", finding.winner_text.as_deref().unwrap_or_default())?;
         }
-        for rejections in self.findings.iter().map(|finding| &finding.rejections) {
-            match &rejections[..] {
+        for failures in self.findings.iter().map(|finding| &finding.failures) {
+            match &failures[..] {
                 [] => {}
                 [only] => write!(f, "\n{only}")?,
                 [first, rest @ ..] => write!(f, "\n{first} (and {} more)", rest.len())?,

@@ -44,7 +44,8 @@ pub(super) fn parse(text: &str, device: Device) -> Result<DocumentMut, String> {
     }
     for (name, wanted) in identity(device) {
         let found = field(name)?;
-        if !found.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(wanted.trim())) {
+        let words = |text: &str| Vec::from_iter(text.split_whitespace().map(str::to_lowercase));
+        if found.as_str().map(words) != Some(words(&wanted)) {
             return Err(format!("it is for {name} {}, not {wanted:?}; tune again", shown(found)));
         }
     }

@@ -64,6 +64,7 @@ fn a_file_is_read_as_people_save_it() {
     for text in [
         format!("\u{feff}{}", text.replace('\n', " \t\r\n\r\n")),
         text.to_uppercase().replace("INF", "inf").trim().into(),
+        text.replace(" (", "\u{a0} ("),
         text.replace("64,", "64.0,").replace("20,", "\" 20\","),
         header + "[Portable.Scan]\nGroupSize=64\n  items = 20 # mine\ngroups-per-unit = inf",
     ] {
