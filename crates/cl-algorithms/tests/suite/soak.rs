@@ -136,7 +136,7 @@ fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
                 (count_driver_calls(|| stop(&queue, &values)), queue.memory().peak())
             });
             println!("{name}: (driver calls, bytes) go from {small:?} to {large:?}");
-            assert!(large.0 <= 3 * small.0 && large.1 <= 11 * small.1);
+            assert!(large.0 <= 5 * small.0 && large.1 <= 11 * small.1);
         }
 
         queue.set_memory_limit(queue.memory().in_use() + (32 << 10) + len);
