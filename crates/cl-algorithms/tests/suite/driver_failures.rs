@@ -120,7 +120,9 @@ fn in_algorithms() {
 #[ignore = "slow"]
 fn in_every_algorithm() {
     alone(|| {
-        for (name, stop) in whole_tour() {
+        // A simulator takes too long over thousands of runs.
+        let tour = if scale() == Scale::Tiny { SHORT_TOUR.to_vec() } else { whole_tour() };
+        for (name, stop) in tour {
             fail_each_call(name, |queue| stop(queue, &values()));
         }
     });

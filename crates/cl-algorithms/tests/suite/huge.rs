@@ -2,8 +2,9 @@
 //! for, as `cargo xtask test --full` does.
 
 use crate::support::*;
-use cl_algorithms::Result;
 use cl_algorithms::prelude::*;
+use cl_algorithms::{DeviceKind, Result};
+use cl_core::Feature;
 
 const LENGTHS: [usize; 4] = [(1 << 31) - 1, (1 << 31) + 1, (1 << 32) - 1, (1 << 32) + 1];
 
@@ -146,5 +147,23 @@ fn sort_words() -> Result<()> {
         keys.sort()?;
         assert!(keys.iter().is_sorted()? && checksum(&keys)? == before, "{len} keys");
     }
+    Ok(())
+}
+
+/// Its chunks are long enough for a sort's every table, and for their parts to be sent one by one.
+#[test]
+#[ignore = "huge"]
+fn sort_four_times_the_memory_limit() -> Result<()> {
+    let device = queue().device().restricted(&[Feature::UnifiedMemory], usize::MAX, usize::MAX);
+    let len = if device.kind() == DeviceKind::Gpu { 1 << 28 } else { 1 << 23 };
+    let queue = Queue::new(device)?;
+    queue.set_memory_limit(len);
+    let mut values = Random(1).values::<u32>(len);
+    let checksum = |values: &[u32]| {
+        values.iter().fold(0u64, |sum, x| sum.wrapping_add(Random(u64::from(*x)).next()))
+    };
+    let before = checksum(&values);
+    OutOfCore::new(&[queue])?.sort(&mut values)?;
+    assert!(values.is_sorted() && checksum(&values) == before);
     Ok(())
 }
