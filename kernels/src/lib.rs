@@ -1,7 +1,11 @@
-//! The OpenCL C sources of clkit.
+//! Sub-group and work-group functions in OpenCL C that work on every device: see [`sub_group`].
+//!
+//! The crate also holds the kernels of cl-algorithms, which are no part of its API.
 
+#[doc(hidden)]
 pub mod algorithms;
 mod backend;
+#[doc(hidden)]
 pub mod closure;
 pub mod sub_group;
 mod work_group;

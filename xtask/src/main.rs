@@ -1,5 +1,6 @@
 //! Development tasks: `cargo xtask --help`.
 
+mod api;
 mod apt;
 mod bench;
 mod bundle;
@@ -40,6 +41,8 @@ enum Task {
     Bench(bench::Options),
     /// Find the fastest policies for the device, and save them for later runs
     Tune(tune::Options),
+    /// Compare the public API of each library with its listing
+    Api(api::Options),
     /// Package the libraries, and use them from outside the checkout
     Package(program::DeviceChoice),
 }
@@ -55,6 +58,7 @@ fn run(task: Task) -> Result<ExitCode> {
             build.args(release.then_some("--release")).run()?;
         }
         Task::Test(options) => test::run(&workspace, &options)?,
+        Task::Api(options) => api::run(&workspace, &options)?,
         Task::Package(device) => package::run(&workspace, &device)?,
         Task::ValidateKernels(selection) => validate::run(&workspace, &selection)?,
     }

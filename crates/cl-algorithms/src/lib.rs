@@ -37,8 +37,8 @@ pub mod tune;
 pub use algorithms::*;
 pub use cl_core::{
     Arg, AsSlice, AsSliceMut, Buffer, Device, DeviceKind, Element, Error, Event, Extents, Fault,
-    Kernel, NdRange, Program, ProgramBuilder, Queue, Result, Slice, SliceMut, Value, bf16, f16,
-    vector, wait_count,
+    Feature, Kernel, NdRange, Program, ProgramBuilder, Queue, Result, Slice, SliceMut, Value, bf16,
+    f16, vector, wait_count,
 };
 pub use cl_kernels::Backend;
 pub use cl_kernels::sub_group::{Family, Library};

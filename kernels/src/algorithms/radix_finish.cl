@@ -71,8 +71,9 @@ KERNEL cut_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(data), uint len, ORDER_PAR
       middle = end - start > SEGMENT ? first.y : end;
     }
   }
+  // An empty segment starts inside the data: Intel's CPU runtime may load its first key regardless.
   segments[2 * window] = (uint2)(start, middle - start);
-  segments[2 * window + 1] = (uint2)(middle, end - middle);
+  segments[2 * window + 1] = (uint2)(end > middle ? middle : 0, end - middle);
 }
 
 typedef struct {
@@ -186,7 +187,7 @@ KERNEL sort_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(all), uint total_len, ORD
     codes[i] = IS_BELOW(i, len) ? own_keys[i * GROUP] : 0;
   const Key low_bits = ((Key)1 << plan->head_digit * DIGIT_BITS) - 1;
   const Key lowest = encode(order, data.keys[0]) & ~low_bits;
-  const Key span = (encode(order, data.keys[len - 1]) | low_bits) - lowest;
+  const Key span = (encode(order, data.keys[sub_sat(len, 1u)]) | low_bits) - lowest;
   const Bins bins = {lowest, sub_sat(KEY_BITS - (uint)clz(span), (uint)BIN_BITS)};
   UNROLL for (uint k = 0; k < WORDS_EACH; k++) storage.bins[k * GROUP + group.thread] = 0;
   if (group.thread == 0)

@@ -31,11 +31,12 @@ pub struct Library {
 }
 
 impl Library {
-    /// A library of [`core`](super::core), [`Family::Base`] and [`Family::ExtendedTypes`], for
+    /// A library of [`Family::Base`] and [`Family::ExtendedTypes`], for
     /// work-groups of at most `max_group_size` work-items.
     ///
     /// # Panics
-    /// As [`core`](super::core) does.
+    /// If `sub_group_size` is not a power of two up to 64, or not 32 for [`Backend::Ptx`], or if
+    /// `max_group_size` is zero.
     pub fn new(backend: Backend, sub_group_size: usize, max_group_size: usize) -> Self {
         Self {
             core: super::core(backend, sub_group_size, max_group_size),

@@ -28,6 +28,7 @@ use crate::Backend;
 /// # Panics
 /// If `sub_group_size` is not a power of two up to 64, or not 32 for [`Backend::Ptx`], or if
 /// `max_group_size` is zero.
+#[doc(hidden)]
 pub fn core(backend: Backend, sub_group_size: usize, max_group_size: usize) -> String {
     assert!(
         sub_group_size.is_power_of_two() && sub_group_size <= 64,
