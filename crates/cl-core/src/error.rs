@@ -40,11 +40,11 @@ pub enum Error {
     BufferTooLarge { len: usize, element_size: usize, limit: u64 },
 
     #[error(
-        "the device has no room for {requested} more bytes: {in_use} of the {total} that the queue \
+        "the device has no room for {requested} more bytes: {in_use} of the {limit} that the queue \
          may take are in use; drop buffers that are no longer needed"
     )]
     #[non_exhaustive]
-    OutOfMemory { requested: usize, in_use: usize, total: u64 },
+    OutOfMemory { requested: usize, in_use: usize, limit: u64 },
 
     #[error("the host has no room for {requested} more bytes")]
     #[non_exhaustive]
@@ -57,7 +57,7 @@ pub enum Error {
     OutputTooShort { len: usize, needed: usize },
 
     #[error("index {index} is out of range for a length of {len}")]
-    IndexOutOfRange { index: usize, len: usize },
+    IndexOutOfBounds { index: usize, len: usize },
 
     #[error("the buffers of one call belong to different queues; move them with `copy_to`")]
     QueueMismatch,
@@ -91,7 +91,7 @@ pub enum Error {
 
     #[error("kernel {kernel} refuses argument {index}: {status}")]
     #[non_exhaustive]
-    KernelArgument { kernel: String, index: usize, status: Status },
+    ArgumentRefused { kernel: String, index: usize, status: Status },
 
     #[error("kernel {kernel} refuses argument {index}, `{parameter}`: {problem}")]
     #[non_exhaustive]

@@ -88,7 +88,15 @@ KERNEL split(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), 
   }
   for (ulong index = chunk_start; index < chunk_end; index++) {
     const Key code = encode(order, data.keys[index]);
-    move_item(data, index, spare, next[digit_at(code, shift, mask)]++, code);
+    const Index place = next[digit_at(code, shift, mask)]++;
+#ifdef ON_A_CPU
+    // The hardware follows far fewer streams than there are buckets. No address can fault here.
+    __builtin_prefetch(spare.keys + place + 128 / sizeof(Key), 1);
+#ifdef Value
+    __builtin_prefetch(spare.values + place + DIVIDE_UP(128, sizeof(Value)), 1);
+#endif
+#endif
+    move_item(data, index, spare, place, code);
   }
 }
 
@@ -102,27 +110,39 @@ INLINE void insertion_sort(Columns from, Columns to, Index len, Key bits) {
   }
 }
 
-// Sorts by `bits`, moving back and forth. Gives the side on which the items end up.
+// The lowest of `bits` from `shift` up. Without one, at least KEY_BITS.
+INLINE uint lowest_from(Key bits, uint shift) {
+  while (shift < KEY_BITS && !((bits >> shift) & 1))
+    shift++;
+  return shift;
+}
+
+// Sorts by `bits`, moving back and forth. Gives the side on which the items end up. Each pass
+// counts the digits of the next.
 INLINE Columns radix_passes(Columns from, Columns to, Index len, Key bits) {
-  for (uint shift = 0; shift < KEY_BITS && bits >> shift; shift += 8) {
-    while (!((bits >> shift) & 1))
-      shift++;
-    const uint mask = mask_at(bits, shift);
-    Index next[DIGITS] = {0}, total = 0;
-    for (Index index = 0; index < len; index++)
-      next[digit_at(from.keys[index], shift, mask)]++;
-    for (uint digit = 0; digit <= mask; digit++) {
-      const Index count = next[digit];
+  uint shift = lowest_from(bits, 0);
+  Index counts[DIGITS] = {0};
+  for (Index index = 0; shift < KEY_BITS && index < len; index++)
+    counts[digit_at(from.keys[index], shift, mask_at(bits, shift))]++;
+  while (shift < KEY_BITS) {
+    const uint mask = mask_at(bits, shift), later = lowest_from(bits, shift + 8);
+    Index next[DIGITS], total = 0;
+    for (uint digit = 0; digit < DIGITS; digit++) {
       next[digit] = total;
-      total += count;
+      total += counts[digit];
+      counts[digit] = 0;
     }
-    for (Index index = 0; index < len; index++) {
+    const uint later_mask = later < KEY_BITS ? mask_at(bits, later) : 0;
+    _Pragma("unroll 4") for (Index index = 0; index < len; index++) {
       const Key code = from.keys[index];
       move_item(from, index, to, next[digit_at(code, shift, mask)]++, code);
+      if (later < KEY_BITS)
+        counts[digit_at(code, later, later_mask)]++;
     }
     const Columns emptied = from;
     from = to;
     to = emptied;
+    shift = later;
   }
   return from;
 }

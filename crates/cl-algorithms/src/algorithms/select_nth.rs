@@ -36,7 +36,7 @@ pub trait SelectNth: AsSliceMut<Item: SortKey> {
         let mut keys = self.as_slice_mut();
         let len = keys.len();
         if index >= len {
-            return Err(Error::IndexOutOfRange { index, len });
+            return Err(Error::IndexOutOfBounds { index, len });
         }
         let bucket = Bucket::around(keys.as_slice(), index)?;
         let Range { start, end } = bucket.ranks;

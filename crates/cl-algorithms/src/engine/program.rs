@@ -117,12 +117,14 @@ impl Blueprint<'_> {
         let room = device.max_argument_bytes().saturating_sub(ENGINE_BYTES);
         within("bytes of captured values and slices", generator.argument_bytes(), room)?;
 
+        let on_a_cpu = device.kind() == DeviceKind::Cpu;
         // Only tests run tiles on a CPU, whose runtimes are slow to build them unrolled.
-        let is_test = device.kind() == DeviceKind::Cpu && layout.strategy != Strategy::Cpu;
+        let is_test = on_a_cpu && layout.strategy != Strategy::Cpu;
         let is_capped = device.supports(Feature::Ptx)
             && (self.engine, layout.strategy) == (Engine::SortKeys, Strategy::SinglePass);
         let switches = [
             ("#define SIMULATED\n", device.is_oclgrind()),
+            ("#define ON_A_CPU\n", on_a_cpu),
             ("#define QUICK_BUILD\n", is_test),
             ("#define CAPPED_REGISTERS\n", is_capped),
         ];

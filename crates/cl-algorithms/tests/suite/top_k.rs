@@ -84,7 +84,7 @@ fn the_nth_key_parts_the_others() {
         let mut keys = awkward_keys(len / 2 + 2, random);
         let (len, mut buffer) = (keys.len() - 1, queue.upload(&keys)?);
         let past_the_end = buffer.slice_mut(1..).select_nth_unstable(len);
-        assert!(matches!(past_the_end, Err(Error::IndexOutOfRange { .. })));
+        assert!(matches!(past_the_end, Err(Error::IndexOutOfBounds { .. })));
         let index = [0, len - 1, random.below(len)][random.below(3)];
         let nth = buffer.slice_mut(1..).select_nth_unstable(index)?;
         keys[1..].sort_by(f32::total_cmp);

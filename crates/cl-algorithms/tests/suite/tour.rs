@@ -101,7 +101,7 @@ fn select(queue: &Queue, values: &[u32]) -> Result<()> {
     let k = values.len().min(3);
     holds(&keys.iter().top_k(k)?, expected.iter().copied().rev().take(k))?;
     match keys.select_nth_unstable(values.len() / 2) {
-        Err(Error::IndexOutOfRange { len: 0, .. }) if values.is_empty() => Ok(()),
+        Err(Error::IndexOutOfBounds { len: 0, .. }) if values.is_empty() => Ok(()),
         median => median.map(|found| assert_eq!(found, expected[values.len() / 2])),
     }
 }

@@ -220,7 +220,7 @@ impl State {
     fn count_in(&mut self, bytes: usize) -> Result<()> {
         let MemoryUsage { in_use, limit, .. } = self.usage;
         if bytes > self.room() {
-            return Err(Error::OutOfMemory { requested: bytes, in_use, total: limit as u64 });
+            return Err(Error::OutOfMemory { requested: bytes, in_use, limit: limit as u64 });
         }
         self.usage.in_use += bytes;
         self.usage.peak = self.usage.peak.max(self.usage.in_use);

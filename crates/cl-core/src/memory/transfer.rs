@@ -144,7 +144,8 @@ impl<T: Element> Slice<'_, T> {
     }
 
     pub(super) fn download_one(self, index: usize) -> Result<T> {
-        let one = self.get(index..=index).ok_or(Error::IndexOutOfRange { index, len: self.len })?;
+        let one =
+            self.get(index..=index).ok_or(Error::IndexOutOfBounds { index, len: self.len })?;
         let mut value = [MaybeUninit::uninit()];
         one.read_uninit(&mut value)?;
         // SAFETY: the read wrote it.

@@ -137,7 +137,7 @@ impl Kernel {
             };
             arg.with_raw(set).called("clSetKernelArg").map_err(|error| match error {
                 Error::Driver { status, .. } if !status.is_out_of_memory() => {
-                    Error::KernelArgument { kernel: self.name().into(), index, status }
+                    Error::ArgumentRefused { kernel: self.name().into(), index, status }
                 }
                 other => other,
             })?;

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use cl_core::internal::driver_list;
 use cl_core::{Device, DeviceKind, Vendor};
 use serde::Serialize;
 
@@ -68,6 +69,7 @@ impl Name {
             Self::Boost => {
                 let mut command = Command::new(compile::boost()?);
                 command.args([device.name(), device.platform_name()]);
+                command.envs(driver_list().map(|list| ("OCL_ICD_FILENAMES", list)));
                 Peer::program(command)
             }
             Self::Rayon => Ok(Peer::Rayon),

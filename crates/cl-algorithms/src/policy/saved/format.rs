@@ -12,12 +12,8 @@ const HEADING: &str = "# Policies that clkit's tuner found. Edit or delete any l
 pub(super) type Policies = HashMap<(Strategy, Engine), Policy>;
 
 /// What the policies were measured with. When one of these changes, they are stale.
-fn identity(device: Device) -> [(&'static str, String); 3] {
-    [
-        ("device", device.to_string()),
-        ("driver", device.driver_version().into()),
-        ("clkit", env!("CARGO_PKG_VERSION").into()),
-    ]
+fn identity(device: Device) -> [(&'static str, String); 2] {
+    [("device", device.to_string()), ("driver", device.driver_version().into())]
 }
 
 pub(super) fn empty(device: Device) -> DocumentMut {
@@ -58,8 +54,7 @@ pub(super) fn policies(
     device: Device,
 ) -> (Policies, Vec<(String, String)>) {
     let (mut policies, mut problems) = (Policies::new(), Vec::new());
-    let in_header =
-        |key| ["version", "device", "driver", "clkit"].iter().any(|n| same_name(key, n));
+    let in_header = |key| ["version", "device", "driver"].iter().any(|n| same_name(key, n));
     for (section, item) in document.iter().filter(|(key, _)| !in_header(key)) {
         let strategy = section.parse::<Strategy>().map_err(|error| error.to_string());
         let (strategy, engines) = match strategy.and_then(|s| Ok((s, table(item)?))) {

@@ -107,12 +107,11 @@ fn a_damaged_or_stale_file_is_set_aside_and_kept() {
     let fixture = Fixture::new();
     let text = fixture.header() + TUNED;
     let cases: [(Vec<u8>, &str); _] = [
-        (text[..text.len() - 30].into(), "line 7"),
+        (text[..text.len() - 30].into(), "line 6"),
         (Vec::new(), "no `version`"),
         (text.replace("version = 1", "version = 2").into(), "version 2"),
         (text.replace("driver = \"", "driver = \"old ").into(), "for driver \"old "),
         (text.replace("device = \"", "device = \"other ").into(), "for device \"other "),
-        (text.replace("clkit = \"", "clkit = \"0.").into(), "for clkit \"0.0."),
         (b"\xff\xfev\0".into(), "UTF-8"),
         ((text.clone() + &"\n".repeat(1 << 20)).into(), "larger than 1 MiB"),
     ];
