@@ -62,5 +62,5 @@ pub mod internal {
     pub use crate::element::{Declarations, Field, Scalar, Struct, Type};
     pub use crate::environment::{parsed_variable, path_variable};
     pub use crate::extensions::Extensions;
-    pub use crate::memory::{Block, Staging, host_vec};
+    pub use crate::memory::{Block, Mailbox, Staging, host_vec};
 }

@@ -3,8 +3,8 @@
 use super::program::Compiled;
 use super::{Blueprint, Layout};
 use crate::codegen::{Binder, FAULTS, Stage};
-use cl_core::internal::Block;
-use cl_core::{Arg, Buffer, Element, Error, NdRange, Queue, Result, SliceMut};
+use cl_core::internal::{Block, Mailbox};
+use cl_core::{Arg, Element, Error, NdRange, Queue, Result, SliceMut};
 use std::sync::Arc;
 
 /// The size of `Report` in `common.cl`, in words.
@@ -35,7 +35,7 @@ pub(crate) struct Call<'a> {
     stages: &'a [(&'static str, &'a dyn Stage)],
     compiled: Arc<Compiled>,
     /// The report, and then room for a result.
-    report: Buffer<u64>,
+    report: Mailbox,
     result_words: std::ops::Range<usize>,
 }
 
@@ -56,11 +56,14 @@ impl<'a> Call<'a> {
         // A power of two that is no smaller than the result is a multiple of its alignment.
         let start = (result_bytes.next_power_of_two() / 8).max(REPORT_WORDS);
         let result_words = start..start + result_bytes.div_ceil(8);
-        // SAFETY: any bits are valid words, and the host heeds only those that a kernel wrote.
-        let mut report = unsafe { queue.uninitialized(result_words.end)? };
-        if compiled.can_fault {
+        // The host heeds only the words that were written. Faults are raised with an atomic.
+        let report = if compiled.can_fault {
+            let mut report = Mailbox::on_device(queue, result_words.end)?;
             report.slice_mut(..REPORT_WORDS).zero()?;
-        }
+            report
+        } else {
+            Mailbox::near_host(queue, result_words.end)?
+        };
         Ok(Self { queue, stages: blueprint.stages, compiled, report, result_words })
     }
 
@@ -116,7 +119,7 @@ impl<'a> Call<'a> {
 
     /// Waits, and reads the report.
     pub(crate) fn report(self) -> Result<Report> {
-        let mut words = self.report.to_vec()?;
+        let mut words = self.report.collect()?;
         let fault = bytemuck::cast::<u64, [u32; 2]>(words[0])[0] as usize;
         if self.compiled.can_fault && fault != 0 {
             return Err(Error::Fault(FAULTS[fault - 1].1));

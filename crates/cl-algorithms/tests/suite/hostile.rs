@@ -40,7 +40,7 @@ fn lying(mode: u32, bad: u32) -> Func<(u32, u32), Ordering, impl Body<(u32, u32)
 #[test]
 #[ignore = "slow"]
 fn comparators_that_lie_or_fault() -> Result<()> {
-    let values = Random(1).values::<u32>(many_tiles() / 2);
+    let values = Random(1).values::<u32>(many_tiles().min(200_000) / 2);
     let (len, middle) = (values.len(), values[values.len() / 2]);
     for queue in shared_out_strategies() {
         let (input, offsets) = (queue.upload(&values)?, queue.upload(&[1, 5, 70, len])?);

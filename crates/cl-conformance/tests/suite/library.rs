@@ -10,7 +10,8 @@ fn each_family_builds_alone() {
     for &family in Family::ALL {
         let source =
             Library::new(Backend::Emulated, 8, 64).with(family).with_standard_names().source();
-        let program = Program::builder(source + "kernel void nothing(void) {}").build(device());
+        let program =
+            Program::builder(source + "kernel void nothing(int unused) {}").build(device());
         assert!(program.is_ok(), "{family:?}: {program:?}");
     }
 }

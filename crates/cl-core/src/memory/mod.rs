@@ -4,6 +4,7 @@
 mod array;
 mod asynchronous;
 mod buffer;
+mod mailbox;
 mod mapping;
 mod pinned;
 mod pool;
@@ -15,6 +16,7 @@ mod transfer;
 
 pub use asynchronous::{HostMemory, Transfer, TransferError};
 pub use buffer::Buffer;
+pub use mailbox::Mailbox;
 pub use pinned::Pinned;
 pub(crate) use pool::Pool;
 pub use pool::{Block, MemoryUsage};

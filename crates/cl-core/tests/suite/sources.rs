@@ -107,7 +107,7 @@ fn bad_files_and_names_are_explained() {
     fs::File::create(&path).unwrap().set_len(1 << 30).unwrap();
     assert_refused(ProgramBuilder::from_file(&path), "at most 16 MiB");
 
-    let builder = || Program::builder("kernel void nothing(void) {}");
+    let builder = || Program::builder("kernel void nothing(int unused) {}");
     assert_refused(builder().include_dir(&path).build(device), "no such folder");
     assert_refused(Program::builder("a\0b").build(device), "NUL");
     for name in ["", "1st", "A B", "A\n#error", "f(x)", "local", "float4"] {
