@@ -1,8 +1,8 @@
 //! `cargo xtask test`.
 
+mod batches;
 mod conformance;
 mod mpi;
-mod oclgrind;
 mod suite;
 
 use std::path::{Path, PathBuf};
@@ -89,8 +89,8 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     for runtime in &runtimes {
         if !on_each.is_empty() {
             report.step(&runtime.label, || match runtime.name {
-                Name::Oclgrind => oclgrind::run(&suite(runtime), &on_each),
-                _ => suite(runtime).run(&on_each),
+                Name::Gpu => suite(runtime).run(&on_each),
+                _ => batches::run(&suite(runtime), &on_each),
             });
         }
         if let Some(checker) = &checker {

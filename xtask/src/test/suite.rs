@@ -71,7 +71,7 @@ impl<'a> Suite<'a> {
                 .collect())
         };
         let ignored = if self.full { Vec::new() } else { list(Some("--ignored"))? };
-        let fits = |name: &str| matches!(self.scale, Scale::Full) || !name.starts_with("huge::");
+        let fits = |name: &str| matches!(self.scale, Scale::Full) || !name.contains("huge::");
         Ok(list(None)?.into_iter().filter(|name| fits(name) && !ignored.contains(name)).collect())
     }
 

@@ -1,7 +1,7 @@
-//! Running test programs under Oclgrind.
+//! Running test programs on a CPU runtime, in parallel as processes of one thread.
 //!
-//! Oclgrind is not thread-safe, so tests run in parallel as processes of one thread. It exits with
-//! success whatever it finds, so each process has a log, which must stay empty.
+//! PoCL builds one program at a time in each process, and Oclgrind is not thread-safe. Oclgrind also
+//! exits with success whatever it finds, so each process has a log, which must stay empty.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -12,6 +12,7 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::suite::Suite;
+use crate::runtime::Name;
 use crate::workspace::Executable;
 
 /// Enough batches that the cores finish together, though some tests are far slower than others.
@@ -47,13 +48,13 @@ pub(super) fn run(suite: &Suite<'_>, programs: &[Executable]) -> Result<String> 
     });
     progress.finish_and_clear();
     ensure!(failures.is_empty(), failures.join(", "));
-    Ok(format!("{count} tests, no race or bad access"))
+    let checked = if suite.runtime.name == Name::Oclgrind { ", no race or bad access" } else { "" };
+    Ok(format!("{count} tests{checked}"))
 }
 
 /// Deals each program's tests out to at most `most` batches.
 fn split(suite: &Suite<'_>, programs: &[Executable], most: usize) -> Result<Vec<Batch>> {
     let logs = suite.workspace.scratch_dir().join("oclgrind");
-    suite.workspace.shell.remove_path(&logs)?;
     suite.workspace.shell.create_dir(&logs)?;
 
     let mut batches = Vec::new();
@@ -61,7 +62,7 @@ fn split(suite: &Suite<'_>, programs: &[Executable], most: usize) -> Result<Vec<
         let all = suite.list(program)?;
         for first in 0..most.min(all.len()) {
             let tests = all[first..].iter().step_by(most);
-            let name = format!("{}.{}", program.name(), first + 1);
+            let name = format!("{}.{}.{}", suite.runtime.label, program.name(), first + 1);
             let log = logs.join(format!("{name}.log"));
             let mut command = suite.command(program);
             command.env("OCLGRIND_LOG", &log).args(["--test-threads=1", "--exact"]);
@@ -74,12 +75,12 @@ fn split(suite: &Suite<'_>, programs: &[Executable], most: usize) -> Result<Vec<
 
 impl Batch {
     fn run(mut self, progress: &ProgressBar) -> Result<()> {
-        // Tests that touch no device leave no log of their own.
+        // Only Oclgrind writes to it, and only in tests that touch the device.
         fs::write(&self.log, "")?;
         let output = self.command.output()?;
         let findings = fs::read(&self.log)?;
         progress.suspend(|| {
-            println!("---- {} on oclgrind", self.name);
+            println!("---- {}", self.name);
             print!("{}", String::from_utf8_lossy(&output.stdout));
             eprint!("{}", String::from_utf8_lossy(&output.stderr));
             for line in String::from_utf8_lossy(&findings).lines().take(LOG_LINES_SHOWN) {
