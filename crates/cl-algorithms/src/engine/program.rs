@@ -124,7 +124,7 @@ impl Blueprint<'_> {
             && (self.engine, layout.strategy) == (Engine::SortKeys, Strategy::SinglePass);
         let switches = [
             ("#define SIMULATED\n", device.is_oclgrind()),
-            ("#define ON_A_CPU\n", on_a_cpu),
+            ("#define CAN_PREFETCH\n", on_a_cpu),
             ("#define QUICK_BUILD\n", is_test),
             ("#define CAPPED_REGISTERS\n", is_capped),
         ];

@@ -16,6 +16,9 @@ pub(super) type Bytes = [MaybeUninit<u8>];
 /// Bytes that pass through the host at a time on the way to another device.
 const CROSSING_BYTES: usize = 64 << 20;
 
+/// NVIDIA's driver hangs or faults in a fill of 2 GiB, so the rest of a longer one is copied.
+const LONGEST_FILL: usize = 1 << 28;
+
 pub(super) fn same_length(left: usize, right: usize) -> Result<()> {
     if left == right { Ok(()) } else { Err(Error::LengthMismatch { left, right }) }
 }
@@ -99,6 +102,30 @@ pub(super) unsafe fn enqueue_read(
             offset,
             bytes,
             host,
+            0,
+            null(),
+            null_mut()
+        ))
+    }
+}
+
+/// # Safety
+/// Both ranges are inside their buffers, and they are not empty and do not overlap.
+unsafe fn enqueue_copy(
+    queue: cl_command_queue,
+    (from, from_offset): (cl_mem, usize),
+    (to, to_offset): (cl_mem, usize),
+    bytes: usize,
+) -> Result<()> {
+    // SAFETY: the caller vouches for both ranges.
+    unsafe {
+        call!(clEnqueueCopyBuffer(
+            queue,
+            from,
+            to,
+            from_offset,
+            to_offset,
+            bytes,
             0,
             null(),
             null_mut()
@@ -219,19 +246,7 @@ impl<T: Element> SliceMut<'_, T> {
             return Ok(());
         }
         // SAFETY: both regions are inside their buffers, and one is borrowed exclusively.
-        unsafe {
-            call!(clEnqueueCopyBuffer(
-                queue,
-                from,
-                to,
-                from_offset,
-                to_offset,
-                bytes,
-                0,
-                null(),
-                null_mut()
-            ))
-        }
+        unsafe { enqueue_copy(queue, (from, from_offset), (to, to_offset), bytes) }
     }
 
     /// Sets every byte to 0.
@@ -251,7 +266,9 @@ impl<T: Element> SliceMut<'_, T> {
         // CPU runtimes fill one pattern at a time, so it is as long as it can be.
         let words = [u32::from_ne_bytes([byte; 4]); 4];
         let (pattern, size) = (words.as_ptr().cast(), 1 << (offset | bytes | 16).trailing_zeros());
-        // SAFETY: the region is inside the buffer, and the pattern is copied before the call returns.
+        let filled = bytes.min(LONGEST_FILL);
+        // SAFETY: the region is inside the buffer, and the pattern is copied before the call
+        // returns. Each copy stays inside the region, and starts after its source.
         unsafe {
             call!(clEnqueueFillBuffer(
                 queue,
@@ -259,11 +276,19 @@ impl<T: Element> SliceMut<'_, T> {
                 pattern,
                 size,
                 offset,
-                bytes,
+                filled,
                 0,
                 null(),
                 null_mut()
-            ))
+            ))?;
+            (filled..bytes).step_by(filled).try_for_each(|done| {
+                enqueue_copy(
+                    queue,
+                    (memory, offset),
+                    (memory, offset + done),
+                    filled.min(bytes - done),
+                )
+            })
         }
     }
 }
