@@ -22,8 +22,10 @@
 #define NO_UNROLL _Pragma("unroll 1")
 #ifdef QUICK_BUILD
 #define UNROLL NO_UNROLL
+#define UNROLL_PARTLY NO_UNROLL
 #else
 #define UNROLL _Pragma("unroll")
+#define UNROLL_PARTLY _Pragma("unroll 8")
 #endif
 #define PASTE_EXPANDED(a, b) a##b
 #define PASTE(a, b) PASTE_EXPANDED(a, b)

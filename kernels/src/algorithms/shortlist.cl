@@ -42,7 +42,7 @@ KERNEL find_minima(ENV_PARAMETERS, ulong len, ulong chunk, uint parts, global It
     SYNC(); // The next tile's first barrier keeps `of_parts` until it has been read.
     if (thread * parts * PART < count) {
       least = LARGEST;
-      _Pragma("unroll 8") for (uint part = 0; part < parts; part++) {
+      UNROLL_PARTLY for (uint part = 0; part < parts; part++) {
         least = min(least, of_parts[thread * parts + ((thread + part) & (parts - 1))]);
       }
       minima[(start / PART >> part_bits) + thread] = least;

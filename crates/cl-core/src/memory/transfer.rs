@@ -263,10 +263,10 @@ impl<T: Element> SliceMut<'_, T> {
         if bytes == 0 {
             return Ok(());
         }
+        let filled = bytes.min(LONGEST_FILL);
         // CPU runtimes fill one pattern at a time, so it is as long as it can be.
         let words = [u32::from_ne_bytes([byte; 4]); 4];
-        let (pattern, size) = (words.as_ptr().cast(), 1 << (offset | bytes | 16).trailing_zeros());
-        let filled = bytes.min(LONGEST_FILL);
+        let (pattern, size) = (words.as_ptr().cast(), 1 << (offset | filled | 16).trailing_zeros());
         // SAFETY: the region is inside the buffer, and the pattern is copied before the call
         // returns. Each copy stays inside the region, and starts after its source.
         unsafe {
