@@ -24,7 +24,8 @@ INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local To
     Total lanes[LANES];
     UNROLL for (uint lane = 0; lane < LANES; lane++) lanes[lane] = lifted(env, start + lane);
     for (start += LANES; start + LANES <= end; start += LANES) {
-      UNROLL for (uint lane = 0; lane < LANES; lane++) {
+      // PoCL 7.1 vectorises only loops.
+      NO_UNROLL for (uint lane = 0; lane < LANES; lane++) {
         lanes[lane] = combine(env, lanes[lane], lifted(env, start + lane));
       }
     }
