@@ -17,7 +17,8 @@ pub enum Backend {
 }
 
 impl Backend {
-    const ALL: [Self; 3] = [Self::Native, Self::Ptx, Self::Emulated];
+    /// Every back end.
+    pub const ALL: &[Self] = &[Self::Native, Self::Ptx, Self::Emulated];
 
     fn name(self) -> &'static str {
         match self {
@@ -40,7 +41,8 @@ impl FromStr for Backend {
     /// Ignores case and surrounding spaces.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         Self::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .find(|backend| backend.name().eq_ignore_ascii_case(text.trim()))
             .ok_or_else(|| ParseBackendError { text: text.to_owned() })
     }
@@ -54,7 +56,7 @@ pub struct ParseBackendError {
 
 impl fmt::Display for ParseBackendError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let choices = Backend::ALL.map(Backend::name).join(", ");
+        let choices = Vec::from_iter(Backend::ALL.iter().map(|backend| backend.name())).join(", ");
         write!(f, "{:?} is not a sub-group back end; choose one of {choices}", self.text)
     }
 }

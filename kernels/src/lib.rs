@@ -11,3 +11,7 @@ pub mod sub_group;
 mod work_group;
 
 pub use backend::{Backend, ParseBackendError};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/sub-groups.md")]
+struct Manual;

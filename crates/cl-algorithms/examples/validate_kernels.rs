@@ -8,7 +8,7 @@ fn main() -> Result<()> {
     let queue = Queue::best()?;
     for &strategy in Strategy::ALL {
         queue.set_strategy(strategy)?;
-        for backend in [Backend::Emulated, Backend::Native, Backend::Ptx] {
+        for &backend in Backend::ALL {
             let applies = strategy != Strategy::Cpu || backend == Backend::Emulated;
             if applies && queue.set_sub_groups(backend).is_ok() {
                 use_every_engine(&queue)?;

@@ -17,6 +17,8 @@
 //! [`cl!`] makes the closures, and a [`Sequence`] fuses them into one kernel. The algorithms are
 //! methods of traits such as [`Sort`] and [`Reduce`], which the [`prelude`] brings in. They run on
 //! the device, and wait for it only to give a result to the host, or if a closure could fault.
+//!
+//! All of [`cl_core`] is here too, so a program needs only this crate.
 
 #![allow(clippy::type_complexity, reason = "a type alias cannot hold a closure's `impl Body`")]
 
@@ -35,13 +37,9 @@ pub mod sequence;
 pub mod tune;
 
 pub use algorithms::*;
-pub use cl_core::{
-    Arg, AsSlice, AsSliceMut, Buffer, Device, DeviceKind, Element, Error, Event, Extents, Fault,
-    Feature, Kernel, NdRange, Program, ProgramBuilder, Queue, Result, Slice, SliceMut, Value, bf16,
-    f16, vector, wait_count,
-};
-pub use cl_kernels::Backend;
+pub use cl_core::*;
 pub use cl_kernels::sub_group::{Family, Library};
+pub use cl_kernels::{Backend, ParseBackendError};
 pub use closure::{
     Atomic, AtomicElement, Body, DefineFunction, EffectBody, Element, Float, Func, HostBody,
     Integer, Number, cl,

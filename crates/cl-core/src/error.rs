@@ -116,7 +116,7 @@ impl fmt::Debug for Error {
 }
 
 /// What device code met where the host would have panicked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Fault {
@@ -137,7 +137,7 @@ pub enum Fault {
 }
 
 /// An OpenCL error code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Status(pub(crate) i32);
 
 impl Status {

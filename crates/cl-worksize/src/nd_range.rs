@@ -8,7 +8,7 @@ use crate::{Error, WorkSize};
 /// use cl_worksize::NdRange;
 ///
 /// let range = NdRange::new((640, 480))?.with_local((16, 16))?.with_offset((0, 32))?;
-/// assert_eq!(range.global().sizes(), [640, 480]);
+/// assert_eq!(range.global().as_slice(), [640, 480]);
 ///
 /// assert!(range.with_local((7, 16)).is_err()); // 7 does not divide 640
 /// assert!(range.with_local(16).is_err()); // one dimension, not two
@@ -83,7 +83,7 @@ impl NdRange {
 
     /// Whether the global size is zero in some dimension, so that there is nothing to launch.
     pub fn is_empty(&self) -> bool {
-        self.global.sizes().contains(&0)
+        self.global.as_slice().contains(&0)
     }
 
     /// Pairs each global size with `other`'s in the same dimension.
@@ -94,6 +94,6 @@ impl NdRange {
         if other.dimensions() != self.global.dimensions() {
             return Err(Error::DimensionMismatch { global: self.global, other: *other });
         }
-        Ok(self.global.sizes().iter().copied().zip(other.sizes().iter().copied()))
+        Ok(self.global.as_slice().iter().copied().zip(other.as_slice().iter().copied()))
     }
 }

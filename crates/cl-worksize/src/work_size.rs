@@ -15,7 +15,7 @@ use crate::{Error, Extents};
 ///
 /// let size = WorkSize::from((16, 8));
 /// assert_eq!((size.width(), size.height(), size.depth()), (16, 8, 1));
-/// assert_eq!(size.sizes(), [16, 8]);
+/// assert_eq!(size.as_slice(), [16, 8]);
 /// assert_eq!(size.to_string(), "16x8");
 /// assert_eq!("16 X 8".parse(), Ok(size));
 /// assert_ne!(WorkSize::from(4), WorkSize::from((4, 1)));
@@ -50,7 +50,7 @@ impl WorkSize {
     }
 
     /// One size for each dimension, laid out as OpenCL calls take them.
-    pub fn sizes(&self) -> &[usize] {
+    pub fn as_slice(&self) -> &[usize] {
         &self.sizes[..self.dimensions]
     }
 
@@ -131,7 +131,7 @@ impl TryFrom<&[usize]> for WorkSize {
 /// Prints as `16`, `16x16` or `16x16x4`.
 impl fmt::Display for WorkSize {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_sizes(self.sizes(), f)
+        write_sizes(self.as_slice(), f)
     }
 }
 

@@ -30,7 +30,7 @@ pub fn philox4x32_10() -> Func<(Block, Key), Block, impl HostBody<(Block, Key), 
 ///
 /// A draw costs no pass and no scratch: it fuses into whatever uses it. Another seed, stream or
 /// parameter builds no new program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "default_random_engine", alias = "threefry_engine")]
 pub struct Philox {
     seed: u64,

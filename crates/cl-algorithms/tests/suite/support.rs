@@ -45,7 +45,7 @@ pub(crate) fn queue_with(strategy: Strategy) -> Queue {
 pub(crate) fn every_configuration() -> Vec<Queue> {
     let mut queues = vec![queue_with(Strategy::Cpu)];
     for strategy in [Strategy::Portable, Strategy::SinglePass] {
-        for backend in [Backend::Emulated, Backend::Native, Backend::Ptx] {
+        for &backend in Backend::ALL {
             let queue = queue_with(strategy);
             match queue.set_sub_groups(backend) {
                 Ok(()) => queues.push(queue),

@@ -15,6 +15,12 @@ macro_rules! vectors {
             }
         }
 
+        impl From<$name> for [$lane; $lanes] {
+            fn from(vector: $name) -> Self {
+                vector.0
+            }
+        }
+
         // SAFETY: the description names this very type.
         unsafe impl Value for $name {
             fn device_type() -> Type {

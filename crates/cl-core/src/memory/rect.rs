@@ -20,7 +20,7 @@ use std::ptr::{null, null_mut};
 /// assert_eq!(column, [2, 5]);
 /// # Ok::<(), cl_core::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect<const N: usize> {
     array: Extents<N>,
     origin: [usize; N],

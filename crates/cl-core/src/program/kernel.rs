@@ -92,7 +92,7 @@ impl Kernel {
         let Some(local) = self.required_in(global)? else {
             return Ok(global.to_padded_range(&self.limits)?);
         };
-        let sides = global.sizes().iter().zip(local.sizes());
+        let sides = global.as_slice().iter().zip(local.as_slice());
         let padded = sides.map(|(size, side)| size.checked_next_multiple_of(*side));
         let padded = padded.collect::<Option<Vec<_>>>().ok_or(cl_worksize::Error::Overflow)?;
         Ok(NdRange::new(WorkSize::try_from(&padded[..])?)?.with_local(local)?)
@@ -101,7 +101,7 @@ impl Kernel {
     /// The required local size, in the dimensions of `global`.
     fn required_in(&self, global: WorkSize) -> Result<Option<WorkSize>> {
         let Some(required) = self.required_size else { return Ok(None) };
-        let (used, unused) = required.sizes().split_at(global.dimensions());
+        let (used, unused) = required.as_slice().split_at(global.dimensions());
         if unused.iter().any(|side| *side > 1) {
             let problem =
                 format!("it has too few dimensions for the required groups of {required}");
@@ -143,7 +143,8 @@ impl Kernel {
             })?;
         }
         let (global, offset, local) = (range.global(), range.offset(), range.local());
-        let sizes = |size: &Option<WorkSize>| size.as_ref().map_or(null(), |s| s.sizes().as_ptr());
+        let sizes =
+            |size: &Option<WorkSize>| size.as_ref().map_or(null(), |s| s.as_slice().as_ptr());
         let mut event = null_mut();
         let event_out = if queue.profiler().is_some() { &raw mut event } else { null_mut() };
         // SAFETY: the sizes outlive the call and have one length. The caller vouches for the kernel.
@@ -151,9 +152,9 @@ impl Kernel {
             call!(clEnqueueNDRangeKernel(
                 queue.raw(),
                 handle.raw(),
-                global.sizes().len() as u32,
+                global.as_slice().len() as u32,
                 sizes(&offset),
-                global.sizes().as_ptr(),
+                global.as_slice().as_ptr(),
                 sizes(&local),
                 0,
                 null(),

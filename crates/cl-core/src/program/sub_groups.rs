@@ -13,13 +13,14 @@ const CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: u32 = 0x410A;
 impl Kernel {
     /// What `get_max_sub_group_size` gives in work-groups of size `local`.
     pub fn max_sub_group_size(&self, local: impl Into<WorkSize>) -> Result<usize> {
-        let [size] = self.query(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, local.into().sizes())?;
+        let [size] =
+            self.query(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, local.into().as_slice())?;
         Ok(size)
     }
 
     /// What `get_num_sub_groups` gives in work-groups of size `local`.
     pub fn sub_group_count(&self, local: impl Into<WorkSize>) -> Result<usize> {
-        let [count] = self.query(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, local.into().sizes())?;
+        let [count] = self.query(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, local.into().as_slice())?;
         Ok(count)
     }
 

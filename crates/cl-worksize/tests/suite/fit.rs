@@ -6,7 +6,7 @@ use cl_worksize::{Error, Limits, NdRange, WorkSize};
 use proptest::prelude::*;
 
 fn volume(size: &WorkSize) -> usize {
-    size.sizes().iter().product()
+    size.as_slice().iter().product()
 }
 
 fn every_local_size(dimensions: usize, limits: &Limits) -> Vec<WorkSize> {
@@ -45,7 +45,7 @@ proptest! {
     fn the_exact_fit_is_the_best_divisor(global in global_sizes(), limits in limits()) {
         let best = every_local_size(global.dimensions(), &limits)
             .into_iter()
-            .filter(|local| global.sizes().iter().zip(local.sizes()).all(|(g, l)| g % l == 0))
+            .filter(|local| global.as_slice().iter().zip(local.as_slice()).all(|(g, l)| g % l == 0))
             .max_by_key(|local| {
                 let preferred = volume(local).is_multiple_of(limits.preferred_multiple());
                 (preferred, volume(local), local.width(), local.height())
@@ -56,7 +56,7 @@ proptest! {
     #[test]
     fn the_padded_fit_has_the_fewest_groups(global in global_sizes(), limits in limits()) {
         let padded = |local: &WorkSize| {
-            let sizes = global.sizes().iter().zip(local.sizes());
+            let sizes = global.as_slice().iter().zip(local.as_slice());
             let sizes: Vec<_> = sizes.map(|(g, l)| g.next_multiple_of(*l)).collect();
             WorkSize::try_from(&sizes[..]).unwrap()
         };

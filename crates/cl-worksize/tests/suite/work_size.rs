@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 #[test]
 fn absent_dimensions_read_as_one_but_are_not_equal_to_one() {
-    assert_eq!(WorkSize::default().sizes(), [1]);
+    assert_eq!(WorkSize::default().as_slice(), [1]);
     let line = WorkSize::from(4);
     assert_eq!((line.width(), line.height(), line.depth(), line.dimensions()), (4, 1, 1, 1));
     assert_ne!(line, WorkSize::from((4, 1)));
