@@ -9,12 +9,12 @@
 
 // A filter may leave nothing of a run, and the operator must not see what it dropped.
 typedef struct {
+  uchar is_some; // First, so that no padding ends the struct: NVIDIA's compiler mishandles that.
   Item value;
-  uchar is_some;
 } Total;
 
 INLINE Total lift(Env *env, Item item, bool kept) {
-  const Total total = {item, kept};
+  const Total total = {kept, item};
   return total;
 }
 

@@ -101,6 +101,7 @@ fn launch_fold(
             declare_path(generator, layout, offsets);
             generator.define("REDUCE", u8::from(reduces));
             generator.define("EXCLUSIVE", u8::from(exclusive));
+            generator.define("TOTAL_GAP", total_bytes - item.bytes.next_multiple_of(4) - 4);
             for part in [source::SEGMENT_TOTAL, source::GROUP_SCAN, source::SEGMENT_FOLD] {
                 generator.append(part);
             }

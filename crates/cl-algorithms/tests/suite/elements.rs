@@ -50,3 +50,47 @@ fn items_of_a_kilobyte_are_scanned() -> Result<()> {
     }
     Ok(())
 }
+
+/// An `Option`, and the totals of these engines, put a small flag beside a value. NVIDIA's compiler
+/// has mishandled the padding that this leaves.
+#[test]
+fn flags_beside_values_of_other_widths() -> Result<()> {
+    let values = Random(3).values::<u64>(many_tiles() / 4);
+    let odd = || values.iter().copied().filter(|x| x % 2 == 1);
+    let cuts = [0, 3, 3, values.len() / 2, values.len()];
+    let parts = || cuts.windows(2).map(|cut| &values[cut[0]..cut[1]]);
+    let totals = Vec::from_iter(parts().map(|part| part.iter().fold(0, |a, b| a ^ b)));
+    let xor = cl!(|a: u64, b: u64| a ^ b);
+    for queue in shared_out_strategies() {
+        let (input, offsets) = (queue.upload(&values)?, queue.upload(&cuts)?);
+        let options = input.iter().map(cl!(|x| (x, (x % 2 == 1).then_some(x), x.cmp(&0))));
+        let kept = options.filter_map(cl!(|(_, odd, sign)| if sign.is_gt() { odd } else { None }));
+        assert_same(&kept.collect()?.to_vec()?, &Vec::from_iter(odd()));
+        assert_eq!(kept.reduce(xor)?, odd().reduce(|a, b| a ^ b));
+        assert_same(&input.iter().reduce_segments(&offsets, 0, xor)?.to_vec()?, &totals);
+
+        let bytes = input.iter().map(cl!(|x| x as u8));
+        let found = bytes.reduce_segments(&offsets, 0, cl!(|a, b| a ^ b))?.to_vec()?;
+        assert!(found.into_iter().eq(totals.iter().map(|x| *x as u8)));
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "slow"]
+fn flags_beside_values_in_scans() -> Result<()> {
+    fn check<T: Integer + Bits>(queue: &Queue) -> Result<()> {
+        let values = Random(4).values::<T>(many_tiles() / 4);
+        let cuts = Vec::from_iter((0..values.len()).step_by(97).chain([values.len()]));
+        let (input, offsets) = (queue.upload(&values)?, queue.upload(&cuts)?);
+        let first = cl!(|a: T, _: T| a);
+        let expected = Vec::from_iter((0..values.len()).map(|i| values[i - i % 97]));
+        assert_same(&input.iter().inclusive_scan_segments(&offsets, first)?.to_vec()?, &expected);
+        let keys = queue.range(0..values.len()).map(cl!(|i| i / 97));
+        assert_same(&keys.inclusive_scan_pairs(input.iter(), first)?.to_vec()?, &expected);
+        Ok(())
+    }
+    shared_out_strategies()
+        .iter()
+        .try_for_each(|queue| check::<u16>(queue).and(check::<u64>(queue)))
+}

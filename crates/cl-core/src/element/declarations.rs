@@ -5,6 +5,8 @@ use super::{Field, Scalar, Struct, Type};
 use std::collections::HashMap;
 
 /// The `typedef`s of one program, each after those it needs.
+///
+/// No struct ends in unnamed padding, which can crash NVIDIA's compiler or the kernel that it builds.
 #[derive(Clone, Debug, Default)]
 pub struct Declarations {
     names: HashMap<Type, String>,
@@ -36,13 +38,10 @@ impl Declarations {
             Type::Ordering => return "char".into(),
             Type::Scalar(scalar) => return self.scalar(*scalar).into(),
             Type::Vector(lane, lanes) => return format!("{}{lanes}", self.scalar(*lane)),
-            Type::Option(value) => format!("{{ {} value; uchar is_some; }}", self.name(value)),
+            Type::Option(value) => format!("{{ uchar is_some; {} value; }}", self.name(value)),
             Type::Array(item, len) => format!("{{ {} item[{len}]; }}", self.name(item)),
             Type::Struct(shape) if ty.has_host_layout() => self.host_struct(shape),
-            Type::Struct(shape) => {
-                let members = (0..shape.fields.len()).map(|position| self.member(shape, position));
-                format!("{{ {}}}", members.collect::<String>())
-            }
+            Type::Struct(shape) => self.device_struct(shape),
         };
         let name = format!("{}Type{}", self.prefix, self.names.len());
         self.source += &format!("typedef struct {body} {name};\n");
@@ -96,8 +95,15 @@ impl Declarations {
         format!("{} {declarator}; ", self.name(ty))
     }
 
-    /// Members in the order of their offsets, with the gaps spelled out. That includes the one at
-    /// the end: left to itself, it can send NVIDIA's compiler into endless recursion.
+    /// Members in the order of their alignment, so that the last one ends the struct.
+    fn device_struct(&mut self, shape: &Struct) -> String {
+        let mut positions = Vec::from_iter(0..shape.fields.len());
+        positions.sort_by_key(|&position| shape.fields[position].ty.c_size_and_align().1);
+        let members = positions.into_iter().map(|position| self.member(shape, position));
+        format!("{{ {}}}", members.collect::<String>())
+    }
+
+    /// Members in the order of their offsets, with the gaps spelled out.
     fn host_struct(&mut self, shape: &Struct) -> String {
         let mut fields: Vec<_> = shape.fields.iter().enumerate().collect();
         fields.sort_by_key(|(_, field)| field.offset);

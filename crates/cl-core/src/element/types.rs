@@ -68,7 +68,7 @@ pub enum Type {
     Scalar(Scalar),
     /// A `char`: -1, 0 or 1.
     Ordering,
-    /// `struct { T value; uchar is_some; }`
+    /// `struct { uchar is_some; T value; }`
     Option(Box<Type>),
     /// `struct { T item[N]; }`
     Array(Box<Type>, usize),
@@ -89,12 +89,12 @@ impl Type {
         }
     }
 
-    /// An upper bound on the size of the C type, exact for those with the host's layout.
+    /// The size of the C type.
     pub fn c_size(&self) -> usize {
         self.c_size_and_align().0
     }
 
-    fn c_size_and_align(&self) -> (usize, usize) {
+    pub(super) fn c_size_and_align(&self) -> (usize, usize) {
         match self {
             Self::Unit | Self::Ordering => (1, 1),
             Self::Scalar(scalar) => (scalar.bits() as usize / 8, scalar.bits() as usize / 8),
@@ -113,9 +113,9 @@ impl Type {
             Self::Struct(shape) if self.has_host_layout() => (shape.size, shape.align),
             Self::Struct(shape) => {
                 let fields = shape.fields.iter().map(|field| field.ty.c_size_and_align());
-                let (end, align) = fields.fold((0usize, 1), |(end, most), (size, align)| {
-                    (end.next_multiple_of(align) + size, align.max(most))
-                });
+                // Members are declared by rising alignment, which wastes the least.
+                let (end, align) = fields
+                    .fold((0usize, 1), |(end, most), (size, align)| (end + size, align.max(most)));
                 (end.next_multiple_of(align), align)
             }
         }
