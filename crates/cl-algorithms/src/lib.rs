@@ -68,6 +68,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::policy::{Engine, Policy};
+    pub use crate::tune::scramble::scramble;
 }
 
 mod sealed {

@@ -2,15 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use cl_algorithms::internal::scramble;
 use rayon::prelude::*;
-
-/// SplitMix64's output for the counter `x`.
-pub(crate) fn scramble(x: u64) -> u64 {
-    let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    x ^ (x >> 31)
-}
 
 pub(crate) fn random_key(index: u64) -> u32 {
     (scramble(index) >> 32) as u32

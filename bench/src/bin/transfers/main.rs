@@ -7,6 +7,7 @@ mod rates;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use cl_algorithms::internal::scramble;
 use cl_core::{DeviceKind, Queue};
 use clap::Parser;
 use rayon::prelude::*;
@@ -52,17 +53,9 @@ fn run(options: &Options) -> Result<()> {
     out_of_core::run(device, data, options.limit.unwrap_or(data / 4))
 }
 
-/// SplitMix64.
-fn mix(seed: u64) -> u64 {
-    let x = seed.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let x = (x ^ x >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let x = (x ^ x >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    x ^ x >> 31
-}
-
 /// `bytes` of random keys.
 fn keys(bytes: usize) -> Result<Vec<u32>> {
     let mut keys = cl_core::internal::host_vec(bytes / 4)?;
-    keys.par_extend((0..bytes / 4).into_par_iter().map(|i| mix(i as u64) as u32));
+    keys.par_extend((0..bytes / 4).into_par_iter().map(|i| scramble(i as u64) as u32));
     Ok(keys)
 }

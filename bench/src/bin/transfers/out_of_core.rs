@@ -3,11 +3,12 @@
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use cl_algorithms::internal::scramble;
 use cl_algorithms::prelude::*;
 use cl_core::Device;
 use rayon::prelude::*;
 
-use crate::{MIB, keys, mix};
+use crate::{MIB, keys};
 
 pub(crate) fn run(device: Device, bytes: usize, limit: usize) -> Result<()> {
     let queue = Queue::new(device)?;
@@ -54,5 +55,5 @@ pub(crate) fn run(device: Device, bytes: usize, limit: usize) -> Result<()> {
 
 /// The same for any order of the keys.
 fn checksum(keys: &[u32]) -> u64 {
-    keys.par_iter().map(|key| mix(u64::from(*key))).reduce(|| 0, u64::wrapping_add)
+    keys.par_iter().map(|key| scramble(u64::from(*key))).reduce(|| 0, u64::wrapping_add)
 }

@@ -1,36 +1,27 @@
 //! The command line of the tuner.
 
+mod options;
+
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use cl_algorithms::Queue;
 use cl_algorithms::tune::{Engine, Trial, Tuner};
-use clap::{Parser, value_parser};
+use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::options::Tuning;
 
 /// Finds the fastest policies for the device, checks each one's result, and saves the winners.
 #[derive(Parser)]
 struct Options {
-    /// Tune only these engines, such as sort-keys or scan [default: all]
-    #[arg(value_delimiter = ',')]
-    engines: Vec<Engine>,
-    /// Try no new candidate after this long
-    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = value_parser!(u32).range(1..))]
-    budget: u32,
-    /// Use 2^N elements [default: 26 on a GPU, 22 elsewhere]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(10..=30))]
-    log2_len: Option<u32>,
-    /// Start from a slow policy, to show how much of the speed the search recovers
-    #[arg(long)]
-    bad_start: bool,
-    /// Save nothing
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    tuning: Tuning,
 }
 
 fn main() -> ExitCode {
-    match run(Options::parse()) {
+    match run(Options::parse().tuning) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -39,10 +30,12 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(options: Options) -> Result<()> {
+fn run(options: Tuning) -> Result<()> {
+    let engines = options.engines.iter().map(|name| name.parse());
+    let engines = engines.collect::<Result<Vec<Engine>, _>>()?;
     let mut tuner = Tuner::new(&Queue::best()?).budget(Duration::from_secs(options.budget.into()));
-    if !options.engines.is_empty() {
-        tuner = tuner.engines(options.engines);
+    if !engines.is_empty() {
+        tuner = tuner.engines(engines);
     }
     if let Some(log2_len) = options.log2_len {
         tuner = tuner.elements(1 << log2_len);

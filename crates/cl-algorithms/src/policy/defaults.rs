@@ -7,7 +7,8 @@ const fn policy(group_size: usize, items: usize, groups_per_unit: usize) -> Poli
     Policy { group_size, items, groups_per_unit, digit_bits: 8 }
 }
 
-pub(super) fn lookup(device: Device, strategy: Strategy, engine: Engine) -> Policy {
+/// The policy of a device that has not been tuned.
+pub(crate) fn shipped(device: Device, strategy: Strategy, engine: Engine) -> Policy {
     match (strategy, device.kind()) {
         (_, DeviceKind::Other) => simulator(strategy),
         (Strategy::Cpu, _) => cpu(engine),

@@ -8,6 +8,7 @@ mod saved;
 mod settings;
 mod strategy;
 
+pub(crate) use defaults::shipped;
 pub use engine::{Engine, ParseEngineError};
 pub(crate) use knob::{Knob, UNLIMITED};
 pub(crate) use saved::{Store, entry};
@@ -15,7 +16,6 @@ pub use settings::Configure;
 pub(crate) use settings::resolve;
 pub use strategy::{ParseStrategyError, Strategy};
 
-use cl_core::Device;
 use cl_kernels::Backend;
 
 /// The sizes that an engine would like. They shrink to fit the device and the element type.
@@ -39,11 +39,6 @@ pub(crate) struct Choice {
     /// The size of a sub-group.
     pub(crate) lanes: usize,
     pub(crate) policy: Policy,
-}
-
-/// The policy of a device that has not been tuned.
-pub(crate) fn shipped(device: Device, strategy: Strategy, engine: Engine) -> Policy {
-    defaults::lookup(device, strategy, engine)
 }
 
 /// Whether two names differ at most in letter case, spaces, dashes and underscores.

@@ -14,6 +14,7 @@
 
 mod contest;
 mod report;
+pub(crate) mod scramble;
 mod search;
 mod workload;
 

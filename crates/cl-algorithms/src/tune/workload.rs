@@ -1,5 +1,6 @@
 //! For each engine, a call that spends its time there, with the answer worked out on the host.
 
+use super::scramble::scramble;
 use crate::policy::Engine;
 use crate::prelude::*;
 use cl_core::Result;
@@ -120,11 +121,9 @@ pub(super) fn for_engine(queue: &Queue, engine: Engine, len: usize) -> Result<Bo
     }
 }
 
-/// Uniform keys from SplitMix64, among which some are equal.
+/// Uniform keys, among which some are equal.
 fn scrambled(index: usize) -> u32 {
-    let mixed = (index as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    ((mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB) >> 32) as u32
+    (scramble(index as u64) >> 32) as u32
 }
 
 fn sum(keys: &[u32]) -> u32 {

@@ -1,6 +1,6 @@
 //! Operators, with the meaning that they have in a release build of Rust.
 
-use super::operand::{BOOL, Bounds, Operand, limits, wrapping};
+use super::operand::{BOOL, Bounds, Operand, holds, limits, wrapping};
 use super::{Flow, Translator};
 use crate::closure::tree::Operator;
 use cl_core::Fault;
@@ -99,8 +99,7 @@ impl Translator<'_> {
         }
         let can_wrap = [Operator::Add, Operator::Sub, Operator::Mul, Operator::Shl];
         let (name, wide) = (ty.c_name(), wrapping(ty).c_name());
-        let (min, max) = limits(ty);
-        let fits = bounds.is_some_and(|(low, high)| min <= low && high <= max);
+        let fits = bounds.is_some_and(|bounds| holds(ty, bounds));
         let code = if can_wrap.contains(&operator) && !fits && ty.bits() < 64 {
             self.g.include(cl_kernels::closure::WRAPPED);
             format!("({name})rust_wrapped((uint){x} {symbol} (uint){y})")

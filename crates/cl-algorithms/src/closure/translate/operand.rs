@@ -78,10 +78,7 @@ impl Operand {
 
     /// Keeps bounds that the type can hold. Beyond those, a value has wrapped.
     pub(super) fn within(mut self, bounds: Option<Bounds>) -> Self {
-        self.known = bounds.filter(|&(low, high)| {
-            let (min, max) = limits(self.scalar());
-            min <= low && low <= high && high <= max
-        });
+        self.known = bounds.filter(|&bounds| holds(self.scalar(), bounds));
         self
     }
 
@@ -127,6 +124,12 @@ pub(super) fn limits(ty: Scalar) -> Bounds {
         _ if ty.is_signed_integer() => (-(1 << (ty.bits() - 1)), (1 << (ty.bits() - 1)) - 1),
         _ => (0, (1 << ty.bits()) - 1),
     }
+}
+
+/// Whether every value within the bounds is one of `ty`.
+pub(super) fn holds(ty: Scalar, (low, high): Bounds) -> bool {
+    let (min, max) = limits(ty);
+    min <= low && low <= high && high <= max
 }
 
 /// The unsigned integer of the same width.
