@@ -17,12 +17,13 @@ fn assert_exceeds<T>(outcome: Result<T>, limit: &str) {
 
 type Step<B> = Func<(u32,), u32, B>;
 
-fn twice(step: Step<impl HostBody<(u32,), u32> + 'static>) -> Step<impl HostBody<(u32,), u32>> {
-    cl!(|x| step(step(x)))
-}
-
+/// One closure, not four that double: rustc's names for types double with each level too, and at
+/// twenty levels they outgrow its memory.
 fn times_16(step: Step<impl HostBody<(u32,), u32> + 'static>) -> Step<impl HostBody<(u32,), u32>> {
-    twice(twice(twice(twice(step))))
+    cl!(|x| {
+        let x = step(step(step(step(step(step(step(step(x))))))));
+        step(step(step(step(step(step(step(step(x))))))))
+    })
 }
 
 /// It has a table of 4 KiB, which it holds twice.
