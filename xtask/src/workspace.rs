@@ -16,6 +16,7 @@ pub(crate) struct Workspace {
 }
 
 /// A program that Cargo built.
+#[derive(Clone)]
 pub(crate) struct Executable {
     pub(crate) package: String,
     pub(crate) package_dir: PathBuf,

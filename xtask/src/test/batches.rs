@@ -1,4 +1,4 @@
-//! Running test programs on a CPU runtime, in parallel as processes of one thread.
+//! Running test programs, on a CPU runtime in parallel as processes of one thread.
 //!
 //! PoCL builds one program at a time in each process, and Oclgrind is not thread-safe. Oclgrind also
 //! exits with success whatever it finds, so each process has a log, which must stay empty.
@@ -11,12 +11,12 @@ use std::{fs, thread};
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::suite::Suite;
+use super::suite::{Part, Suite};
 use crate::runtime::Name;
 use crate::workspace::Executable;
 
 /// Enough batches that the cores finish together, though some tests are far slower than others.
-const BATCHES_PER_CORE: usize = 4;
+const BATCHES_PER_PROCESS: usize = 4;
 
 /// How much of a log is printed.
 const LOG_LINES_SHOWN: usize = 60;
@@ -31,7 +31,13 @@ struct Batch {
 
 pub(super) fn run(suite: &Suite<'_>, programs: &[Executable]) -> Result<String> {
     let cores = thread::available_parallelism()?.get();
-    let batches = split(suite, programs, cores * BATCHES_PER_CORE)?;
+    // Every process would hold a share of a GPU's memory.
+    let (processes, threads) = match (suite.part, suite.runtime.name) {
+        (Part::Huge, _) => (1, 1),
+        (_, Name::Gpu) => (1, cores),
+        _ => (cores, 1),
+    };
+    let batches = split(suite, programs, processes * BATCHES_PER_PROCESS, threads)?;
     let count = batches.iter().map(|batch| batch.tests).sum();
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} tests, {elapsed}")?;
     let progress = ProgressBar::new(count).with_style(style);
@@ -43,7 +49,7 @@ pub(super) fn run(suite: &Suite<'_>, programs: &[Executable]) -> Result<String> 
         results.filter_map(Result::err).map(|error| format!("{error:#}")).collect()
     };
     let failures: Vec<String> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        let workers: Vec<_> = (0..processes).map(|_| scope.spawn(work)).collect();
         workers.into_iter().flat_map(|worker| worker.join().expect("a worker panicked")).collect()
     });
     progress.finish_and_clear();
@@ -53,7 +59,12 @@ pub(super) fn run(suite: &Suite<'_>, programs: &[Executable]) -> Result<String> 
 }
 
 /// Deals each program's tests out to at most `most` batches.
-fn split(suite: &Suite<'_>, programs: &[Executable], most: usize) -> Result<Vec<Batch>> {
+fn split(
+    suite: &Suite<'_>,
+    programs: &[Executable],
+    most: usize,
+    threads: usize,
+) -> Result<Vec<Batch>> {
     let logs = suite.workspace.scratch_dir().join("oclgrind");
     suite.workspace.shell.create_dir(&logs)?;
 
@@ -65,8 +76,8 @@ fn split(suite: &Suite<'_>, programs: &[Executable], most: usize) -> Result<Vec<
             let name = format!("{}.{}.{}", suite.runtime.label, program.name(), first + 1);
             let log = logs.join(format!("{name}.log"));
             let mut command = suite.command(program);
-            command.env("OCLGRIND_LOG", &log).args(["--test-threads=1", "--exact"]);
-            command.arg("--include-ignored").args(tests.clone());
+            command.env("OCLGRIND_LOG", &log).arg(format!("--test-threads={threads}"));
+            command.args(["--exact", "--include-ignored"]).args(tests.clone());
             batches.push(Batch { name, tests: tests.len() as u64, command, log });
         }
     }

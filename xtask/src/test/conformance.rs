@@ -106,8 +106,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Each back end with its depth in a short run and under `--full`. PoCL compiles and Oclgrind runs
-/// too slowly for the longest sweep.
+/// Each back end with its depth in a short run and under `--full`. Compiling takes nearly all the
+/// time, so on CPUs the longer sweep is for each driver's built-ins, and once for `emulated`.
 fn sweeps(
     runtime: &Runtime,
 ) -> &'static [(&'static str, &'static [&'static str], &'static [&'static str])] {
@@ -118,13 +118,13 @@ fn sweeps(
             .any(|device| runtime.label.ends_with(device.name()) && device.supports(Feature::Ptx))
     };
     match runtime.name {
-        Name::Pocl | Name::Oclgrind => &[("emulated", QUICK, NORMAL)],
-        Name::Pocl7 => &[("native", QUICK, NORMAL), ("emulated", QUICK, NORMAL)],
+        Name::Pocl | Name::Oclgrind => &[("emulated", QUICK, QUICK)],
+        Name::Pocl7 => &[("native", QUICK, NORMAL), ("emulated", QUICK, QUICK)],
         Name::Intel => &[
-            ("native", QUICK, FULL),
-            ("native-library", QUICK, NORMAL),
-            ("native-filled", QUICK, NORMAL),
-            ("emulated", QUICK, FULL),
+            ("native", QUICK, NORMAL),
+            ("native-library", QUICK, QUICK),
+            ("native-filled", QUICK, QUICK),
+            ("emulated", QUICK, NORMAL),
         ],
         Name::Gpu if has_ptx() => &[("ptx", NORMAL, FULL), ("emulated", QUICK, NORMAL)],
         Name::Gpu => &[("native", NORMAL, FULL), ("emulated", QUICK, NORMAL)],

@@ -11,10 +11,10 @@ use anyhow::{Result, ensure};
 use xshell::Cmd;
 
 use self::conformance::Checker;
-use self::suite::{Scale, Suite};
+use self::suite::{Part, Scale, Suite};
 use crate::bundle::Bundle;
 use crate::report::Report;
-use crate::runtime::{Name, Runtime, Selection};
+use crate::runtime::{Name, Selection};
 use crate::workspace::{Executable, Workspace};
 
 #[derive(clap::Args)]
@@ -62,20 +62,25 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     let suite = |runtime| Suite {
         workspace,
         runtime,
-        scale: options.scale(Some(runtime)),
-        full: options.full,
+        scale: options.scale_on(runtime.name, first.name),
+        part: if options.full { Part::UsualAndSlow } else { Part::Usual },
         filter: options.filter.as_deref(),
     };
-    let (mut on_each, mut once) = (Vec::new(), Vec::new());
+    let huge_suite = |runtime| Suite { part: Part::Huge, ..suite(runtime) };
+    let (mut on_each, mut once, mut huge) = (Vec::new(), Vec::new(), Vec::new());
     for program in options.build(workspace)? {
+        if options.full && !huge_suite(first).list(&program)?.is_empty() {
+            huge.push(program.clone());
+        }
         if !suite(first).list(&program)?.is_empty() {
             if uses_device(&program) { on_each.push(program) } else { once.push(program) }
         }
     }
-    ensure!(on_each.len() + once.len() > 0, "no test matches the filter and packages given");
+    let programs = on_each.len() + once.len() + huge.len();
+    ensure!(programs > 0, "no test matches the filter and packages given");
 
     if !once.is_empty() {
-        report.step("host", || suite(first).run(&once));
+        report.step("host", || batches::run(&suite(first), &once));
     }
     if options.filter.is_none() && options.has_doctests(workspace) {
         report.step("doctests", || {
@@ -88,10 +93,11 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     // Each check of a runtime is a step in this loop, and so a row of the table.
     for runtime in &runtimes {
         if !on_each.is_empty() {
-            report.step(&runtime.label, || match runtime.name {
-                Name::Gpu => suite(runtime).run(&on_each),
-                _ => batches::run(&suite(runtime), &on_each),
-            });
+            report.step(&runtime.label, || batches::run(&suite(runtime), &on_each));
+        }
+        if !huge.is_empty() && suite(runtime).scale == Scale::Full {
+            let name = format!("{}: huge sizes", runtime.label);
+            report.step(&name, || batches::run(&huge_suite(runtime), &huge));
         }
         if let Some(checker) = &checker {
             checker.run(runtime, options.full, &mut report);
@@ -122,7 +128,9 @@ fn bundle(workspace: &Workspace, options: &Options, dir: &Path) -> Result<()> {
     for program in programs {
         bundle.add(&program.path, &program.name())?;
     }
-    bundle.finish(&include_str!("run.sh").replace("@SCALE@", options.scale(None).as_str()))
+    bundle.finish(
+        &include_str!("run.sh").replace("@SCALE@", options.scale_on(Name::Gpu, Name::Gpu).as_str()),
+    )
 }
 
 impl Options {
@@ -142,10 +150,11 @@ impl Options {
         self.package.is_empty() || self.package.iter().any(|name| workspace.has_doctests(name))
     }
 
-    fn scale(&self, runtime: Option<&Runtime>) -> Scale {
+    /// The other CPU runtimes would only run the same kernels over the same long inputs again.
+    fn scale_on(&self, runtime: Name, first: Name) -> Scale {
         match runtime {
-            Some(Runtime { name: Name::Oclgrind, .. }) => Scale::Tiny,
-            _ if self.full => Scale::Full,
+            Name::Oclgrind => Scale::Tiny,
+            _ if self.full && [Name::Gpu, first].contains(&runtime) => Scale::Full,
             _ => Scale::Normal,
         }
     }

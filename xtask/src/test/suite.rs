@@ -1,4 +1,4 @@
-//! Running test programs on one runtime.
+//! Which tests run on one runtime, and in what environment.
 
 use std::process::Command;
 
@@ -9,7 +9,7 @@ use crate::runtime::Runtime;
 use crate::workspace::{Executable, Workspace};
 
 /// How large the tests' inputs are: the value of `CLKIT_TEST_SCALE`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scale {
     Tiny,
     Normal,
@@ -26,13 +26,21 @@ impl Scale {
     }
 }
 
+/// A part of the tests. Those beyond the usual ones are marked `#[ignore]`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    Usual,
+    UsualAndSlow,
+    /// Those in a module named `huge`. Each takes all the cores and gigabytes of memory.
+    Huge,
+}
+
 /// Which tests run, where, and at what size.
 pub(super) struct Suite<'a> {
     pub(super) workspace: &'a Workspace,
     pub(super) runtime: &'a Runtime,
     pub(super) scale: Scale,
-    /// Whether the slow and the huge tests run, which are marked `#[ignore]`.
-    pub(super) full: bool,
+    pub(super) part: Part,
     pub(super) filter: Option<&'a str>,
 }
 
@@ -40,7 +48,7 @@ impl<'a> Suite<'a> {
     /// Gives `command` the environment that tests read.
     pub(super) fn configure(&self, command: Cmd<'a>) -> Cmd<'a> {
         // PoCL would compile each kernel a second time for its local size. `--full` lets it.
-        let specialize = if matches!(self.scale, Scale::Full) { "1" } else { "0" };
+        let specialize = if self.part == Part::Usual { "0" } else { "1" };
         let command = command.env("POCL_WORK_GROUP_SPECIALIZATION", specialize);
         // The tests are of the shipped policies, whatever the user has tuned.
         let command = command.env("CLKIT_TUNING_DIR", self.workspace.scratch_dir().join("untuned"));
@@ -70,25 +78,14 @@ impl<'a> Suite<'a> {
                 .map(Into::into)
                 .collect())
         };
-        let ignored = if self.full { Vec::new() } else { list(Some("--ignored"))? };
-        let fits = |name: &str| matches!(self.scale, Scale::Full) || !name.contains("huge::");
-        Ok(list(None)?.into_iter().filter(|name| fits(name) && !ignored.contains(name)).collect())
-    }
-
-    /// Runs every program, even after one fails, and says how many tests passed.
-    pub(super) fn run(&self, programs: &[Executable]) -> Result<String> {
-        let mut count = 0;
-        let mut failures = Vec::new();
-        for program in programs {
-            count += self.list(program)?.len();
-            println!("---- {} on {}", program.name(), self.runtime.label);
-            let ignored = self.full.then_some("--include-ignored");
-            let status = self.command(program).args(self.filter).args(ignored).status()?;
-            if !status.success() {
-                failures.push(format!("{} ({status})", program.name()));
-            }
-        }
-        ensure!(failures.is_empty(), failures.join(", "));
-        Ok(format!("{count} tests"))
+        let ignored = if self.part == Part::Usual { list(Some("--ignored"))? } else { Vec::new() };
+        // These build every engine three times. Oclgrind and the full scale take them.
+        let is_repeat = |name: &str| self.scale == Scale::Normal && name.contains("poor_device");
+        let belongs = |name: &String| {
+            name.contains("huge::") == (self.part == Part::Huge)
+                && !ignored.contains(name)
+                && !is_repeat(name)
+        };
+        Ok(list(None)?.into_iter().filter(belongs).collect())
     }
 }

@@ -156,11 +156,13 @@ fn subslices_are_found_first_and_last() {
 #[test]
 fn a_needle_does_not_match_stale_memory() -> Result<()> {
     for queue in shared_out_strategies() {
-        let stale: Vec<_> = (0..8).map(|_| queue.upload(&[1u8; 64])).collect();
-        drop(stale);
-        let text = queue.upload(&[1u8, 2, 3, 4, 5])?;
-        assert_eq!(text.slice(..4).find_slice(text.slice(3..))?, None);
-        assert_eq!(text.slice(1..).rfind_slice(text.slice(..2))?, None);
+        for zeros in [0, many_tiles()] {
+            let stale: Vec<_> = (0..8).map(|_| queue.upload(&vec![1u8; zeros + 64])).collect();
+            drop(stale);
+            let text = queue.upload(&[vec![0u8; zeros], vec![1, 2, 3, 4, 5]].concat())?;
+            assert_eq!(text.slice(..zeros + 4).find_slice(text.slice(zeros + 3..))?, None);
+            assert_eq!(text.slice(zeros + 1..).rfind_slice(text.slice(zeros..zeros + 2))?, None);
+        }
     }
     Ok(())
 }

@@ -9,6 +9,11 @@ use std::cmp::Ordering;
 
 const GUARD: u32 = 0x600D_F00D;
 
+/// Only Oclgrind sees every access, so it takes every strategy.
+fn queues() -> Vec<Queue> {
+    if queue().device().is_oclgrind() { every_configuration() } else { shared_out_strategies() }
+}
+
 /// Gives `spoil` a slice of the values. Afterwards it holds only those, and its neighbours stand.
 #[track_caller]
 fn in_place(
@@ -42,7 +47,7 @@ fn lying(mode: u32, bad: u32) -> Func<(u32, u32), Ordering, impl Body<(u32, u32)
 fn comparators_that_lie_or_fault() -> Result<()> {
     let values = Random(1).values::<u32>(many_tiles().min(200_000) / 2);
     let (len, middle) = (values.len(), values[values.len() / 2]);
-    for queue in shared_out_strategies() {
+    for queue in queues() {
         let (input, offsets) = (queue.upload(&values)?, queue.upload(&[1, 5, 70, len])?);
         let (left, right) = (input.slice(..len / 3).iter(), input.slice(len / 3..).iter());
         for compare in [lying(0, GUARD), lying(1, GUARD), lying(2, GUARD), lying(2, middle)] {
@@ -79,7 +84,7 @@ fn comparators_that_lie_or_fault() -> Result<()> {
 fn operators_that_are_not_associative() -> Result<()> {
     let values = Random(2).values::<u32>(many_tiles());
     let either = cl!(|a: u32, b: u32| if (a * 3 + b) % 7 < 3 { a } else { b });
-    for queue in shared_out_strategies() {
+    for queue in queues() {
         let (input, offsets) =
             (queue.upload(&values)?, queue.upload(&[0, 3, 3, values.len() - 9])?);
         let keys = input.iter().map(cl!(|x| x % 64 == 0));
@@ -102,7 +107,7 @@ fn indices_at_the_ends_of_their_type() -> Result<()> {
     let outside = |outcome: Result<()>| {
         assert!(matches!(outcome, Err(Error::Fault(Fault::IndexOutOfBounds))), "{outcome:?}");
     };
-    for queue in shared_out_strategies() {
+    for queue in queues() {
         let mut table = queue.upload(&[GUARD; 6])?;
         for index in [-1, i64::MIN, i64::MAX, 1 << 32, 1 << 62, 4] {
             let indices = queue.upload(&[index; 50])?;
@@ -126,7 +131,7 @@ fn indices_at_the_ends_of_their_type() -> Result<()> {
 #[test]
 fn a_bool_is_0_or_1_even_after_a_fault() -> Result<()> {
     let len = many_tiles() / 8;
-    for queue in shared_out_strategies() {
+    for queue in queues() {
         let mut out = queue.zeroed::<[bool; 4]>(len)?;
         for bad in [len, len / 2] {
             let flags = cl!(|i: usize| {

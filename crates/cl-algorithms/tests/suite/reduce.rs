@@ -62,9 +62,13 @@ fn count_counts_what_is_kept() {
 #[test]
 fn one_large_item_is_found_at_each_place() -> Result<()> {
     for queue in shared_out_strategies() {
-        for place in 0..64 {
-            let items = queue.range(0..64u32).map(cl!(|i| if i == place { 9u32 } else { 1 }));
-            assert_eq!(items.reduce(cl!(|a, b| a.max(b)))?, Some(9));
+        for len in [64, many_tiles() as u32] {
+            // An odd stride puts the places in different lanes, as well as in different tiles.
+            let stride = (len / 64 - 1) | 1;
+            for place in (0..64).map(|step| step * stride) {
+                let items = queue.range(0..len).map(cl!(|i| if i == place { 9u32 } else { 1 }));
+                assert_eq!(items.reduce(cl!(|a, b| a.max(b)))?, Some(9));
+            }
         }
     }
     Ok(())

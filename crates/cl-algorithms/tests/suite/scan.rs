@@ -88,26 +88,34 @@ fn float_scans_are_close_and_repeat_exactly() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn look_back_ignores_what_earlier_launches_left() -> Result<()> {
+fn scan_again_and_again(scale: Scale) -> Result<()> {
     let queue = queue_with(Strategy::SinglePass);
-    let (len, rounds) = [(900, 3), (1 << 16, 20), (1 << 22, 200)][scale() as usize];
+    let (len, rounds) = [(900, 3), (1 << 16, 20), (1 << 22, 200)][scale as usize];
+    let values: Vec<u32> = (0..len as u32).map(|i| i % 7).collect();
+    let input = queue.upload(&values)?;
+    // Each round starts one item later, so that the totals of its tiles differ from the last one's.
+    let expected = Vec::from_iter((0..7).map(|start| running(&values[start..], |a, b| a + b)));
     for round in 0..rounds {
-        let values: Vec<u32> = (round..len).map(|i| i % 7).collect();
-        let found = queue.upload(&values)?.iter().inclusive_scan(cl!(|a, b| a + b))?;
-        assert_same(&found.to_vec()?, &running(&values, |a, b| a + b));
+        let found = input.slice(round..).iter().inclusive_scan(cl!(|a, b| a + b))?;
+        assert_same(&found.to_vec()?, &expected[round % 7][..len - round]);
     }
     Ok(())
 }
 
-/// Only PoCL has such a setting.
+#[test]
+fn look_back_ignores_what_earlier_launches_left() -> Result<()> {
+    scan_again_and_again(scale())
+}
+
+/// Only PoCL has such a setting, so elsewhere the input is short.
 #[test]
 #[ignore = "slow"]
 fn look_back_ends_on_one_compute_unit() {
     let variables = ["POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"];
     alone_with(&variables.map(|name| (name, "1")), || {
         let device = queue().device();
-        assert!(device.compute_units() == 1 || !device.platform_version().contains("PoCL"));
-        look_back_ignores_what_earlier_launches_left().unwrap();
+        let is_pocl = device.platform_version().contains("PoCL");
+        assert!(device.compute_units() == 1 || !is_pocl);
+        scan_again_and_again(if is_pocl { Scale::Full } else { Scale::Tiny }).unwrap();
     });
 }

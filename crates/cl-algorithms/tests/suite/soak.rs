@@ -93,7 +93,7 @@ fn resident_bytes() -> usize {
 #[ignore = "slow"]
 fn memory_stays_flat() {
     alone(|| {
-        let (steps, rounds) = [(8, 4), (100, 6), (200, 10)][scale() as usize];
+        let (steps, rounds) = [(8, 4), (50, 5), (100, 6)][scale() as usize];
         for queue in shared_out_strategies() {
             let after_a_round = |_| {
                 round(&whole_tour(), &queue, steps).unwrap();

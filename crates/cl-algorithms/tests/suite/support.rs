@@ -56,20 +56,21 @@ pub(crate) fn every_configuration() -> Vec<Queue> {
     queues
 }
 
-/// A queue for each strategy at the full scale. Building is slow on CPU runtimes, so otherwise each
-/// runtime takes one strategy, and together they cover all: `single-pass` where there are native
-/// sub-groups, `cpu` on PoCL 3, and `portable` elsewhere. A GPU takes its own.
+/// Building is slow on CPU runtimes, so each takes one strategy, and together they cover all:
+/// `single-pass` where there are native sub-groups, `cpu` on PoCL 3, and `portable` elsewhere. A GPU
+/// takes its own. The full scale adds `cpu` on a CPU runtime, and every strategy on a GPU.
 pub(crate) fn shared_out_strategies() -> Vec<Queue> {
-    if scale() == Scale::Full {
-        return Strategy::ALL.iter().map(|strategy| queue_with(*strategy)).collect();
-    }
-    let device = queue().device();
-    vec![match device.platform_name() {
-        _ if device.kind() == DeviceKind::Gpu => queue_with(queue().strategy().unwrap()),
-        _ if device.platform_version().contains("PoCL 3.") => queue_with(Strategy::Cpu),
-        name if name.contains("Intel") => queue_with(Strategy::SinglePass),
-        _ => queue_with(Strategy::Portable),
-    }]
+    let (device, own) = (queue().device(), queue().strategy().unwrap());
+    let shared = match device.platform_name() {
+        _ if device.kind() == DeviceKind::Gpu => own,
+        _ if device.platform_version().contains("PoCL 3.") => Strategy::Cpu,
+        name if name.contains("Intel") => Strategy::SinglePass,
+        _ => Strategy::Portable,
+    };
+    let is_added = |strategy| strategy == Strategy::Cpu || device.kind() == DeviceKind::Gpu;
+    let runs =
+        |&strategy: &Strategy| strategy == shared || scale() == Scale::Full && is_added(strategy);
+    Strategy::ALL.iter().copied().filter(runs).map(queue_with).collect()
 }
 
 pub(crate) fn describe(queue: &Queue) -> String {
@@ -148,7 +149,9 @@ pub(crate) fn alone_with(variables: &[(&str, &str)], body: impl FnOnce()) {
 #[track_caller]
 pub(crate) fn assert_same<T: PartialEq + Debug>(found: &[T], expected: &[T]) {
     assert_eq!(found.len(), expected.len(), "the lengths differ");
-    if let Some(i) = (0..found.len()).find(|&i| found[i] != expected[i]) {
+    // Whole slices compare far faster in an unoptimised build.
+    if found != expected {
+        let i = (0..found.len()).find(|&i| found[i] != expected[i]).unwrap();
         panic!("element {i} of {} is {:?}, not {:?}", found.len(), found[i], expected[i]);
     }
 }

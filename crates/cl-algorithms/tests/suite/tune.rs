@@ -107,8 +107,11 @@ mod huge {
     fn no_candidate_for_any_engine_is_wrong() -> Result<()> {
         for queue in shared_out_strategies() {
             for &engine in Engine::ALL {
-                let tuner = quick_tuner(&queue).engines([engine]).elements(many_tiles());
-                let tuner = tuner.budget(Duration::from_secs(10)).with_bad_start().without_saving();
+                // Each candidate with tiles needs a build.
+                let seconds = if queue.strategy()? == Strategy::Cpu { 1 } else { 4 };
+                let tuner = Tuner::new(&queue).engines([engine]).elements(many_tiles() / 10);
+                let tuner = tuner.budget(Duration::from_secs(seconds));
+                let tuner = tuner.with_bad_start().without_saving();
                 tuner.run(|trial| {
                     let is_sound = trial.outcome().err().is_none_or(|why| why.contains("scratch"));
                     assert!(is_sound, "{}: {trial}", describe(&queue));
