@@ -5,7 +5,7 @@ mod options;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use cl_algorithms::Queue;
 use cl_algorithms::tune::{Engine, Trial, Tuner};
 use clap::Parser;
@@ -31,8 +31,11 @@ fn main() -> ExitCode {
 }
 
 fn run(options: Tuning) -> Result<()> {
-    let engines = options.engines.iter().map(|name| name.parse());
-    let engines = engines.collect::<Result<Vec<Engine>, _>>()?;
+    let engines = options
+        .engines
+        .iter()
+        .map(|name| name.parse().with_context(|| format!("no engine is named {name:?}")));
+    let engines = engines.collect::<Result<Vec<Engine>>>()?;
     let mut tuner = Tuner::new(&Queue::best()?).budget(Duration::from_secs(options.budget.into()));
     if !engines.is_empty() {
         tuner = tuner.engines(engines);
