@@ -1,9 +1,9 @@
 // The totals of contiguous chunks of a sequence, and the scan of those totals: all of a reduction,
 // and the first steps of a scan or selection in which no work-group waits for another.
 //
-// Expects: tile_scan.cl; COMMUTATIVE; `deliver(env, Total, RESULT_PARAMETERS)`, which is called
-// once with the total of everything. An engine that has a quicker `total_chunk` defines it as a
-// macro.
+// Expects: tile_scan.cl; board.cl if SINGLE_PASS; COMMUTATIVE; `deliver(env, Total,
+// RESULT_PARAMETERS)`, which is called once with the total of everything. An engine that has a
+// quicker `total_chunk` defines it as a macro.
 
 #ifdef total_chunk
 #elif CPU
@@ -85,6 +85,37 @@ INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local To
 
 #endif
 
+#if SINGLE_PASS
+
+// All in one launch: the group that ends last folds the totals, in the order of their chunks.
+KERNEL total_in_one_pass(ENV_PARAMETERS, ulong len, ulong chunk, BOARD_PARAMETERS,
+                         RESULT_PARAMETERS) {
+  OPEN_ENV;
+  OPEN_GROUP;
+  OPEN_CHUNK(len, chunk);
+  local Total runs[COMMUTATIVE ? 1 : TILE_RUNS];
+  local uint ticket;
+  const uint groups = get_num_groups(0);
+  Total total = total_chunk(env, group, chunk_start, chunk_end, runs);
+  bool is_last = true;
+  if (groups > 1) {
+    if (group.thread == 0)
+      publish(BOARD_ARGUMENTS, get_group_id(0), total);
+    is_last = take_ticket((global uint *)board, &ticket) == groups - 1;
+    const uint count = is_last ? groups : 0, each = DIVIDE_UP(groups, GROUP);
+    const uint first = min(group.thread * each, count), last = min(first + each, count);
+    for (uint k = first; k < last; k++) {
+      const Total next = await_entry(BOARD_ARGUMENTS, k);
+      total = k == first ? next : combine(env, total, next);
+    }
+    total = reduce_group(env, group, total, DIVIDE_UP(count, each));
+  }
+  if (group.thread == 0 && is_last)
+    deliver(env, total, RESULT_ARGUMENTS);
+}
+
+#else
+
 KERNEL total_chunks(ENV_PARAMETERS, ulong len, ulong chunk, global Total *totals,
                     RESULT_PARAMETERS) {
   OPEN_ENV;
@@ -119,3 +150,5 @@ KERNEL scan_totals(ENV_PARAMETERS, uint count, global Total *totals, RESULT_PARA
   }
 #endif
 }
+
+#endif

@@ -1,7 +1,7 @@
 // What the kernels of all engines have in common.
 //
 // Expects: GROUP, the size of every work-group, a multiple of 32 or a power of two; CPU and
-// SINGLE_PASS, the strategy; the sub-group core.
+// SINGLE_PASS, the strategy; ON_A_CPU, the device; the sub-group core.
 
 #ifdef CAPPED_REGISTERS
 // NVIDIA's compiler ignores the cap for a kernel that requires a size.

@@ -89,7 +89,7 @@ KERNEL split(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), 
   for (ulong index = chunk_start; index < chunk_end; index++) {
     const Key code = encode(order, data.keys[index]);
     const Index place = next[digit_at(code, shift, mask)]++;
-#ifdef CAN_PREFETCH
+#if ON_A_CPU
     // The hardware follows far fewer streams than there are buckets. No address can fault here.
     __builtin_prefetch(spare.keys + place + 128 / sizeof(Key), 1);
 #ifdef Value

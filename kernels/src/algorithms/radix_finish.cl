@@ -1,11 +1,12 @@
-// Finishes a sort whose keys are in order by their high digits, in place and stably.
+// Finishes a sort whose keys are in order by their buckets, in place and stably.
 //
 // Expects: radix_plan.cl and group_scan.cl; SEGMENT, the most keys that a group holds; WINDOW,
 // which is no larger; BIN_BITS.
 //
-// A bucket is a run of keys with the same high digits, and a segment is whole buckets. A group
-// deals its segment out to bins by the keys' leading bits, about one key to a bin, and ranks each
-// key by comparing it with the others of its bin. Short bare keys in small bins take a quicker way.
+// A bucket is a run of keys whose positions have the same leading bits, and a segment is whole
+// buckets. A group deals its segment out to bins by the positions' next bits, about one key to a
+// bin, and ranks each key by comparing it with the others of its bin. Short bare keys in small bins
+// take a quicker way.
 
 #if ADAPTIVE
 
@@ -18,6 +19,8 @@
 // Two bins share a word. A work-item scans an odd number of words, so that all are in different
 // banks.
 #define WORDS_EACH (DIVIDE_UP(BINS / 2 + 1, GROUP) | 1)
+#define SCANNERS DIVIDE_UP(BINS / 2 + 1, WORDS_EACH)
+#define BIN_WORDS (SCANNERS * WORDS_EACH)
 
 // A power of two. Even keys put more in some bin of about one segment in 200.
 #define SMALL_BIN 8
@@ -28,12 +31,23 @@
 #define EFFORT_UNIT 1024
 #define EFFORT_BUDGET(len) (8 * ((len) / EFFORT_UNIT) + 4 * (SEGMENT * SEGMENT / EFFORT_UNIT))
 
+// How a key's bucket is found.
+typedef struct {
+  Order order;
+  Spread spread;
+  uint shift;
+} Buckets;
+
+INLINE Key bucket_of(Buckets buckets, Key key) {
+  return position_of(buckets.spread, encode(buckets.order, key)) >> buckets.shift;
+}
+
 // The first place from `low` on whose bucket is not below `bucket`, or `high`.
-INLINE uint first_of_bucket(global const Key *keys, Order order, uint shift, Key bucket, uint low,
+INLINE uint first_of_bucket(global const Key *keys, Buckets buckets, Key bucket, uint low,
                             uint high) {
   while (low < high) {
     const uint middle = low + (high - low) / 2;
-    if (encode(order, keys[middle]) >> shift < bucket)
+    if (bucket_of(buckets, keys[middle]) < bucket)
       low = middle + 1;
     else
       high = middle;
@@ -42,13 +56,13 @@ INLINE uint first_of_bucket(global const Key *keys, Order order, uint shift, Key
 }
 
 // The ends of the bucket at `place`. They are more than SEGMENT apart if the true ones are.
-INLINE uint2 bucket_at(global const Key *keys, uint len, Order order, uint shift, uint place) {
+INLINE uint2 bucket_at(global const Key *keys, uint len, Buckets buckets, uint place) {
   if (place >= len)
     return len;
-  const Key bucket = encode(order, keys[place]) >> shift;
+  const Key bucket = bucket_of(buckets, keys[place]);
   const uint low = sub_sat(place, (uint)SEGMENT), high = min(place + SEGMENT + 1, len);
-  return (uint2)(first_of_bucket(keys, order, shift, bucket, low, place),
-                 first_of_bucket(keys, order, shift, bucket + 1, place, high));
+  return (uint2)(first_of_bucket(keys, buckets, bucket, low, place),
+                 first_of_bucket(keys, buckets, bucket + 1, place, high));
 }
 
 // One work-item for each window of keys. It takes the buckets from the one at the window's start up
@@ -57,17 +71,18 @@ KERNEL cut_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(data), uint len, ORDER_PAR
                     global Plan *plan, global uint2 *segments) {
   OPEN_COLUMNS(data);
   OPEN_ORDER;
-  const uint window = get_global_id(0), shift = plan->head_digit * DIGIT_BITS;
+  const uint window = get_global_id(0);
+  const Buckets buckets = {order, plan->spread, plan->head_digit * DIGIT_BITS};
   if (window >= DIVIDE_UP(len, WINDOW))
     return;
   uint start = 0, middle = 0, end = 0;
   if (plan->head_len > 0) {
-    const uint2 first = bucket_at(data.keys, len, order, shift, window * WINDOW);
+    const uint2 first = bucket_at(data.keys, len, buckets, window * WINDOW);
     if (first.y - first.x > SEGMENT) {
       atomic_xchg(&plan->failed, 1);
     } else {
       start = first.x;
-      end = bucket_at(data.keys, len, order, shift, (window + 1) * WINDOW).x;
+      end = bucket_at(data.keys, len, buckets, (window + 1) * WINDOW).x;
       middle = end - start > SEGMENT ? first.y : end;
     }
   }
@@ -81,9 +96,10 @@ typedef struct {
 #ifdef Value
   ushort origins[SEGMENT];
 #endif
-  uint bins[GROUP * WORDS_EACH]; // Counts at first, then starts.
+  uint bins[BIN_WORDS]; // Counts at first, then starts.
   uint effort;
   uint crowded; // Some bin holds more than SMALL_BIN keys.
+  uint mixed;   // And the staged keys are not in order yet.
 } SegmentStorage;
 
 INLINE uint bin_start(local const SegmentStorage *storage, uint bin) {
@@ -95,7 +111,7 @@ INLINE void start_bins(Env *env, Group group, local SegmentStorage *storage) {
   local uint *words = storage->bins + group.thread * WORDS_EACH;
   uint counts[WORDS_EACH], total = 0, effort = 0, excess = 0;
   UNROLL for (uint k = 0; k < WORDS_EACH; k++) {
-    counts[k] = words[k];
+    counts[k] = group.thread < SCANNERS ? words[k] : 0;
     const uint pair = (counts[k] & 0xffff) + (counts[k] >> 16);
     total += pair;
     effort += pair > LARGE_BIN ? pair * pair : 0;
@@ -110,18 +126,30 @@ INLINE void start_bins(Env *env, Group group, local SegmentStorage *storage) {
   uint start = group.thread > 0 ? before : 0;
   UNROLL for (uint k = 0; k < WORDS_EACH; k++) {
     const uint middle = start + (counts[k] & 0xffff);
-    words[k] = start | middle << 16;
+    if (group.thread < SCANNERS)
+      words[k] = start | middle << 16;
     start = middle + (counts[k] >> 16);
   }
 }
 
-// How a segment's range of codes is cut into bins.
+// How a segment's range of positions is cut into bins.
 typedef struct {
+  Spread spread;
   Key lowest;
   uint shift;
 } Bins;
 
-INLINE uint bin_of(Bins bins, Key code) { return (uint)((code - bins.lowest) >> bins.shift); }
+INLINE uint bin_of(Bins bins, Key code) {
+  return (uint)((position_of(bins.spread, code) - bins.lowest) >> bins.shift);
+}
+
+INLINE Bins open_bins(Buckets buckets, global const Key *keys, uint len) {
+  const Key first = bucket_of(buckets, keys[0]), last = bucket_of(buckets, keys[sub_sat(len, 1u)]);
+  const Key span = ((last - first + 1) << buckets.shift) - 1;
+  const Bins bins = {buckets.spread, first << buckets.shift,
+                     sub_sat(KEY_BITS - (uint)clz(span), (uint)BIN_BITS)};
+  return bins;
+}
 
 // Stores the key that is staged at `place`, and says where.
 INLINE uint settle(local const SegmentStorage *storage, uint place, Bins bins, Order order,
@@ -143,31 +171,125 @@ INLINE uint settle(local const SegmentStorage *storage, uint place, Bins bins, O
   return rank;
 }
 
-#define STRETCH (SEGMENT_KEYS | 1) // Odd, so that neighbours read from different banks.
+// Long, or the margins would be most of the work. Odd, so that neighbours read from different
+// banks.
+#define STRETCH ((SEGMENT_KEYS > 18 ? SEGMENT_KEYS : 18) | 1)
 #define MARGIN (SMALL_BIN - 1)
 
 // Sorts `len` staged keys whose bins are all small. A work-item takes a stretch of them with a
 // margin on both sides, which holds the whole of their bins, and exchanges neighbours in registers.
 INLINE void sort_small_bins(Group group, local Key *staged, uint len) {
   const int first = group.thread * STRETCH - MARGIN;
+  const bool has_keys = group.thread * STRETCH < len;
   Key codes[STRETCH + 2 * MARGIN];
-  UNROLL for (int k = 0; k < STRETCH + 2 * MARGIN; k++) {
-    codes[k] = k < MARGIN && first + k < 0 ? 0 : k < (int)len - first ? staged[first + k] : ~(Key)0;
-  }
-  UNROLL for (int round = 0; round < SMALL_BIN; round++) {
-    UNROLL for (int k = round % 2; k + 1 < STRETCH + 2 * MARGIN; k += 2) {
-      const Key lesser = min(codes[k], codes[k + 1]);
-      codes[k + 1] = max(codes[k], codes[k + 1]);
-      codes[k] = lesser;
+  if (has_keys) {
+    UNROLL for (int k = 0; k < STRETCH + 2 * MARGIN; k++) {
+      codes[k] = k < MARGIN && first + k < 0 ? 0
+                 : k < (int)len - first      ? staged[first + k]
+                                             : ~(Key)0;
+    }
+    UNROLL for (int round = 0; round < SMALL_BIN; round++) {
+      UNROLL for (int k = round % 2; k + 1 < STRETCH + 2 * MARGIN; k += 2) {
+        const Key lesser = min(codes[k], codes[k + 1]);
+        codes[k + 1] = max(codes[k], codes[k + 1]);
+        codes[k] = lesser;
+      }
     }
   }
   SYNC();
-  UNROLL for (int k = MARGIN; k < MARGIN + STRETCH; k++) {
-    if (k < (int)len - first)
-      staged[first + k] = codes[k];
+  if (has_keys) {
+    UNROLL for (int k = MARGIN; k < MARGIN + STRETCH; k++) {
+      if (k < (int)len - first)
+        staged[first + k] = codes[k];
+    }
   }
   SYNC();
 }
+
+// Lines the keys up in local memory, bin after bin. A barrier must follow.
+INLINE void stage_bins(Env *env, Group group, Order order, Bins bins, Key codes[SEGMENT_KEYS],
+                       uint len, local SegmentStorage *storage) {
+  uint arrivals[SEGMENT_KEYS] = {0}; // The bin, above the place in it.
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, len)) {
+      codes[i] = encode(order, codes[i]);
+      const uint bin = bin_of(bins, codes[i]), offset = bin % 2 * 16;
+      arrivals[i] = upsample((ushort)bin,
+                             (ushort)(atomic_add(storage->bins + bin / 2, 1u << offset) >> offset));
+    }
+  }
+  SYNC();
+  start_bins(env, group, storage);
+  SYNC();
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, len)) {
+      const uint staged = bin_start(storage, arrivals[i] >> 16) + (arrivals[i] & 0xffff);
+      storage->codes[staged] = codes[i];
+#ifdef Value
+      storage->origins[staged] = i * GROUP + group.thread;
+#endif
+    }
+  }
+}
+
+// One work-item calls it. Leaves `effort` above 0 only if the sort's budget is spent.
+INLINE void charge_effort(local SegmentStorage *storage, global Plan *plan, uint total_len) {
+  const uint effort = DIVIDE_UP(storage->effort, EFFORT_UNIT);
+  storage->effort = effort > 0 && atomic_add(&plan->effort, effort) > EFFORT_BUDGET(total_len);
+  if (storage->effort)
+    atomic_xchg(&plan->failed, 1);
+}
+
+#ifdef Value
+
+INLINE void store_segment(Group group, Order order, Bins bins, Columns data, uint len,
+                          local SegmentStorage *storage, global Plan *plan, uint total_len) {
+  if (group.thread == 0)
+    charge_effort(storage, plan, total_len);
+  SYNC();
+  const uint ranked = storage->effort ? 0 : len; // Past the budget, the tail does the work.
+  Value values[SEGMENT_KEYS] = {};
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, ranked))
+      values[i] = data.values[storage->origins[i * GROUP + group.thread]];
+  }
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, ranked))
+      data.values[settle(storage, i * GROUP + group.thread, bins, order, data.keys)] = values[i];
+  }
+}
+
+#else
+
+// Where copies of single keys are all that crowds the bins, the staged keys are in order already.
+INLINE void store_segment(Group group, Order order, Bins bins, Columns data, uint len,
+                          local SegmentStorage *storage, global Plan *plan, uint total_len) {
+  SYNC();
+  bool mixed = false;
+  const uint checked = storage->crowded ? len : 0;
+  for (uint place = group.thread + 1; place < checked; place += GROUP)
+    mixed |= storage->codes[place - 1] > storage->codes[place];
+  if (mixed && atomic_xchg(&storage->mixed, 1) == 0)
+    charge_effort(storage, plan, total_len);
+  SYNC();
+
+  // Exchanges cost long keys three times as much as ranking.
+  const bool ranks = storage->crowded ? storage->mixed : sizeof(Key) > 4;
+  if (sizeof(Key) == 4)
+    sort_small_bins(group, storage->codes, storage->crowded ? 0 : len);
+  global Key *own_keys = data.keys + group.thread;
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, ranks ? 0 : len))
+      own_keys[i * GROUP] = decode(order, storage->codes[i * GROUP + group.thread]);
+  }
+  const uint ranked =
+      ranks && !storage->effort ? len : 0; // Past the budget, the tail does the work.
+  for (uint place = group.thread; place < ranked; place += GROUP)
+    settle(storage, place, bins, order, data.keys);
+}
+
+#endif
 
 KERNEL sort_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(all), uint total_len, ORDER_PARAMETERS,
                      global Plan *plan, global const uint2 *segments) {
@@ -181,78 +303,21 @@ KERNEL sort_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(all), uint total_len, ORD
     return;
   const Columns data = columns_from(all, segments[get_group_id(0)].x);
 
-  Key codes[SEGMENT_KEYS];
-  global Key *own_keys = data.keys + group.thread;
+  Key keys[SEGMENT_KEYS];
+  global const Key *own_keys = data.keys + group.thread;
   FOR_SEGMENT(i)
-    codes[i] = IS_BELOW(i, len) ? own_keys[i * GROUP] : 0;
-  const Key low_bits = ((Key)1 << plan->head_digit * DIGIT_BITS) - 1;
-  const Key lowest = encode(order, data.keys[0]) & ~low_bits;
-  const Key span = (encode(order, data.keys[sub_sat(len, 1u)]) | low_bits) - lowest;
-  const Bins bins = {lowest, sub_sat(KEY_BITS - (uint)clz(span), (uint)BIN_BITS)};
-  UNROLL for (uint k = 0; k < WORDS_EACH; k++) storage.bins[k * GROUP + group.thread] = 0;
+    keys[i] = IS_BELOW(i, len) ? own_keys[i * GROUP] : 0;
+  const Buckets buckets = {order, plan->spread, plan->head_digit * DIGIT_BITS};
+  const Bins bins = open_bins(buckets, data.keys, len);
+  UNROLL for (uint k = 0; k < WORDS_EACH; k++) {
+    if (k * GROUP + group.thread < BIN_WORDS)
+      storage.bins[k * GROUP + group.thread] = 0;
+  }
   if (group.thread == 0)
-    storage.effort = storage.crowded = 0;
+    storage.effort = storage.crowded = storage.mixed = 0;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); // The keys are overwritten below.
-
-  uint arrivals[SEGMENT_KEYS] = {0};
-  FOR_SEGMENT(i) {
-    if (IS_BELOW(i, len)) {
-      codes[i] = encode(order, codes[i]);
-      const uint bin = bin_of(bins, codes[i]), offset = bin % 2 * 16;
-      arrivals[i] = atomic_add(storage.bins + bin / 2, 1u << offset) >> offset & 0xffff;
-    }
-  }
-  SYNC();
-  start_bins(env, group, &storage);
-  SYNC();
-
-  FOR_SEGMENT(i) {
-    if (IS_BELOW(i, len)) {
-      const uint staged = bin_start(&storage, bin_of(bins, codes[i])) + arrivals[i];
-      storage.codes[staged] = codes[i];
-#ifdef Value
-      storage.origins[staged] = i * GROUP + group.thread;
-#endif
-    }
-  }
-  if (group.thread == 0 && storage.effort > 0) {
-    const uint effort = DIVIDE_UP(storage.effort, EFFORT_UNIT);
-    storage.effort = atomic_add(&plan->effort, effort) > EFFORT_BUDGET(total_len);
-    if (storage.effort)
-      atomic_xchg(&plan->failed, 1);
-  }
-  SYNC();
-  const uint ranked = storage.effort ? 0 : len; // Past the budget, the tail does the work.
-
-#ifdef Value
-  Value values[SEGMENT_KEYS] = {};
-  FOR_SEGMENT(i) {
-    if (IS_BELOW(i, ranked))
-      values[i] = data.values[storage.origins[i * GROUP + group.thread]];
-  }
-  barrier(CLK_GLOBAL_MEM_FENCE);
-  FOR_SEGMENT(i) {
-    if (IS_BELOW(i, ranked))
-      data.values[settle(&storage, i * GROUP + group.thread, bins, order, data.keys)] = values[i];
-  }
-#else
-  if (sizeof(Key) > 4) { // Exchanges cost them three times as much.
-    FOR_SEGMENT(i) {
-      if (IS_BELOW(i, ranked))
-        settle(&storage, i * GROUP + group.thread, bins, order, data.keys);
-    }
-    return;
-  }
-  const uint exchanged = storage.crowded ? 0 : ranked;
-  sort_small_bins(group, storage.codes, exchanged);
-  FOR_SEGMENT(i) {
-    if (IS_BELOW(i, exchanged))
-      own_keys[i * GROUP] = decode(order, storage.codes[i * GROUP + group.thread]);
-  }
-  NO_UNROLL for (uint place = exchanged + group.thread; place < ranked; place += GROUP) {
-    settle(&storage, place, bins, order, data.keys);
-  }
-#endif
+  stage_bins(env, group, order, bins, keys, len, &storage);
+  store_segment(group, order, bins, data, len, &storage, plan, total_len);
 }
 
 #endif

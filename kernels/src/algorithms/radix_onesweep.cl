@@ -11,17 +11,12 @@
 #define INCLUSIVE 0x20000000u
 #define EPOCH_SHIFT 30
 
-// One group for each pass: turns its counts into the places where the digits start.
+// One group for each row: turns its counts into the places where the digits start.
 KERNEL start_digits(ENV_PARAMETERS, global Index *totals) {
   OPEN_ENV;
   OPEN_GROUP;
   totals += get_group_id(0) * DIGITS;
-  Index counts[OWNED];
-  FOR_OWNED(k, digit, group.thread)
-    counts[k] = totals[digit];
-  scan_digits(env, group, counts);
-  FOR_OWNED(k, digit, group.thread)
-    totals[digit] = counts[k];
+  start_row(env, group, totals, totals);
 }
 
 // The number of keys with this word's digit in the portion's earlier tiles.
@@ -53,8 +48,8 @@ KERNEL sweep(ENV_PARAMETERS, COLUMN_PARAMETERS(from), COLUMN_PARAMETERS(to), uin
   const uint tile = take_ticket(board, &ticket), count = min(len - tile * TILE, (uint)TILE);
   const Columns source = columns_from(from, tile * TILE);
   global uint *words = board + (tile + 1) * DIGITS;
-  const uint row = portion == 0 ? pass.digit : MOST_PASSES + portion % 2;
-  const uint next_row = MOST_PASSES + (portion + 1) % 2;
+  const uint row = portion == 0 ? pass.row : COUNTED_ROWS + portion % 2;
+  const uint next_row = COUNTED_ROWS + (portion + 1) % 2;
   const uint epoch = (pass.number * portions + portion) % 3 + 1;
   const uint mark = epoch << EPOCH_SHIFT;
 

@@ -57,6 +57,16 @@ INLINE void scan_digits(Env *env, Group group, Index counts[OWNED]) {
   }
 }
 
+// Turns a row of counts into the places where the digits start. The two may be the same row.
+INLINE void start_row(Env *env, Group group, global const Index *counts, global Index *starts) {
+  Index owned[OWNED];
+  FOR_OWNED(k, digit, group.thread)
+    owned[k] = counts[digit];
+  scan_digits(env, group, owned);
+  FOR_OWNED(k, digit, group.thread)
+    starts[digit] = owned[k];
+}
+
 // Loads `count` keys and counts their digits. Padding has the last digit, and so ranks last.
 INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local TileStorage *storage,
                        Share *share) {

@@ -2,7 +2,7 @@
 // one value wins, whole.
 //
 // Expects: tile.cl; Value; TARGET, a slice of them, and TARGET_LEN; Word, an unsigned type, and
-// WIDE_WORD if that has 64 bits; ONE_WORD, if a Value is one aligned Word; ON_A_CPU.
+// WIDE_WORD if that has 64 bits; ONE_WORD, if a Value is one aligned Word.
 //
 // A value of one word is stored atomically. Any other takes two launches. In the first, each item
 // stores its position as the owner of its index. In the second, the owner alone stores its value.

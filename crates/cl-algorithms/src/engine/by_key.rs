@@ -61,7 +61,7 @@ fn launch(
                 .declare(generator, "Index");
             generator.define("TOTAL_GAP", total_bytes - align - value.bytes);
             generator.append(source::BY_KEY_OPERATOR);
-            append_sources(generator, layout.strategy == Strategy::SinglePass);
+            append_sources(generator, layout);
             generator.append(source::BY_KEY);
         },
     };

@@ -1,11 +1,15 @@
 //! From a policy to the sizes of one program.
 
-use crate::policy::{Choice, Strategy};
-use cl_core::Device;
+use crate::policy::{Choice, Engine, Strategy};
+use cl_core::{Device, Feature};
 use cl_kernels::Backend;
 
 /// Items above this size are not worth shuffling or publishing word by word.
 const BULKY_BYTES: usize = 64;
+/// NVIDIA's compiler spells out every copy of an item, and takes minutes over tiles of larger ones.
+const LARGEST_TILED_ON_NVIDIA: usize = 128;
+/// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
+const SEARCHES_ON_A_CPU: usize = 16;
 
 /// The most local memory that a group takes, whatever the device has.
 pub(super) const LARGEST_TILE: usize = 48 << 10;
@@ -60,9 +64,12 @@ pub(crate) struct Chunks {
 }
 
 impl Layout {
-    pub(super) fn new(device: Device, choice: Choice, shape: Shape) -> Self {
-        let Choice { mut strategy, mut backend, lanes, policy } = choice;
-        if shape.item_bytes > BULKY_BYTES && strategy != Strategy::Cpu {
+    pub(super) fn new(device: Device, engine: Engine, choice: Choice, shape: Shape) -> Self {
+        let Choice { mut strategy, mut backend, mut lanes, policy } = choice;
+        let is_huge = shape.item_bytes > LARGEST_TILED_ON_NVIDIA;
+        if is_huge && engine != Engine::Map && device.supports(Feature::Ptx) {
+            (strategy, backend, lanes) = (Strategy::Cpu, Backend::Emulated, 1);
+        } else if shape.item_bytes > BULKY_BYTES && strategy != Strategy::Cpu {
             (strategy, backend) = (Strategy::Portable, Backend::Emulated);
         }
         let cpu = strategy == Strategy::Cpu;
@@ -74,7 +81,11 @@ impl Layout {
             backend,
             lanes,
             group: if cpu { 1 } else { group },
-            run: if cpu { 1 } else { shape.run },
+            run: match (cpu, engine) {
+                (true, Engine::Bisect) => SEARCHES_ON_A_CPU,
+                (true, _) => 1,
+                (false, _) => shape.run,
+            },
             runs: if cpu { 1 } else { policy.items / words },
             digit_bits: policy.digit_bits.clamp(1, 8),
             local_room: device.local_memory().min(LARGEST_TILE).saturating_sub(LOCAL_SLACK),

@@ -6,7 +6,6 @@ use crate::codegen::{Generator, Stage, exceeded, within};
 use crate::policy::{self, Choice, Engine, Strategy};
 use cl_core::internal::path_variable;
 use cl_core::{Device, DeviceKind, Error, Feature, Kernel, Program, Queue, Result, Version};
-use cl_kernels::Backend;
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -16,15 +15,11 @@ use std::sync::{Arc, PoisonError, RwLock};
 const LARGEST_ITEM: usize = 4096;
 /// The most of that stack that the closures' values take.
 const STACK_BYTES: usize = 1 << 20;
-/// NVIDIA's compiler spells out every copy of an item, and takes minutes over tiles of larger ones.
-const LARGEST_TILED_ON_NVIDIA: usize = 128;
 /// Lets three groups of a key sort share a compute unit. Uncapped, NVIDIA's compiler takes registers
 /// enough to leave room for only two, which costs a sixth of the speed.
 const REGISTER_CAP: &str = "-cl-nv-maxrregcount=56";
 /// Room for an engine's own arguments.
 const ENGINE_BYTES: usize = 192;
-/// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
-const SEARCHES_ON_A_CPU: usize = 16;
 
 /// All that decides an engine's program.
 pub(crate) struct Blueprint<'a> {
@@ -70,18 +65,11 @@ impl Blueprint<'_> {
     }
 
     /// Shrinks the layout until its memory fits, and then until the built kernels accept it.
-    fn fit(&self, device: Device, mut choice: Choice) -> Result<Compiled> {
+    fn fit(&self, device: Device, choice: Choice) -> Result<Compiled> {
         device.require(Feature::Int64)?;
         within("bytes in an item", self.shape.item_bytes, LARGEST_ITEM)?;
-        let is_huge = self.shape.item_bytes > LARGEST_TILED_ON_NVIDIA;
-        if is_huge && self.engine != Engine::Map && device.supports(Feature::Ptx) {
-            (choice.strategy, choice.backend, choice.lanes) = (Strategy::Cpu, Backend::Emulated, 1);
-        }
-        let mut layout = Layout::new(device, choice, self.shape);
+        let mut layout = Layout::new(device, self.engine, choice, self.shape);
         let local_limit = layout.local_room;
-        if (self.engine, layout.strategy) == (Engine::Bisect, Strategy::Cpu) {
-            layout.run = SEARCHES_ON_A_CPU;
-        }
         loop {
             let local = (self.local_bytes)(&layout);
             let smaller = if local > local_limit
@@ -117,14 +105,12 @@ impl Blueprint<'_> {
         let room = device.max_argument_bytes().saturating_sub(ENGINE_BYTES);
         within("bytes of captured values and slices", generator.argument_bytes(), room)?;
 
-        let on_a_cpu = device.kind() == DeviceKind::Cpu;
         // Only tests run tiles on a CPU, whose runtimes are slow to build them unrolled.
-        let is_test = on_a_cpu && layout.strategy != Strategy::Cpu;
+        let is_test = device.kind() == DeviceKind::Cpu && layout.strategy != Strategy::Cpu;
         let is_capped = device.supports(Feature::Ptx)
             && (self.engine, layout.strategy) == (Engine::SortKeys, Strategy::SinglePass);
         let switches = [
             ("#define SIMULATED\n", device.is_oclgrind()),
-            ("#define CAN_PREFETCH\n", on_a_cpu),
             ("#define QUICK_BUILD\n", is_test),
             ("#define CAPPED_REGISTERS\n", is_capped),
         ];
@@ -158,6 +144,7 @@ impl Blueprint<'_> {
         generator.define("RUNS", layout.runs);
         generator.define("CPU", u8::from(layout.strategy == Strategy::Cpu));
         generator.define("SINGLE_PASS", u8::from(layout.strategy == Strategy::SinglePass));
+        generator.define("ON_A_CPU", u8::from(device.kind() == DeviceKind::Cpu));
         generator.define("RELAXED_PTX", u8::from(relaxed));
         generator.append(cl_kernels::algorithms::GROUP);
         (self.write)(&mut generator, layout);

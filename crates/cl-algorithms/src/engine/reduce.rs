@@ -1,12 +1,13 @@
 //! Folds a sequence into one value. One pass, with one total of scratch for each work-group.
 
-use super::totals::{append_sources, total_chunks};
+use super::board::Board;
+use super::totals::{append_tiles, total_chunks};
 use super::{Blueprint, Call, Input, ItemType, Place, Shape};
 use crate::Sequence;
 use crate::closure::{Body, Func};
 use crate::codegen::{Constant, Stage, Unchanged};
-use crate::policy::Engine;
-use cl_core::{Element, Result, SliceMut};
+use crate::policy::{Engine, Strategy};
+use cl_core::{Arg, Element, Result, SliceMut};
 use cl_kernels::algorithms as source;
 use std::marker::PhantomData;
 
@@ -99,18 +100,27 @@ impl<T: Element, R: Element> Reduction<'_, T, R> {
                 true => layout.group_scan_bytes(total_bytes) + total_bytes,
                 false => layout.tile_scan_bytes(total_bytes),
             },
-            write: &|generator, _| {
+            write: &|generator, layout| {
                 input.declare(generator);
                 ItemType::of::<R>().declare(generator, "Output");
                 generator.define("COMMUTATIVE", u8::from(self.commutative));
                 generator.append(source::REDUCE);
-                append_sources(generator, false);
+                append_tiles(generator, layout);
+                generator.append(source::CHUNK_TOTALS);
             },
         };
         let call = Call::open(input.queue, &blueprint, size_of::<R>())?;
         let chunks = call.layout().chunks(input.len);
-        // SAFETY: the blueprint has these sources and this `Total`, and `place` holds an `R`.
-        unsafe { total_chunks(&call, input.len, chunks, total_bytes, place)? };
+        if call.layout().strategy == Strategy::SinglePass {
+            let board = Board::take(input.queue, chunks.count, total_bytes)?;
+            let sizes = [input.len, chunks.len].map(|size| Arg::value(size as u64));
+            let args = sizes.into_iter().chain(board.args(&call)).chain(call.result_args(place));
+            // SAFETY: the board has an entry for each chunk, and `place` holds an `R`.
+            unsafe { call.launch("total_in_one_pass", chunks.count, args)? };
+        } else {
+            // SAFETY: the blueprint has these sources and this `Total`, and `place` holds an `R`.
+            unsafe { total_chunks(&call, input.len, chunks, total_bytes, place)? };
+        }
         end(call).map(Some)
     }
 }

@@ -67,7 +67,7 @@ fn launch(input: Input<'_>, stages: &[(&'static str, &dyn Stage)], exclusive: bo
             input.declare(generator);
             generator.define("EXCLUSIVE", u8::from(exclusive));
             generator.append(source::SCAN_OPERATOR);
-            append_sources(generator, layout.strategy == Strategy::SinglePass);
+            append_sources(generator, layout);
             generator.append(source::SCAN);
         },
     };

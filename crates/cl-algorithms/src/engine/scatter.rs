@@ -4,7 +4,7 @@ use super::{Blueprint, Call, Input, ItemType, Shape, is_wide, scratch};
 use crate::codegen::{Binder, Generator, Stage};
 use crate::policy::Engine;
 use crate::{Integer, Sequence};
-use cl_core::{Arg, DeviceKind, Element, Feature, Result, SliceMut};
+use cl_core::{Arg, Element, Feature, Result, SliceMut};
 use cl_kernels::algorithms as source;
 
 /// Waits, since an index may be out of range.
@@ -66,7 +66,6 @@ fn launch(
             word.declare(generator, "Word");
             generator.define("WIDE_WORD", u8::from(wide));
             generator.define("ONE_WORD", u8::from(one_word));
-            generator.define("ON_A_CPU", u8::from(queue.device().kind() == DeviceKind::Cpu));
             generator.append(source::TILE);
             generator.append(source::SCATTER);
         },

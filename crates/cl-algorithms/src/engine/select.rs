@@ -57,7 +57,7 @@ fn launch(
             input.declare(generator);
             declare_index(generator, wide);
             generator.append(source::SELECT_OPERATOR);
-            append_sources(generator, layout.strategy == Strategy::SinglePass);
+            append_sources(generator, layout);
             generator.append(source::SELECT);
         },
     };

@@ -1,17 +1,28 @@
 //! The totals of a sequence's chunks; see `chunk_totals.cl`.
 
-use super::{Call, Chunks, Place, scratch};
+use super::{Call, Chunks, Layout, Place, scratch};
 use crate::codegen::Generator;
+use crate::policy::Strategy;
 use cl_core::internal::Block;
 use cl_core::{Arg, Result};
 use cl_kernels::algorithms as source;
 
 /// Appends what scans the tiles of a sequence, once `Total`, `lift` and `combine` are defined.
 /// A single pass goes on with look-back, and anything else with chunk totals.
-pub(super) fn append_sources(generator: &mut Generator, single_pass: bool) {
-    let tail: &[_] =
-        if single_pass { &[source::COHERENT, source::LOOK_BACK] } else { &[source::CHUNK_TOTALS] };
-    for part in [source::TILE, source::GROUP_SCAN, source::TILE_SCAN].iter().chain(tail) {
+pub(super) fn append_sources(generator: &mut Generator, layout: &Layout) {
+    append_tiles(generator, layout);
+    let single_pass = layout.strategy == Strategy::SinglePass;
+    generator.append(if single_pass { source::LOOK_BACK } else { source::CHUNK_TOTALS });
+}
+
+/// The part of [`append_sources`] that totals a tile, and in a single pass publishes that.
+pub(super) fn append_tiles(generator: &mut Generator, layout: &Layout) {
+    let board: &[_] = if layout.strategy == Strategy::SinglePass {
+        &[source::COHERENT, source::BOARD]
+    } else {
+        &[]
+    };
+    for part in [source::TILE, source::GROUP_SCAN, source::TILE_SCAN].iter().chain(board) {
         generator.append(part);
     }
 }

@@ -13,20 +13,20 @@ pub(crate) fn shipped(device: Device, strategy: Strategy, engine: Engine) -> Pol
         (_, DeviceKind::Other) => simulator(strategy),
         (Strategy::Cpu, _) => cpu(engine),
         (_, DeviceKind::Cpu) => tiles_on_a_cpu(),
-        _ if device.vendor() == Vendor::Nvidia => nvidia(engine),
+        _ if device.vendor() == Vendor::Nvidia => nvidia(strategy, engine),
         _ => any_gpu(engine),
     }
 }
 
 /// Measured on an H100.
-fn nvidia(engine: Engine) -> Policy {
+fn nvidia(strategy: Strategy, engine: Engine) -> Policy {
     match engine {
         Engine::Map => policy(256, 8, usize::MAX),
         Engine::Merge => policy(256, 17, 1),
         Engine::MergeSort => policy(256, 17, 1),
         Engine::Segments => policy(128, 31, 32),
         Engine::SortSegments => policy(256, 17, 1),
-        Engine::Reduce => policy(256, 32, 16),
+        Engine::Reduce => policy(256, 32, 8),
         Engine::Scan => policy(128, 60, 32),
         Engine::Select => policy(128, 60, 32),
         Engine::ByKey => policy(128, 56, 32),
@@ -35,6 +35,7 @@ fn nvidia(engine: Engine) -> Policy {
         Engine::Shortlist => policy(256, 28, usize::MAX),
         Engine::Bisect => policy(256, 1, 6),
         Engine::Search => policy(128, 1, 1),
+        Engine::SortKeys if strategy == Strategy::Portable => policy(256, 24, 16),
         Engine::SortKeys => policy(384, 22, 16),
         Engine::SortPairs => policy(512, 16, 16),
     }

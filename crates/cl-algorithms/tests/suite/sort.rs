@@ -53,10 +53,10 @@ fn keys_of_32_bits() {
     });
 }
 
-/// Each shape takes another way through the plan of `radix_plan.cl`.
+/// Each shape takes another way through the plan of `radix_count.cl`.
 #[test]
 fn keys_of_any_shape_are_sorted_stably() -> Result<()> {
-    let shapes: [fn(u32) -> u32; 7] = [
+    let shapes: [fn(u32) -> u32; 8] = [
         |random| random,
         |_| 7,
         |random| random >> 12,
@@ -66,6 +66,8 @@ fn keys_of_any_shape_are_sorted_stably() -> Result<()> {
         |random| ((random >> 24) * 0x0101_0000) | (random & 0xffff),
         // Every digit looks even, but each key has many copies, so bins overflow.
         |random| (random % 2048).wrapping_mul(0x9E37_79B9),
+        // Some bins are crowded, but too few to give up over.
+        |random| if random % 64 == 0 { (random >> 24).wrapping_mul(0x9E37_79B9) } else { random },
     ];
     let mut random = Random(8);
     for queue in shared_out_strategies() {
@@ -82,6 +84,60 @@ fn keys_of_any_shape_are_sorted_stably() -> Result<()> {
             assert_same(&alone.to_vec()?, &keys);
             assert_same(&paired.to_vec()?, &keys);
             assert_same(&values.to_vec()?, &rows);
+        }
+    }
+    Ok(())
+}
+
+/// Each shape takes another way through `radix_spread.cl`.
+#[test]
+fn doubles_from_a_range() -> Result<()> {
+    let shapes: [fn(f64) -> f64; 8] = [
+        |unit| unit,
+        |unit| 2.0 * unit - 1.0,
+        |unit| -3e7 * unit - 5e6,
+        |unit| 1e-307 * (unit - 0.3),
+        |unit| (unit / (1.0 - unit)).ln(),
+        |unit| 1000.0 + unit,
+        |unit| (unit * 3001.0).floor() / 7.1,
+        |unit| (unit * 100_003.0).floor() / 7.1,
+    ];
+    let strays = [f64::NAN, -f64::NAN, f64::INFINITY, f64::MIN, 1e30, -0.0, 0.0, 2.5, -4.5];
+    let mut random = Random(5);
+    for queue in shared_out_strategies() {
+        for (round, shape) in shapes.iter().chain(&shapes[..2]).enumerate() {
+            let units = (0..many_tiles()).map(|_| (random.next() >> 11) as f64 / 2f64.powi(53));
+            let mut keys: Vec<f64> = units.map(shape).collect();
+            if round >= shapes.len() {
+                // The sample misses these places, unless the input is short.
+                keys[1..=strays.len()].copy_from_slice(&strays);
+            }
+            let mut buffer = queue.upload(&keys)?;
+            if round % 4 == 0 {
+                check_pairs(&queue, &keys[..keys.len() / 2], |i| i as u32)?;
+            }
+            keys.sort_unstable_by(f64::total_cmp);
+            if round % 3 == 1 {
+                buffer.sort_descending()?;
+                keys.reverse();
+            } else {
+                buffer.sort()?;
+            }
+            assert_same(&bits_of(&buffer.to_vec()?), &bits_of(&keys));
+        }
+    }
+    Ok(())
+}
+
+/// One group merges the shortest inputs, up to a length that depends on the types.
+#[test]
+fn short_inputs_of_many_lengths() -> Result<()> {
+    let mut random = Random(6);
+    for queue in shared_out_strategies() {
+        let lengths = std::iter::successors(Some(3), |len| Some(len * 4 / 3 + 1));
+        for len in lengths.take_while(|len| *len < many_tiles() / 8) {
+            check_keys::<u32>(&queue, len, &mut random)?;
+            check_pairs(&queue, &random.skewed::<i16>(len), |i| i as u32)?;
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! The launches of `radix_plan.cl` and `radix_finish.cl`.
+//! The launches of `radix_count.cl`, and of the kernels that only a sort with a plan has.
 
 use super::{Sizes, Sort};
 use crate::codegen::Generator;
@@ -9,6 +9,8 @@ use cl_core::{Arg, Result};
 
 /// More than the size of `Plan`.
 const PLAN_BYTES: usize = 128;
+/// The most rows of totals beside those of the digits; see `radix_plan.cl`.
+const EXTRA_ROWS: usize = 5;
 /// The 65,536 buckets of 2^28 even keys hold 4,096 each, give or take 64.
 const LARGEST_SEGMENT: usize = 4608;
 
@@ -30,7 +32,8 @@ impl Finish {
         let item_bytes = sizes.key + if sizes.value > 0 { 2 } else { 0 };
         let wanted = LARGEST_SEGMENT.min(3 * layout.tile()).min(24 * layout.group);
         let bin_bits = (wanted * 4 / sizes.key).max(2).ilog2();
-        let bin_words = layout.group * (((1usize << bin_bits) / 2 + 1).div_ceil(layout.group) | 1);
+        let bin_words = (1usize << bin_bits) / 2 + 1;
+        let bin_words = bin_words.next_multiple_of(bin_words.div_ceil(layout.group) | 1);
         let fixed = bin_words * 4 + layout.group_scan_bytes(4);
         let segment = wanted.min(layout.local_room.saturating_sub(fixed) / item_bytes);
         (suits && segment > 0).then_some(Self { segment, bin_bits })
@@ -51,34 +54,58 @@ impl Finish {
 /// Which passes run. Only the device ever reads it.
 pub(super) struct Plan {
     pub(super) memory: Block,
+    pub(super) totals: Block,
     finish: Finish,
 }
 
 impl Sort<'_> {
-    /// The finish, if a plan is worth its launches: for whole keys that fill the device.
-    pub(super) fn adaptive(&self) -> Option<Finish> {
-        let layout = self.call.layout();
-        let whole_key = self.order.bits == (0..self.order.key.bits());
-        let large = self.len / layout.tile() >= 2 * self.call.queue().device().compute_units();
-        Finish::new(self.sizes, layout).filter(|_| whole_key && large)
+    /// Makes a plan, if one is worth its launches: for whole keys that fill the device. It then
+    /// clears `board` too, as [`count_all_digits`](Self::count_all_digits) does.
+    pub(super) fn plan(&self, board: Option<(&Block, usize)>) -> Result<Option<Plan>> {
+        let Sort { call, len, .. } = *self;
+        let large = len / call.layout().tile() >= 2 * call.queue().device().compute_units();
+        let finish = Finish::new(self.sizes, call.layout());
+        let Some(finish) = finish.filter(|_| large && self.takes_whole_keys()) else {
+            return Ok(None);
+        };
+        let memory = scratch(call.queue(), 1, PLAN_BYTES)?;
+        if self.sizes.doubles {
+            self.choose_spread(finish, &memory)?;
+        }
+        let totals = self.count_all_digits(Some(&memory), board)?;
+        let args = [Arg::value(len as u32), call.arg(&totals), call.arg(&memory)];
+        // SAFETY: the totals have all their rows, and there is room for the plan.
+        unsafe { call.launch("make_plan", 1, args)? };
+        Ok(Some(Plan { memory, totals, finish }))
     }
 
-    /// Counts every digit into a table with a row for each, and `spare_rows` more. It also clears
-    /// `board`, which has `board_words`.
+    fn choose_spread(&self, finish: Finish, plan: &Block) -> Result<()> {
+        let Sort { call, len, .. } = *self;
+        // A wide margin takes in the tails that a sample misses, but leaves buckets unused.
+        let capacity = finish.segment << (2 * call.layout().digit_bits);
+        let margin: u32 = if len <= capacity / 4 { 4 } else { 1024 };
+        let args = self.data.args(0).chain([Arg::value(len as u32)]).chain(self.order_args());
+        // SAFETY: the data holds `len` keys, and a plan starts with a spread.
+        unsafe { call.launch("choose_spread", 1, args.chain([Arg::value(margin), call.arg(plan)])) }
+    }
+
+    /// Counts every digit into a table of totals. It also clears `board`, which has the given number
+    /// of words.
     pub(super) fn count_all_digits(
         &self,
-        spare_rows: usize,
+        plan: Option<&Block>,
         board: Option<(&Block, usize)>,
     ) -> Result<Block> {
         let Sort { call, len, .. } = *self;
         let row_bytes = self.index_bytes() << call.layout().digit_bits;
-        let totals = call.queue().zeroed::<u8>((self.most_passes() + spare_rows) * row_bytes)?;
+        let totals = call.queue().zeroed::<u8>((self.most_passes() + EXTRA_ROWS) * row_bytes)?;
         let totals = totals.into_block();
         let chunks = call.layout().chunks(len);
         let sizes = [len, chunks.len].map(|size| Arg::value(size as u64));
         let args = self.data.args(0).chain(sizes).chain(self.order_args()).chain([
             Arg::value(self.order.bits.start),
             Arg::value(self.key_mask()),
+            plan.map_or(Arg::null(), |plan| call.arg(plan)),
             call.arg(&totals),
             board.map_or(Arg::null(), |(memory, _)| call.arg(memory)),
             Arg::value(board.map_or(0, |(_, words)| words as u32)),
@@ -88,13 +115,14 @@ impl Sort<'_> {
         Ok(totals)
     }
 
-    /// `totals` are those of `count_all_digits`.
-    pub(super) fn plan(&self, finish: Finish, totals: &Block) -> Result<Plan> {
-        let memory = scratch(self.call.queue(), 1, PLAN_BYTES)?;
-        let args = [Arg::value(self.len as u32), self.call.arg(totals), self.call.arg(&memory)];
-        // SAFETY: there is a row of totals for each digit, and room for the plan.
-        unsafe { self.call.launch("make_plan", 1, args)? };
-        Ok(Plan { memory, finish })
+    /// The head's first pass over bare keys. `pass` has its `PASS_PARAMETERS`.
+    pub(super) fn split(&self, plan: &Plan, pass: &[Arg<'_>]) -> Result<()> {
+        let Sort { call, len, .. } = *self;
+        let args = self.data.args(0).chain(self.spare.args(0)).chain([Arg::value(len as u32)]);
+        let args = args.chain(pass.iter().cloned()).chain([call.arg(&plan.totals)]);
+        // SAFETY: both sides hold `len` keys, which is at least a tile, and the cursors were counted
+        // from these very keys, so every place is below `len`.
+        unsafe { call.launch("split", len / call.layout().tile(), args) }
     }
 
     /// Sorts the buckets that the head's passes left.
@@ -107,7 +135,7 @@ impl Sort<'_> {
             data.chain(self.order_args()).chain([call.arg(&plan.memory), call.arg(&segments)])
         };
         // SAFETY: the first kernel writes two segments for each window. They lie inside the data,
-        // do not overlap, and fit in a group, because the keys are in order by their high digits.
+        // do not overlap, and fit in a group, because the keys are in order by their buckets.
         unsafe {
             call.launch("cut_segments", windows.div_ceil(call.layout().group), args())?;
             call.launch("sort_segments", 2 * windows, args())

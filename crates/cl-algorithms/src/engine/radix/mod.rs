@@ -1,26 +1,22 @@
 //! Stable radix sort of numbers, with or without values.
 //!
 //! Scratch is one copy of the keys and values, and at most 5% more. A program depends only on the
-//! sizes of the key and the value.
+//! sizes of the key and the value, and on whether the keys are `f64`.
 
 mod adaptive;
 mod cpu;
 mod onesweep;
 mod portable;
+mod source;
 
-use self::adaptive::{Finish, Plan};
-use super::{
-    Blueprint, Call, ItemType, Layout, Shape, declare_index, index_bytes, is_wide, scratch,
-};
-use crate::codegen::Generator;
+use self::adaptive::Plan;
+use self::source::Sizes;
+use super::{Blueprint, Call, Shape, index_bytes, is_wide, scratch};
 use crate::policy::{Engine, Strategy};
 use cl_core::internal::{Block, Scalar};
 use cl_core::{Arg, Element, Error, Queue, Result, Slice, SliceMut};
-use cl_kernels::{Backend, algorithms as source};
 use std::ops::Range;
 
-/// Larger values go straight from one place in global memory to the next.
-const LARGEST_STAGED_VALUE: usize = 8;
 /// Tables take at most this share of the bytes that are sorted.
 const TABLE_SHARE: usize = 20;
 
@@ -98,11 +94,16 @@ pub(crate) fn run(keys: Column<'_>, values: Option<Column<'_>>, order: &Order) -
         _ => {}
     }
 
-    let sizes = Sizes { key: keys.bytes, value: values.map_or(0, |v| v.bytes), wide: is_wide(len) };
+    let sizes = Sizes {
+        key: keys.bytes,
+        value: values.map_or(0, |v| v.bytes),
+        wide: is_wide(len),
+        doubles: order.key.is_float() && keys.bytes == 8,
+    };
     let blueprint = Blueprint {
         engine: if values.is_some() { Engine::SortPairs } else { Engine::SortKeys },
         stages: &[],
-        variant: (sizes.value << 5 | sizes.key << 1) as u64 | u64::from(sizes.wide),
+        variant: sizes.variant(),
         shape: Shape::single(sizes.staged()),
         local_bytes: &|layout| sizes.local_bytes(layout),
         write: &|generator, layout| sizes.write(generator, layout),
@@ -121,6 +122,7 @@ pub(crate) fn run(keys: Column<'_>, values: Option<Column<'_>>, order: &Order) -
     let sort = Sort { call: &call, data: Columns(keys, values), spare, order, sizes, len };
     match call.layout().strategy {
         Strategy::Cpu => cpu::run(&sort),
+        _ if len <= sizes.few(call.layout()) && sort.takes_whole_keys() => sort.few(),
         _ if len <= call.layout().tile() => sort.one_tile(),
         Strategy::Portable => portable::run(&sort),
         Strategy::SinglePass => onesweep::run(&sort),
@@ -140,6 +142,10 @@ impl<'a> Sort<'a> {
     /// As many low bits as are sorted.
     fn key_mask(&self) -> u64 {
         u64::MAX >> (64 - self.order.bits.len())
+    }
+
+    fn takes_whole_keys(&self) -> bool {
+        self.order.bits == (0..self.order.key.bits())
     }
 
     fn pass_count(&self) -> usize {
@@ -176,20 +182,34 @@ impl<'a> Sort<'a> {
             }
             let [flip, negative_flip] = self.order_args();
             let [low, high] = [self.order.bits.start, self.order.bits.end].map(Arg::value);
-            let plan = plan.map_or(Arg::null(), |plan| self.call.arg(&plan.memory));
-            pass(from, to, &[flip, negative_flip, low, high, plan, Arg::value(slot as u32)])?;
+            let memory = plan.map_or(Arg::null(), |plan| self.call.arg(&plan.memory));
+            let args = [flip, negative_flip, low, high, memory, Arg::value(slot as u32)];
+            match plan {
+                Some(plan) if slot == 0 && self.sizes.value == 0 => self.split(plan, &args)?,
+                _ => pass(from, to, &args)?,
+            }
             (from, to) = (to, from);
         }
         self.bring_back()
     }
 
+    /// Both sides, the length and the order.
+    fn one_launch_args(&self) -> impl Iterator<Item = Arg<'a>> {
+        let columns = self.data.args(0).chain(self.spare.args(0));
+        columns.chain([Arg::value(self.len as u32)]).chain(self.order_args())
+    }
+
+    /// The whole sort in one launch, by merging.
+    fn few(&self) -> Result<()> {
+        // SAFETY: both sides hold `len` items, which fit in the group's local memory.
+        unsafe { self.call.launch("sort_few", 1, self.one_launch_args()) }
+    }
+
     /// The whole sort in one launch, for at most a tile of keys.
     fn one_tile(&self) -> Result<()> {
-        let columns = self.data.args(0).chain(self.spare.args(0));
         let bits = [self.order.bits.start, self.order.bits.end].map(Arg::value);
-        let args = columns.chain([Arg::value(self.len as u32)]).chain(self.order_args());
         // SAFETY: both sides hold `len` items, which one group can rank.
-        unsafe { self.call.launch("sort_one_tile", 1, args.chain(bits))? };
+        unsafe { self.call.launch("sort_one_tile", 1, self.one_launch_args().chain(bits))? };
         self.bring_back()
     }
 
@@ -202,77 +222,5 @@ impl<'a> Sort<'a> {
             }
         }
         Ok(())
-    }
-}
-
-/// What a program depends on. Sizes are in bytes.
-#[derive(Clone, Copy)]
-struct Sizes {
-    key: usize,
-    value: usize,
-    wide: bool,
-}
-
-impl Sizes {
-    fn stages_values(self) -> bool {
-        (1..=LARGEST_STAGED_VALUE).contains(&self.value)
-    }
-
-    /// The largest item that goes through local memory.
-    fn staged(self) -> usize {
-        if self.stages_values() { self.key.max(self.value) } else { self.key }
-    }
-
-    fn local_bytes(self, layout: &Layout) -> usize {
-        let (digits, index) = (1 << layout.digit_bits, index_bytes(self.wide));
-        let tables = if matches_by_ballot(layout) { 1 } else { 2 };
-        let ranking = tables * layout.group / layout.lanes * digits * 4;
-        let tile = ranking.max(layout.tile() * self.staged()) + digits * index;
-        tile + layout.group_scan_bytes(index)
-    }
-
-    fn write(self, generator: &mut Generator, layout: &Layout) {
-        unsigned(self.key).declare(generator, "Key");
-        if self.value > 0 {
-            // Values are moved as the widest words that their size is a multiple of.
-            let word = 1 << (self.value | 8).trailing_zeros();
-            unsigned(word).declare(generator, "ValueWord");
-            generator.define("VALUE_WORDS", self.value / word);
-        }
-        generator.define("STAGE_VALUES", u8::from(self.stages_values()));
-        generator.define("MOST_COPIES", if layout.local_room >= 32 << 10 { 8 } else { 2 });
-        generator.define("KEYS", layout.runs);
-        generator.define("DIGIT_BITS", layout.digit_bits);
-        generator.define("MATCH_BY_BALLOT", u8::from(matches_by_ballot(layout)));
-        let finish = Finish::new(self, layout);
-        generator.define("ADAPTIVE", u8::from(finish.is_some()));
-        finish.inspect(|finish| finish.define(generator));
-        declare_index(generator, self.wide);
-        let tiles =
-            [source::GROUP_SCAN, source::RADIX_PLAN, source::RADIX_TILE, source::RADIX_FINISH];
-        let (shared, own): (&[_], &[_]) = match layout.strategy {
-            Strategy::Cpu => (&[], &[source::RADIX_CPU]),
-            Strategy::Portable => (&tiles, &[source::RADIX_PORTABLE]),
-            Strategy::SinglePass => (&tiles, &[source::COHERENT, source::RADIX_ONESWEEP]),
-        };
-        [source::RADIX_KEYS]
-            .iter()
-            .chain(shared)
-            .chain(own)
-            .for_each(|part| generator.append(part));
-    }
-}
-
-/// Without real sub-groups, eight ballots a key would cost sixteen barriers.
-fn matches_by_ballot(layout: &Layout) -> bool {
-    layout.backend != Backend::Emulated
-}
-
-fn unsigned(bytes: usize) -> ItemType {
-    match bytes {
-        1 => ItemType::of::<u8>(),
-        2 => ItemType::of::<u16>(),
-        4 => ItemType::of::<u32>(),
-        _ => ItemType::of::<u64>(),
     }
 }

@@ -18,10 +18,14 @@ pub(super) fn run(sort: &Sort<'_>) -> Result<()> {
     let board_words = (tiles + 1) * digits;
     let board = scratch(queue, board_words, 4)?;
 
-    let starts = sort.count_all_digits(2, Some((&board, board_words)))?;
-    let plan = sort.adaptive().map(|finish| sort.plan(finish, &starts)).transpose()?;
-    // SAFETY: there is a row for each pass.
-    unsafe { call.launch("start_digits", sort.pass_count(), [call.arg(&starts)])? };
+    let to_clear = Some((&board, board_words));
+    let plan = sort.plan(to_clear)?;
+    let (starts, rows) = match &plan {
+        Some(plan) => (&plan.totals, sort.pass_count() + if sort.sizes.doubles { 2 } else { 0 }),
+        None => (&sort.count_all_digits(None, to_clear)?, sort.pass_count()),
+    };
+    // SAFETY: these rows were counted.
+    unsafe { call.launch("start_digits", rows, [call.arg(starts)])? };
 
     let portions = len.div_ceil(tiles * tile);
     sort.passes(plan.as_ref(), |from, to, pass| {
@@ -31,7 +35,7 @@ pub(super) fn run(sort: &Sort<'_>) -> Result<()> {
             let args = from.args(start).chain(to.args(0)).chain([Arg::value(count as u32)]);
             let args = args.chain(pass.iter().cloned());
             let args = args.chain([portion, portions].map(|number| Arg::value(number as u32)));
-            let args = args.chain([call.arg(&starts), call.arg(&board)]);
+            let args = args.chain([call.arg(starts), call.arg(&board)]);
             // SAFETY: the board has a row for each tile of the portion, and the starts were counted
             // from these very keys, so every place is below `len`.
             unsafe { call.launch("sweep", count.div_ceil(tile), args) }

@@ -10,8 +10,7 @@ pub(super) fn run(sort: &Sort<'_>) -> Result<()> {
     let chunk_bytes = digits * sort.index_bytes();
     let chunks = call.layout().chunks_up_to(len, sort.table_rows(chunk_bytes));
     let counts = scratch(call.queue(), chunks.count + 1, chunk_bytes)?;
-    let plan = sort.adaptive().map(|finish| sort.plan(finish, &sort.count_all_digits(0, None)?));
-    sort.passes(plan.transpose()?.as_ref(), |from, to, pass| {
+    sort.passes(sort.plan(None)?.as_ref(), |from, to, pass| {
         let sizes = [len, chunks.len].map(|size| Arg::value(size as u64));
         let tail = || sizes.iter().chain(pass).cloned().chain([call.arg(&counts)]);
         let chunk_count = Arg::value(chunks.count as u32);

@@ -1,0 +1,78 @@
+// Sorts at most FEW keys in one launch of one group, by merging in local memory. For so few, that
+// is quicker than passes over digits.
+//
+// Expects: radix_keys.cl; FEW, a power of two from 4 up.
+
+// Searches that a work-item makes in lock step, to hide the wait for local memory.
+#define SEARCHES 4
+#define FOR_SEARCHES(k) UNROLL for (uint k = 0; k < SEARCHES; k++)
+
+typedef struct {
+  Key codes[FEW];
+#ifdef Value
+  ushort origins[FEW];
+#endif
+} Runs;
+
+// Merges neighbouring runs of `width`, among `len` keys. A key's new place is its place in its own
+// run, plus the number of keys of the other run that go before it.
+INLINE void merge_runs(local const Runs *from, local Runs *to, uint len, uint width) {
+  const uint stride = len / SEARCHES;
+  for (uint first = get_local_id(0); first < stride; first += GROUP) {
+    Key bounds[SEARCHES];              // The greatest code that goes before.
+    local const Key *passed[SEARCHES]; // The end of those that are known to.
+    FOR_SEARCHES(k) {
+      const uint place = first + k * stride;
+      bounds[k] = from->codes[place] - !(place & width);
+      passed[k] = from->codes + ((place ^ width) & ~(width - 1));
+    }
+    for (uint step = width / 2; step > 0; step /= 2) {
+      FOR_SEARCHES(k) {
+        local const Key *probe = passed[k] + step;
+        passed[k] = probe[-1] <= bounds[k] ? probe : passed[k];
+      }
+    }
+    FOR_SEARCHES(k) {
+      const uint place = first + k * stride;
+      const Key code = from->codes[place];
+      const uint before =
+          ((uint)(passed[k] - from->codes) & (width - 1)) + (*passed[k] <= bounds[k]);
+      // Nothing goes before a 0 on the left, whose bound has wrapped.
+      const uint target = (place & ~width) + (bounds[k] > code ? 0 : before);
+      to->codes[target] = code;
+#ifdef Value
+      to->origins[target] = from->origins[place];
+#endif
+    }
+  }
+}
+
+// Only values use `spare`.
+KERNEL sort_few(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), uint len,
+                ORDER_PARAMETERS) {
+  OPEN_COLUMNS(data);
+  OPEN_ORDER;
+  local Runs sides[2];
+  const uint padded = max(1u << (32 - clz(len - 1)), (uint)SEARCHES);
+  UNROLL_PARTLY for (uint place = get_local_id(0); place < padded; place += GROUP) {
+    const Key code = encode(order, data.keys[min(place, len - 1)]);
+    sides[0].codes[place] = place < len ? code : ~(Key)0;
+#ifdef Value
+    sides[0].origins[place] = place;
+    if (place < len)
+      spare_values[spare_value_start + place] = data.values[place];
+#endif
+  }
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  uint side = 0;
+  for (uint width = 1; width < len; width *= 2, side ^= 1) {
+    merge_runs(sides + side, sides + (side ^ 1), padded, width);
+    SYNC();
+  }
+  for (uint place = get_local_id(0); place < len; place += GROUP) {
+    data.keys[place] = decode(order, sides[side].codes[place]);
+#ifdef Value
+    data.values[place] = spare_values[spare_value_start + sides[side].origins[place]];
+#endif
+  }
+}
