@@ -135,7 +135,7 @@ KERNEL make_plan(ENV_PARAMETERS, uint len, global Index *totals, global Plan *pl
 #if SPLITS
   barrier(CLK_GLOBAL_MEM_FENCE);
   const uint row = open_pass(0, 0, 0, KEY_BITS, plan, 0).row;
-  start_row(env, group, totals + row * DIGITS, totals + CURSOR_ROW * DIGITS);
+  start_row(env, group, totals + row * DIGITS, totals + SPLIT_ROW * DIGITS);
 #endif
 }
 

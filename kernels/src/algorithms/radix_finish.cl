@@ -42,27 +42,19 @@ INLINE Key bucket_of(Buckets buckets, Key key) {
   return position_of(buckets.spread, encode(buckets.order, key)) >> buckets.shift;
 }
 
-// The first place from `low` on whose bucket is not below `bucket`, or `high`.
-INLINE uint first_of_bucket(global const Key *keys, Buckets buckets, Key bucket, uint low,
-                            uint high) {
-  while (low < high) {
-    const uint middle = low + (high - low) / 2;
-    if (bucket_of(buckets, keys[middle]) < bucket)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
+// A search for the first place from `low` on whose bucket is not below `bucket`, or else `high`.
+typedef struct {
+  Key bucket;
+  uint low, high;
+} Search;
 
-// The ends of the bucket at `place`. They are more than SEGMENT apart if the true ones are.
-INLINE uint2 bucket_at(global const Key *keys, uint len, Buckets buckets, uint place) {
-  if (place >= len)
-    return len;
-  const Key bucket = bucket_of(buckets, keys[place]);
-  const uint low = sub_sat(place, (uint)SEGMENT), high = min(place + SEGMENT + 1, len);
-  return (uint2)(first_of_bucket(keys, buckets, bucket, low, place),
-                 first_of_bucket(keys, buckets, bucket + 1, place, high));
+// For the start of the bucket at `place`, or for its end. The two are more than SEGMENT apart if
+// the true ones are. Past the keys, both are `len`.
+INLINE Search open_search(global const Key *keys, uint len, Buckets buckets, uint place, bool end) {
+  const Key bucket = bucket_of(buckets, keys[min(place, len - 1)]) + end;
+  const uint low = place >= len ? len : end ? place : sub_sat(place, (uint)SEGMENT);
+  const Search search = {bucket, low, min(end ? place + SEGMENT + 1 : place, len)};
+  return search;
 }
 
 // One work-item for each window of keys. It takes the buckets from the one at the window's start up
@@ -77,13 +69,24 @@ KERNEL cut_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(data), uint len, ORDER_PAR
     return;
   uint start = 0, middle = 0, end = 0;
   if (plan->head_len > 0) {
-    const uint2 first = bucket_at(data.keys, len, buckets, window * WINDOW);
-    if (first.y - first.x > SEGMENT) {
+    // In lock step, since each load waits for memory.
+    Search searches[3];
+    UNROLL for (uint k = 0; k < 3; k++) {
+      searches[k] = open_search(data.keys, len, buckets, (window + k / 2) * WINDOW, k == 1);
+    }
+    for (uint step = 1u << (31 - clz(SEGMENT + 1u)); step > 0; step /= 2) {
+      UNROLL for (uint k = 0; k < 3; k++) {
+        const uint probe = searches[k].low + step - 1;
+        const Key found = bucket_of(buckets, data.keys[min(probe, len - 1)]);
+        searches[k].low += probe < searches[k].high && found < searches[k].bucket ? step : 0;
+      }
+    }
+    if (searches[1].low - searches[0].low > SEGMENT) {
       atomic_xchg(&plan->failed, 1);
     } else {
-      start = first.x;
-      end = bucket_at(data.keys, len, buckets, (window + 1) * WINDOW).x;
-      middle = end - start > SEGMENT ? first.y : end;
+      start = searches[0].low;
+      end = searches[2].low;
+      middle = end - start > SEGMENT ? searches[1].low : end;
     }
   }
   // An empty segment starts inside the data: Intel's CPU runtime may load its first key regardless.
@@ -173,7 +176,7 @@ INLINE uint settle(local const SegmentStorage *storage, uint place, Bins bins, O
 
 // Long, or the margins would be most of the work. Odd, so that neighbours read from different
 // banks.
-#define STRETCH ((SEGMENT_KEYS > 18 ? SEGMENT_KEYS : 18) | 1)
+#define STRETCH ((SEGMENT_KEYS > 16 ? SEGMENT_KEYS : 16) | 1)
 #define MARGIN (SMALL_BIN - 1)
 
 // Sorts `len` staged keys whose bins are all small. A work-item takes a stretch of them with a

@@ -18,9 +18,9 @@
 #define HEAD_SLOTS (MOST_PASSES / 4 * 2)
 
 // The table of totals has a row for each digit, and two for the highest digits of a spread. Two
-// rows for radix_onesweep.cl follow, and one for radix_split.cl.
+// rows for radix_onesweep.cl follow, and three for radix_split.cl.
 #define COUNTED_ROWS (MOST_PASSES + 2 * SPREADS)
-#define CURSOR_ROW (COUNTED_ROWS + 2)
+#define SPLIT_ROW (COUNTED_ROWS + 2)
 
 typedef struct {
   Spread spread; // First, so that choose_spread can be given the plan.

@@ -43,18 +43,19 @@ typedef struct {
 
 INLINE uint first_place(uint thread) { return thread / LANES * (LANES * KEYS) + thread % LANES; }
 
-// Replaces each owned count by the sum of the counts of all lower digits.
-INLINE void scan_digits(Env *env, Group group, Index counts[OWNED]) {
+// Replaces each owned count by the sum of the counts of all lower digits, and gives the sum of all.
+INLINE Index scan_digits(Env *env, Group group, Index counts[OWNED]) {
   Index total = 0, before;
   FOR_OWNED(k, digit, group.thread)
     total += counts[k];
-  scan_group(env, group, total, OWNERS, &before);
+  const Index all = scan_group(env, group, total, OWNERS, &before);
   total = group.thread > 0 ? before : 0;
   FOR_OWNED(k, digit, group.thread) {
     const Index count = counts[k];
     counts[k] = total;
     total += count;
   }
+  return all;
 }
 
 // Turns a row of counts into the places where the digits start. The two may be the same row.
@@ -93,7 +94,8 @@ INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local T
   local uint *counters = storage->stage.ranking.counters + group.thread / LANES * DIGITS;
   FOR_KEYS(i) {
     share->codes[i] = encode(pass.order, share->codes[i]);
-    atomic_inc(counters + digit_of(pass, share->codes[i]));
+    share->ranks[i] = digit_of(pass, share->codes[i]);
+    atomic_inc(counters + share->ranks[i]);
   }
   SYNC();
   UNROLL for (uint k = 0; k < OWNED; k++) share->counts[k] = 0;
@@ -169,8 +171,11 @@ INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count
     }
   }
   SYNC();
-  FOR_KEYS(i)
-    share->ranks[i] = rank_row(group, digit_of(pass, share->codes[i]), storage);
+  FOR_KEYS(i) {
+    // Only a spread's digit is worth a register.
+    const uint digit = SPREADS ? share->ranks[i] : digit_of(pass, share->codes[i]);
+    share->ranks[i] = rank_row(group, digit, storage);
+  }
   SYNC(); // The keys take the place of the counters.
   FOR_KEYS(i)
     storage->stage.codes[share->ranks[i]] = share->codes[i];

@@ -10,7 +10,7 @@ use cl_core::{Arg, Result};
 /// More than the size of `Plan`.
 const PLAN_BYTES: usize = 128;
 /// The most rows of totals beside those of the digits; see `radix_plan.cl`.
-const EXTRA_ROWS: usize = 5;
+const EXTRA_ROWS: usize = 7;
 /// The 65,536 buckets of 2^28 even keys hold 4,096 each, give or take 64.
 const LARGEST_SEGMENT: usize = 4608;
 
@@ -31,7 +31,7 @@ impl Finish {
             && layout.strategy != Strategy::Cpu;
         let item_bytes = sizes.key + if sizes.value > 0 { 2 } else { 0 };
         let wanted = LARGEST_SEGMENT.min(3 * layout.tile()).min(24 * layout.group);
-        let bin_bits = (wanted * 4 / sizes.key).max(2).ilog2();
+        let bin_bits = if sizes.value > 0 { wanted * 4 / sizes.key } else { wanted }.max(2).ilog2();
         let bin_words = (1usize << bin_bits) / 2 + 1;
         let bin_words = bin_words.next_multiple_of(bin_words.div_ceil(layout.group) | 1);
         let fixed = bin_words * 4 + layout.group_scan_bytes(4);
@@ -118,11 +118,13 @@ impl Sort<'_> {
     /// The head's first pass over bare keys. `pass` has its `PASS_PARAMETERS`.
     pub(super) fn split(&self, plan: &Plan, pass: &[Arg<'_>]) -> Result<()> {
         let Sort { call, len, .. } = *self;
-        let args = self.data.args(0).chain(self.spare.args(0)).chain([Arg::value(len as u32)]);
+        let chunks = call.layout().chunks(len);
+        let sizes = [len, chunks.len].map(|size| Arg::value(size as u32));
+        let args = self.data.args(0).chain(self.spare.args(0)).chain(sizes);
         let args = args.chain(pass.iter().cloned()).chain([call.arg(&plan.totals)]);
-        // SAFETY: both sides hold `len` keys, which is at least a tile, and the cursors were counted
+        // SAFETY: both sides hold `len` keys, and the digits' ranges were counted
         // from these very keys, so every place is below `len`.
-        unsafe { call.launch("split", len / call.layout().tile(), args) }
+        unsafe { call.launch("split", chunks.count, args) }
     }
 
     /// Sorts the buckets that the head's passes left.

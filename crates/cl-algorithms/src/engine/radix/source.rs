@@ -46,7 +46,8 @@ impl Sizes {
         let tables = if matches_by_ballot(layout) { 1 } else { 2 };
         let ranking = tables * layout.group / layout.lanes * digits * 4;
         let tile = ranking.max(layout.tile() * self.staged()) + digits * index;
-        tile + layout.group_scan_bytes(index)
+        let split = if self.value == 0 { (2 * digits + 2) * 4 } else { 0 };
+        tile + split + layout.group_scan_bytes(index)
     }
 
     pub(super) fn write(self, generator: &mut Generator, layout: &Layout) {
