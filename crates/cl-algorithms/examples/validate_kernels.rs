@@ -23,6 +23,7 @@ fn use_every_engine(queue: &Queue) -> Result<()> {
     let mut keys = queue.range(0..3u16).rev().collect()?;
     let mut values = keys.iter().exclusive_scan(1, cl!(|a, b| a * b))?;
     keys.sort_pairs(&mut values)?;
+    queue.upload(&[2.0f64, 1.0])?.sort()?;
     keys.binary_search(1)?.ok();
     keys.iter().histogram_even(2, 0..3)?;
     queue.range(0..1000u32).top_k(1)?;

@@ -34,6 +34,68 @@ INLINE void move_item(Columns from, ulong source, Columns to, ulong target, Key 
 #endif
 }
 
+// A load may have to wait until the addresses of all earlier stores are known. So keys go in
+// batches: first all their loads, then all their counters, then all their stores.
+#define BATCH 4
+#define FOR_BATCH(k) UNROLL for (uint k = 0; k < BATCH; k++)
+
+typedef struct {
+  Order order; // Of the keys that are read. Those that are stored are encoded.
+  uint shift, mask;
+} Digit;
+
+INLINE void count_digits(Digit digit, global const Key *keys, Index len, Index counts[DIGITS]) {
+  Index index = 0;
+  for (; len - index >= BATCH; index += BATCH) {
+    Key codes[BATCH];
+    FOR_BATCH(k)
+      codes[k] = encode(digit.order, (keys + index)[k]);
+    FOR_BATCH(k)
+      counts[digit_at(codes[k], digit.shift, digit.mask)]++;
+  }
+  for (; index < len; index++)
+    counts[digit_at(encode(digit.order, keys[index]), digit.shift, digit.mask)]++;
+}
+
+// The hardware follows far fewer streams than there are buckets. No address can fault here.
+INLINE void prefetch_past(Columns to, Index place) {
+#if ON_A_CPU
+  __builtin_prefetch(to.keys + place + 128 / sizeof(Key), 1);
+#ifdef Value
+  __builtin_prefetch(to.values + place + DIVIDE_UP(128, sizeof(Value)), 1);
+#endif
+#endif
+}
+
+// Moves each item to the `next` place of its digit.
+INLINE void deal(Digit digit, Columns from, Columns to, Index len, Index next[DIGITS],
+                 bool is_cold) {
+  Index index = 0;
+  for (; len - index >= BATCH; index += BATCH) {
+    const Columns batch = columns_from(from, index);
+    Key codes[BATCH];
+    Index places[BATCH];
+    FOR_BATCH(k)
+      codes[k] = encode(digit.order, batch.keys[k]);
+    FOR_BATCH(k)
+      places[k] = next[digit_at(codes[k], digit.shift, digit.mask)]++;
+    FOR_BATCH(k) {
+      if (is_cold)
+        prefetch_past(to, places[k]);
+      move_item(batch, k, to, places[k], codes[k]);
+    }
+  }
+  for (; index < len; index++) {
+    const Key code = encode(digit.order, from.keys[index]);
+    move_item(from, index, to, next[digit_at(code, digit.shift, digit.mask)]++, code);
+  }
+}
+
+INLINE Digit split_digit(Order order, Key differing) {
+  const Digit digit = {order, split_shift(differing), mask_at(differing, split_shift(differing))};
+  return digit;
+}
+
 KERNEL survey(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong chunk, ORDER_PARAMETERS,
               ulong key_mask, global ulong *table) {
   OPEN_COLUMNS(data);
@@ -54,11 +116,9 @@ KERNEL count_buckets(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong c
   OPEN_COLUMNS(data);
   OPEN_ORDER;
   OPEN_CHUNK(len, chunk);
-  const Key differing = differing_bits(table, get_num_groups(0));
-  const uint shift = split_shift(differing), mask = mask_at(differing, shift);
   Index counts[DIGITS] = {0};
-  for (ulong index = chunk_start; index < chunk_end; index++)
-    counts[digit_at(encode(order, data.keys[index]), shift, mask)]++;
+  count_digits(split_digit(order, differing_bits(table, get_num_groups(0))),
+               data.keys + chunk_start, chunk_end - chunk_start, counts);
   for (uint digit = 0; digit < DIGITS; digit++)
     table[get_group_id(0) * TABLE_ROW + digit] = counts[digit];
 }
@@ -71,8 +131,6 @@ KERNEL split(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), 
   OPEN_ORDER;
   OPEN_CHUNK(len, chunk);
   const uint chunks = get_num_groups(0);
-  const Key differing = differing_bits(table, chunks);
-  const uint shift = split_shift(differing), mask = mask_at(differing, shift);
 
   Index next[DIGITS], total = 0;
   for (uint digit = 0; digit < DIGITS; digit++) {
@@ -86,18 +144,8 @@ KERNEL split(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), 
     for (uint digit = 0; digit <= DIGITS; digit++)
       table[chunks * TABLE_ROW + digit] = digit < DIGITS ? next[digit] : total;
   }
-  for (ulong index = chunk_start; index < chunk_end; index++) {
-    const Key code = encode(order, data.keys[index]);
-    const Index place = next[digit_at(code, shift, mask)]++;
-#if ON_A_CPU
-    // The hardware follows far fewer streams than there are buckets. No address can fault here.
-    __builtin_prefetch(spare.keys + place + 128 / sizeof(Key), 1);
-#ifdef Value
-    __builtin_prefetch(spare.values + place + DIVIDE_UP(128, sizeof(Value)), 1);
-#endif
-#endif
-    move_item(data, index, spare, place, code);
-  }
+  deal(split_digit(order, differing_bits(table, chunks)), columns_from(data, chunk_start), spare,
+       chunk_end - chunk_start, next, true);
 }
 
 INLINE void insertion_sort(Columns from, Columns to, Index len, Key bits) {
@@ -117,32 +165,21 @@ INLINE uint lowest_from(Key bits, uint shift) {
   return shift;
 }
 
-// Sorts by `bits`, moving back and forth. Gives the side on which the items end up. Each pass
-// counts the digits of the next.
+// Sorts codes by `bits`, moving back and forth. Gives the side on which the items end up.
 INLINE Columns radix_passes(Columns from, Columns to, Index len, Key bits) {
-  uint shift = lowest_from(bits, 0);
-  Index counts[DIGITS] = {0};
-  for (Index index = 0; shift < KEY_BITS && index < len; index++)
-    counts[digit_at(from.keys[index], shift, mask_at(bits, shift))]++;
-  while (shift < KEY_BITS) {
-    const uint mask = mask_at(bits, shift), later = lowest_from(bits, shift + 8);
-    Index next[DIGITS], total = 0;
-    for (uint digit = 0; digit < DIGITS; digit++) {
-      next[digit] = total;
-      total += counts[digit];
-      counts[digit] = 0;
+  for (uint shift = lowest_from(bits, 0); shift < KEY_BITS; shift = lowest_from(bits, shift + 8)) {
+    const Digit digit = {{0, 0}, shift, mask_at(bits, shift)};
+    Index next[DIGITS] = {0}, total = 0;
+    count_digits(digit, from.keys, len, next);
+    for (uint value = 0; value < DIGITS; value++) {
+      const Index count = next[value];
+      next[value] = total;
+      total += count;
     }
-    const uint later_mask = later < KEY_BITS ? mask_at(bits, later) : 0;
-    _Pragma("unroll 4") for (Index index = 0; index < len; index++) {
-      const Key code = from.keys[index];
-      move_item(from, index, to, next[digit_at(code, shift, mask)]++, code);
-      if (later < KEY_BITS)
-        counts[digit_at(code, later, later_mask)]++;
-    }
+    deal(digit, from, to, len, next, false);
     const Columns emptied = from;
     from = to;
     to = emptied;
-    shift = later;
   }
   return from;
 }

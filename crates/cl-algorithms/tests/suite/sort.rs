@@ -1,6 +1,7 @@
 //! The radix engine.
 
 use crate::support::*;
+use cl_algorithms::internal::{Engine, Policy};
 use cl_algorithms::prelude::*;
 use cl_algorithms::{Result, bf16, f16};
 
@@ -84,6 +85,29 @@ fn keys_of_any_shape_are_sorted_stably() -> Result<()> {
             assert_same(&alone.to_vec()?, &keys);
             assert_same(&paired.to_vec()?, &keys);
             assert_same(&values.to_vec()?, &rows);
+        }
+    }
+    Ok(())
+}
+
+/// With short digits and few groups, `radix_split.cl` stores blocks over many tiles on any device.
+/// One value of each digit is so rare that its range holds less than a block, or barely one.
+#[test]
+fn rare_digits_among_even_ones() -> Result<()> {
+    let mut random = Random(4);
+    for queue in shared_out_strategies() {
+        let policy =
+            Policy { groups_per_unit: 1, digit_bits: 4, ..queue.policy(Engine::SortKeys)? };
+        queue.set_policy(Engine::SortKeys, Some(policy));
+        for rare in [0, 1, 3, 8, 13] {
+            let mut digit = || (random.below(15) as u32 + 6) % 16;
+            let even = (0..many_tiles()).map(|_| (0..8).fold(0, |key, _| key << 4 | digit()));
+            let mut keys: Vec<u32> = even.collect();
+            keys[..rare].fill(0x5555_5555);
+            let mut buffer = queue.upload(&keys)?;
+            buffer.sort()?;
+            keys.sort_unstable();
+            assert_same(&buffer.to_vec()?, &keys);
         }
     }
     Ok(())
