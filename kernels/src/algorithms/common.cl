@@ -48,7 +48,11 @@ typedef struct {
   bool faulted;                                                                                    \
   bool aligned;
 
+// PoCL 7.1 can run part of a group of one work-item twice. It does so only where it knows all
+// work-items to take the same way, which this test that never holds hides from it.
 #define OPEN_ENV                                                                                   \
+  if (CPU && get_local_id(0) > 0)                                                                  \
+    return;                                                                                        \
   Env state;                                                                                       \
   Env *env = &state;                                                                               \
   state.report = report;                                                                           \

@@ -98,6 +98,7 @@ INLINE Digit split_digit(Order order, Key differing) {
 
 KERNEL survey(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong chunk, ORDER_PARAMETERS,
               ulong key_mask, global ulong *table) {
+  OPEN_ENV;
   OPEN_COLUMNS(data);
   OPEN_ORDER;
   OPEN_CHUNK(len, chunk);
@@ -113,6 +114,7 @@ KERNEL survey(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong chunk, O
 
 KERNEL count_buckets(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong chunk,
                      ORDER_PARAMETERS, global ulong *table) {
+  OPEN_ENV;
   OPEN_COLUMNS(data);
   OPEN_ORDER;
   OPEN_CHUNK(len, chunk);
@@ -126,6 +128,7 @@ KERNEL count_buckets(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong c
 // Moves the chunk to its places in `spare`, encoded. The first chunk notes where the buckets start.
 KERNEL split(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), ulong len,
              ulong chunk, ORDER_PARAMETERS, global ulong *table) {
+  OPEN_ENV;
   OPEN_COLUMNS(data);
   OPEN_COLUMNS(spare);
   OPEN_ORDER;
@@ -187,6 +190,7 @@ INLINE Columns radix_passes(Columns from, Columns to, Index len, Key bits) {
 // One group for each bucket: sorts it from `spare` back into `data`.
 KERNEL sort_buckets(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), uint chunks,
                     ORDER_PARAMETERS, global const ulong *table) {
+  OPEN_ENV;
   OPEN_COLUMNS(data);
   OPEN_COLUMNS(spare);
   OPEN_ORDER;

@@ -74,6 +74,7 @@ KERNEL copy_blocks(ENV_PARAMETERS, ulong count, ulong chunk, uint block,
 // Turns `count` positions in the shortlist into positions in the sequence.
 KERNEL trace_back(ENV_PARAMETERS, ulong count, ulong chunk, uint block,
                   global const Position *blocks, global Position *positions) {
+  OPEN_ENV;
   OPEN_CHUNK(count, chunk);
   for (ulong index = chunk_start + get_local_id(0); index < chunk_end; index += GROUP)
     positions[index] = origin(positions[index], block, blocks);

@@ -67,7 +67,9 @@ fn sort_and_search() -> Result<()> {
 #[test]
 #[ignore = "huge"]
 fn merge_sort_and_segments() -> Result<()> {
-    for (queue, len) in cases(2) {
+    // A CPU takes minutes over each length.
+    let is_gpu = queue().device().kind() == DeviceKind::Gpu;
+    for (queue, len) in cases_of(if is_gpu { &LENGTHS } else { &LENGTHS[1..2] }, 1, 2) {
         let before = |key: usize| key * (len / 251) + key.min(len % 251);
         let mut keys = queue.range(0..len).map(cl!(|i| (i % 251) as u8)).collect()?;
         keys.sort_by(cl!(|a, b| a.cmp(&b)))?;
