@@ -4,7 +4,7 @@ use crate::support::*;
 use crate::tour::{take, whole_tour};
 use cl_algorithms::internal::{Engine, Policy};
 use cl_algorithms::prelude::*;
-use cl_algorithms::{Error, Program, Result};
+use cl_algorithms::{DeviceKind, Error, Program, Result};
 use cl_core::Feature;
 
 #[track_caller]
@@ -78,7 +78,15 @@ fn closures_past_a_limit_are_refused_before_they_are_compiled() -> Result<()> {
 #[test]
 #[ignore = "slow"]
 fn closures_near_the_limit_do_not_overflow_a_stack() -> Result<()> {
-    let (step, len) = (times_16(bulky()), if scale() == Scale::Tiny { 3 } else { 3000 });
+    // A GPU has no such stack, and NVIDIA's compiler takes many minutes over sixteen tables.
+    match queue().device().kind() {
+        DeviceKind::Gpu => sum_in_the_largest_groups(bulky()),
+        _ => sum_in_the_largest_groups(times_16(bulky())),
+    }
+}
+
+fn sum_in_the_largest_groups(step: Step<impl HostBody<(u32,), u32> + 'static>) -> Result<()> {
+    let len = if scale() == Scale::Tiny { 3 } else { 3000 };
     let policy = Policy { group_size: 1024, items: 1, groups_per_unit: 1, digit_bits: 8 };
     for queue in shared_out_strategies() {
         queue.set_policy(Engine::Reduce, Some(policy).filter(|_| scale() > Scale::Tiny));
