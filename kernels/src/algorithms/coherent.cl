@@ -40,8 +40,9 @@ INLINE void store_coherent64(global ulong *place, ulong word) { atom_xchg(place,
 // for one that is running. The last to come sets the counter back to 0. The whole group calls it.
 INLINE uint take_ticket(global uint *counter, local uint *ticket) {
   if (get_local_id(0) == 0) {
-    *ticket = atomic_inc(counter);
-    if (*ticket == get_num_groups(0) - 1)
+    const uint last = get_num_groups(0) - 1;
+    *ticket = last > 0 ? atomic_inc(counter) : 0;
+    if (last > 0 && *ticket == last)
       store_coherent32(counter, 0);
   }
   SYNC();

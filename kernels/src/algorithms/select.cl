@@ -56,9 +56,9 @@ KERNEL select_tiles(ENV_PARAMETERS, ulong len, ulong capacity, BOARD_PARAMETERS)
   stage_tile(env, group, &share, count, runs, before, kept, staged);
   const Total found = look_back(env, group, BOARD_ARGUMENTS, tile, kept);
   const Total earlier = tile > 0 ? found : 0;
-  store_staged(env, group, start, count, kept, earlier, capacity, staged);
   if (group.thread == 0 && start + count == len)
-    env->report->count = earlier + kept;
+    env->report->count = earlier + kept; // First, since it may have far to go.
+  store_staged(env, group, start, count, kept, earlier, capacity, staged);
 }
 
 #else

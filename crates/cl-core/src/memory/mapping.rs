@@ -5,9 +5,9 @@
 //! count as a use of its neighbour.
 
 use super::{Buffer, Slice};
-use crate::driver::{Handle, attempt, call};
+use crate::driver::{attempt, call, entry_points};
 use crate::{Element, Result};
-use cl3::command_queue::enqueue_map_buffer;
+use cl3::error_codes::{DLOPEN_FUNCTION_NOT_AVAILABLE, DLOPEN_RUNTIME_LOAD_FAILED};
 use cl3::memory::{CL_MAP_READ, CL_MAP_WRITE};
 use cl3::types::{CL_BLOCKING, cl_command_queue, cl_mem};
 use std::ffi::c_void;
@@ -34,25 +34,24 @@ impl Mapping {
         flags: u64,
     ) -> Result<Self> {
         let _span = tracing::trace_span!("map", bytes).entered();
-        let mut host = null_mut();
-        // SAFETY: the caller vouches for the region, and the event is ours to release.
-        unsafe {
-            let event = attempt("clEnqueueMapBuffer", || {
-                let host = &mut host;
-                enqueue_map_buffer(
-                    queue,
-                    memory,
-                    CL_BLOCKING,
-                    flags,
-                    offset,
-                    bytes,
-                    host,
-                    0,
-                    null(),
-                )
-            })?;
-            drop(Handle::new(event, cl3::event::release_event));
-        }
+        // SAFETY: the caller vouches for the region. cl3's wrapper would make an event too.
+        let host = attempt("clEnqueueMapBuffer", || unsafe {
+            let library = entry_points().ok_or(DLOPEN_RUNTIME_LOAD_FAILED)?;
+            let mut status = DLOPEN_FUNCTION_NOT_AVAILABLE;
+            let host = library.clEnqueueMapBuffer(
+                queue,
+                memory,
+                CL_BLOCKING,
+                flags,
+                offset,
+                bytes,
+                0,
+                null(),
+                null_mut(),
+                &mut status,
+            );
+            host.filter(|_| status == 0).ok_or(status)
+        })?;
         Ok(Self { queue, memory, host })
     }
 

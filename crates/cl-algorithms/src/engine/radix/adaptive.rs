@@ -9,8 +9,9 @@ use cl_core::{Arg, Result};
 
 /// More than the size of `Plan`.
 const PLAN_BYTES: usize = 128;
-/// The most rows of totals beside those of the digits; see `radix_plan.cl`.
-const EXTRA_ROWS: usize = 7;
+/// Rows of totals behind those that are counted; see `radix_plan.cl`.
+const SWEEP_ROWS: usize = 2;
+const SPLIT_ROWS: usize = 3;
 /// The 65,536 buckets of 2^28 even keys hold 4,096 each, give or take 64.
 const LARGEST_SEGMENT: usize = 4608;
 
@@ -89,6 +90,11 @@ impl Sort<'_> {
         unsafe { call.launch("choose_spread", 1, args.chain([Arg::value(margin), call.arg(plan)])) }
     }
 
+    /// A row for each digit of a whole key, and for doubles two for the spread.
+    pub(super) fn counted_rows(&self) -> usize {
+        self.most_passes() + if self.sizes.doubles { 2 } else { 0 }
+    }
+
     /// Counts every digit into a table of totals. It also clears `board`, which has the given number
     /// of words.
     pub(super) fn count_all_digits(
@@ -98,8 +104,8 @@ impl Sort<'_> {
     ) -> Result<Block> {
         let Sort { call, len, .. } = *self;
         let row_bytes = self.index_bytes() << call.layout().digit_bits;
-        let totals = call.queue().zeroed::<u8>((self.most_passes() + EXTRA_ROWS) * row_bytes)?;
-        let totals = totals.into_block();
+        let rows = self.counted_rows() + SWEEP_ROWS + plan.map_or(0, |_| SPLIT_ROWS);
+        let totals = call.queue().zeroed::<u8>(rows * row_bytes)?.into_block();
         let chunks = call.layout().chunks(len);
         let sizes = [len, chunks.len].map(|size| Arg::value(size as u64));
         let args = self.data.args(0).chain(sizes).chain(self.order_args()).chain([

@@ -21,7 +21,7 @@ pub(super) fn run(sort: &Sort<'_>) -> Result<()> {
     let to_clear = Some((&board, board_words));
     let plan = sort.plan(to_clear)?;
     let (starts, rows) = match &plan {
-        Some(plan) => (&plan.totals, sort.pass_count() + if sort.sizes.doubles { 2 } else { 0 }),
+        Some(plan) => (&plan.totals, sort.counted_rows()),
         None => (&sort.count_all_digits(None, to_clear)?, sort.pass_count()),
     };
     // SAFETY: these rows were counted.
