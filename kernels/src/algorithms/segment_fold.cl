@@ -217,19 +217,23 @@ KERNEL fold_chunks(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *se
     seam->closing = carry;
 }
 
+// All work-items take as many turns. Otherwise PoCL 7.1 miscompiles the kernel.
+#define FOR_SEAMS(k, thread, each, count)                                                          \
+  for (uint turn = 0, k = (thread) * (each); turn < (each); turn++, k++)                           \
+    if (k < (count))
+
 // One work-group scans the closing totals of `count` chunks. A reduction then stores the segments
 // that span chunks, and a scan keeps the totals.
 KERNEL join_seams(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *seams, uint count) {
   OPEN_ENV;
   OPEN_GROUP;
   const uint each = DIVIDE_UP(count, GROUP);
-  const uint first = min(group.thread * each, count), last = min(first + each, count);
   Total total = ZERO_OF(Total), before;
-  for (uint k = first; k < last; k++)
+  FOR_SEAMS(k, group.thread, each, count)
     total = combine(env, total, seams[k].closing);
   scan_group(env, group, total, GROUP, &before);
   total = group.thread > 0 ? before : ZERO_OF(Total);
-  for (uint k = first; k < last; k++) {
+  FOR_SEAMS(k, group.thread, each, count) {
     const Total closing = seams[k].closing;
 #if REDUCE
     const ulong cut = splits[k * chunk];
