@@ -160,7 +160,8 @@ INLINE Total fold_tile(Env *env, Group group, local Item *staged, local uint *al
   SYNC(); // The tile before has been stored, and the heads are clear.
   stage_tile(env, tile, len, staged, all_heads);
   SYNC();
-  const uint heads = all_heads[group.thread];
+  // Without `volatile`, PoCL 7.1 can miss the word, which is cleared at once.
+  const uint heads = ((volatile local uint *)all_heads)[group.thread];
   const uint count = min(sub_sat(tile.count, group.thread * ITEMS), (uint)ITEMS);
   all_heads[group.thread] = 0;
   local Item *share = staged + group.thread * ITEMS;
