@@ -42,7 +42,8 @@ pub trait Configure: Sealed {
     fn set_sub_groups(&self, backend: Backend) -> Result<()>;
 
     /// The sub-group library for your own kernels, over the back end in force, for work-groups of at
-    /// most `max_group_size` work-items.
+    /// most `max_group_size` work-items. On PoCL it is always the emulated one: the built-ins there
+    /// mishandle short sub-groups and branches.
     fn sub_group_library(&self, max_group_size: usize) -> Result<Library>;
 
     /// An engine's policy: the one set here, or else the tuned one, or else the shipped one.
@@ -83,7 +84,11 @@ impl Configure for Queue {
             let problem = format!("it is {max_group_size}; a work-group holds 1 to {limit} items");
             return Err(Error::InvalidArgument { name: "max_group_size", problem });
         }
-        let (backend, lanes) = with_settings(self, |settings| settings.sub_groups(self.device()))?;
+        let device = self.device();
+        let (backend, lanes) = match device.platform_name() {
+            "Portable Computing Language" => (Backend::Emulated, lanes(device, Backend::Emulated)?),
+            _ => with_settings(self, |settings| settings.sub_groups(device))?,
+        };
         Ok(Library::new(backend, lanes, max_group_size))
     }
 
