@@ -122,10 +122,10 @@ impl Queue {
 }
 
 impl Commands {
-    /// PoCL 3 aborts now and then when several command queues launch one kernel at once, so there
-    /// all queues of a device share one. That only orders more than was asked for.
+    /// Where several command queues cannot launch at once, all queues of a device share one. That
+    /// only orders more than was asked for.
     fn for_device(device: Device, profiled: bool) -> Result<Arc<Self>> {
-        if !device.is_pocl_3() {
+        if !device.quirks().aborts_on_parallel_queues {
             return Self::new(device, profiled).map(Arc::new);
         }
         let shared = device.extension_state().get::<Mutex<Weak<Self>>>();
@@ -144,10 +144,7 @@ impl Commands {
             let raw = driver::create_command_queue(device.context()?, device.id(), properties);
             Handle::created(raw, "clCreateCommandQueue", driver::release_command_queue)?
         };
-        Ok(Self {
-            handle: commands.into(),
-            crashes_at_exit: device.platform_version().contains("PoCL"),
-        })
+        Ok(Self { handle: commands.into(), crashes_at_exit: device.quirks().crashes_at_exit })
     }
 }
 

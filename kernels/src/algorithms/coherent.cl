@@ -1,10 +1,8 @@
 // Loads and stores through which running work-groups talk to each other.
 //
-// Expects: RELAXED_PTX, which is 1 on NVIDIA cards from compute capability 7.0.
-//
 // No order is promised among different words, so each word carries its own mark of being ready.
 
-#if RELAXED_PTX
+#ifdef CLKIT_QUIRK_RELAXED_PTX
 
 INLINE uint load_coherent32(global uint *place) {
   uint word;

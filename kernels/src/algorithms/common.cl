@@ -12,8 +12,7 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
-// Forced inlining leaves intrinsics that Oclgrind cannot run.
-#ifdef SIMULATED
+#ifdef CLKIT_QUIRK_INTERPRETS_KERNELS
 #define INLINE static inline __attribute__((unused))
 #else
 #define INLINE static inline __attribute__((always_inline, unused))

@@ -1,13 +1,12 @@
 // What the kernels of all engines have in common.
 //
 // Expects: GROUP, the size of every work-group, a multiple of 32 or a power of two; CPU and
-// SINGLE_PASS, the strategy; ON_A_CPU, the device; the sub-group core.
+// SINGLE_PASS, the strategy; the sub-group core.
 
 #ifdef CAPPED_REGISTERS
 // NVIDIA's compiler ignores the cap for a kernel that requires a size.
 #define GROUP_ATTRIBUTES
-#elif GROUP == 1 && defined(cl_intel_vec_len_hint)
-// Intel's CPU compiler would vectorise even a group of one, which takes time and can crash it.
+#elif GROUP == 1 && defined(CLKIT_QUIRK_VECTORISES_GROUPS_OF_ONE)
 #define GROUP_ATTRIBUTES reqd_work_group_size(1, 1, 1), intel_vec_len_hint(1)
 #else
 #define GROUP_ATTRIBUTES reqd_work_group_size(GROUP, 1, 1)

@@ -59,7 +59,7 @@ INLINE void count_digits(Digit digit, global const Key *keys, Index len, Index c
 
 // The hardware follows far fewer streams than there are buckets. No address can fault here.
 INLINE void prefetch_past(Columns to, Index place) {
-#if ON_A_CPU
+#ifdef CLKIT_QUIRK_HOST_BUILTINS
   __builtin_prefetch(to.keys + place + 128 / sizeof(Key), 1);
 #ifdef Value
   __builtin_prefetch(to.values + place + DIVIDE_UP(128, sizeof(Value)), 1);

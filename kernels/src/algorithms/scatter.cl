@@ -9,11 +9,11 @@
 
 // A relaxed atomic store. OpenCL C 1.2 has only the exchange, which is many times slower.
 INLINE void store_word(global Word *place, Word word) {
-#if RELAXED_PTX && WIDE_WORD
+#if defined(CLKIT_QUIRK_RELAXED_PTX) && WIDE_WORD
   __asm__ volatile("st.relaxed.gpu.global.u64 [%0],%1;" : : "l"(place), "l"(word));
-#elif RELAXED_PTX
+#elif defined(CLKIT_QUIRK_RELAXED_PTX)
   __asm__ volatile("st.relaxed.gpu.global.u32 [%0],%1;" : : "l"(place), "r"(word));
-#elif ON_A_CPU && defined(__ATOMIC_RELAXED)
+#elif defined(CLKIT_QUIRK_HOST_BUILTINS)
   __atomic_store_n(place, word, __ATOMIC_RELAXED);
 #elif WIDE_WORD
   atom_xchg(place, word);

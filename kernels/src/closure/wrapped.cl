@@ -1,7 +1,7 @@
 // Hides from NVIDIA's compiler how a result that may have wrapped came about. It costs no
 // instruction. Without it, the negated least `short` or `int` turns positive when it is widened.
 
-#ifdef __NV_CL_C_VERSION
+#ifdef CLKIT_QUIRK_NEGATION_WIDENS_WRONGLY
 INLINE uint rust_wrapped(uint x) {
   __asm__("" : "+r"(x));
   return x;

@@ -86,7 +86,7 @@ fn gpus() -> Result<Vec<Runtime>> {
     let mut gpus: Vec<Runtime> = Vec::new();
     for device in Device::all()? {
         let label = format!("gpu: {}", device.name());
-        let is_gpu = device.kind() == DeviceKind::Gpu && !device.is_oclgrind();
+        let is_gpu = device.kind() == DeviceKind::Gpu && !device.quirks().interprets_kernels;
         if is_gpu && gpus.iter().all(|gpu| gpu.label != label) {
             let variables = vec![
                 ("CLKIT_DEVICE", device.name().into()),

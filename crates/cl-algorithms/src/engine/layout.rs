@@ -1,13 +1,13 @@
 //! From a policy to the sizes of one program.
 
 use crate::policy::{Choice, Engine, Strategy};
-use cl_core::{Device, Feature};
+use cl_core::Device;
 use cl_kernels::Backend;
 
 /// Items above this size are not worth shuffling or publishing word by word.
 const BULKY_BYTES: usize = 64;
-/// NVIDIA's compiler spells out every copy of an item, and takes minutes over tiles of larger ones.
-const LARGEST_TILED_ON_NVIDIA: usize = 128;
+/// The largest item that goes into tiles where the compiler is `slow_over_large_items`.
+const LARGEST_QUICK_TO_BUILD: usize = 128;
 /// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
 const SEARCHES_ON_A_CPU: usize = 16;
 
@@ -66,8 +66,8 @@ pub(crate) struct Chunks {
 impl Layout {
     pub(super) fn new(device: Device, engine: Engine, choice: Choice, shape: Shape) -> Self {
         let Choice { mut strategy, mut backend, mut lanes, policy } = choice;
-        let is_huge = shape.item_bytes > LARGEST_TILED_ON_NVIDIA;
-        if is_huge && engine != Engine::Map && device.supports(Feature::Ptx) {
+        let is_huge = shape.item_bytes > LARGEST_QUICK_TO_BUILD;
+        if is_huge && engine != Engine::Map && device.quirks().slow_over_large_items {
             (strategy, backend, lanes) = (Strategy::Cpu, Backend::Emulated, 1);
         } else if shape.item_bytes > BULKY_BYTES && strategy != Strategy::Cpu {
             (strategy, backend) = (Strategy::Portable, Backend::Emulated);

@@ -5,7 +5,7 @@ use super::{Layout, Shape};
 use crate::codegen::{Generator, Stage, exceeded, within};
 use crate::policy::{self, Choice, Engine, Strategy};
 use cl_core::internal::path_variable;
-use cl_core::{Device, DeviceKind, Error, Feature, Kernel, Program, Queue, Result, Version};
+use cl_core::{Device, DeviceKind, Error, Feature, Kernel, Program, Queue, Result};
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -77,7 +77,7 @@ impl Blueprint<'_> {
             {
                 layout.with_smaller_tile()
             } else {
-                let generator = self.generate(device, &layout);
+                let generator = self.generate(&layout);
                 generator.cost.check()?;
                 if device.kind() == DeviceKind::Cpu
                     && generator.cost.private_bytes * layout.tile() > STACK_BYTES
@@ -87,9 +87,8 @@ impl Blueprint<'_> {
                     continue;
                 }
                 let compiled = self.compile(device, layout, &generator)?;
-                // NVIDIA's driver gives 256 for every kernel, yet runs larger groups.
                 let accepts = |kernel: &Kernel| layout.group <= kernel.limits().per_group();
-                if device.supports(Feature::Ptx) || compiled.kernels.iter().all(accepts) {
+                if device.quirks().understates_group_limit || compiled.kernels.iter().all(accepts) {
                     return Ok(compiled);
                 }
                 layout.with_smaller_group()
@@ -107,18 +106,15 @@ impl Blueprint<'_> {
 
         // Only tests run tiles on a CPU, whose runtimes are slow to build them unrolled.
         let is_test = device.kind() == DeviceKind::Cpu && layout.strategy != Strategy::Cpu;
-        let is_capped = device.supports(Feature::Ptx)
+        let is_capped = device.quirks().greedy_for_registers
             && (self.engine, layout.strategy) == (Engine::SortKeys, Strategy::SinglePass);
-        let switches = [
-            ("#define SIMULATED\n", device.is_oclgrind()),
-            ("#define QUICK_BUILD\n", is_test),
-            ("#define CAPPED_REGISTERS\n", is_capped),
-        ];
+        let switches =
+            [("#define QUICK_BUILD\n", is_test), ("#define CAPPED_REGISTERS\n", is_capped)];
         let switches = switches.into_iter().filter_map(|(line, on)| on.then_some(line));
         let source = String::from_iter(switches) + &generator.finish();
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&source);
         let name = format!("{:?}-{}-{hash:016x}.cl", self.engine, layout.strategy).to_lowercase();
-        dump(&name, &source)?;
+        dump(device, &name, &source)?;
         let builder = Program::builder(source).name(&name).exact_division().unchecked();
         let builder = if is_capped { builder.option(REGISTER_CAP) } else { builder };
         let program = builder.build(device)?;
@@ -127,7 +123,7 @@ impl Blueprint<'_> {
         Ok(Compiled { layout, kernels, can_fault: generator.can_fault() })
     }
 
-    fn generate(&self, device: Device, layout: &Layout) -> Generator {
+    fn generate(&self, layout: &Layout) -> Generator {
         let _span = tracing::debug_span!("generate", engine = ?self.engine, ?layout).entered();
         let mut generator = Generator::new(layout.run);
         generator.append(cl_kernels::sub_group::core(layout.backend, layout.lanes, layout.group));
@@ -138,14 +134,10 @@ impl Blueprint<'_> {
                 generator.define(&format!("{name}_run"), format_args!("{emitted}_run"));
             }
         }
-        let relaxed = device.supports(Feature::Ptx)
-            && device.compute_capability() >= Some(Version::new(7, 0));
         generator.define("GROUP", layout.group);
         generator.define("RUNS", layout.runs);
         generator.define("CPU", u8::from(layout.strategy == Strategy::Cpu));
         generator.define("SINGLE_PASS", u8::from(layout.strategy == Strategy::SinglePass));
-        generator.define("ON_A_CPU", u8::from(device.kind() == DeviceKind::Cpu));
-        generator.define("RELAXED_PTX", u8::from(relaxed));
         generator.append(cl_kernels::algorithms::GROUP);
         (self.write)(&mut generator, layout);
         generator
@@ -153,10 +145,10 @@ impl Blueprint<'_> {
 }
 
 /// Writes the source into the folder that `CLKIT_DUMP` names.
-fn dump(name: &str, source: &str) -> Result<()> {
+fn dump(device: Device, name: &str, source: &str) -> Result<()> {
     let Some(folder) = path_variable("CLKIT_DUMP") else { return Ok(()) };
     std::fs::create_dir_all(&folder)
-        .and_then(|()| std::fs::write(folder.join(name), source))
+        .and_then(|()| std::fs::write(folder.join(name), device.quirks().defines() + source))
         .map_err(|error| Error::File {
             path: folder,
             problem: format!("CLKIT_DUMP cannot write here: {error}"),

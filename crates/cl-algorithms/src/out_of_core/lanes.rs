@@ -89,8 +89,7 @@ impl Lanes<'_> {
                 .try_for_each(|job| work(queue, job))
                 .inspect_err(|_| drop(jobs.lock().map(|mut jobs| jobs.take())))
         };
-        // Oclgrind is not thread-safe.
-        let is_serial = self.queues.iter().any(|queue| queue.device().is_oclgrind());
+        let is_serial = self.queues.iter().any(|queue| queue.device().quirks().not_thread_safe);
         let others = self.queues.iter().take(if is_serial { 1 } else { wanted }).skip(1);
         thread::scope(|scope| {
             // The others do the share of a thread that cannot be started.

@@ -85,9 +85,10 @@ impl Configure for Queue {
             return Err(Error::InvalidArgument { name: "max_group_size", problem });
         }
         let device = self.device();
-        let (backend, lanes) = match device.platform_name() {
-            "Portable Computing Language" => (Backend::Emulated, lanes(device, Backend::Emulated)?),
-            _ => with_settings(self, |settings| settings.sub_groups(device))?,
+        let (backend, lanes) = if device.quirks().unsafe_sub_groups {
+            (Backend::Emulated, lanes(device, Backend::Emulated)?)
+        } else {
+            with_settings(self, |settings| settings.sub_groups(device))?
         };
         Ok(Library::new(backend, lanes, max_group_size))
     }

@@ -26,7 +26,7 @@ impl Strategy {
     pub(super) fn for_device(device: Device) -> Self {
         if device.kind() == DeviceKind::Cpu {
             Self::Cpu
-        } else if device.supports(Feature::Ptx) && device.supports(Feature::Int64Atomics) {
+        } else if device.quirks().keeps_groups_running && device.supports(Feature::Int64Atomics) {
             Self::SinglePass
         } else {
             Self::Portable

@@ -11,7 +11,11 @@ const GUARD: u32 = 0x600D_F00D;
 
 /// Only Oclgrind sees every access, so it takes every strategy.
 fn queues() -> Vec<Queue> {
-    if queue().device().is_oclgrind() { every_configuration() } else { shared_out_strategies() }
+    if queue().device().quirks().interprets_kernels {
+        every_configuration()
+    } else {
+        shared_out_strategies()
+    }
 }
 
 /// Gives `spoil` a slice of the values. Afterwards it holds only those, and its neighbours stand.

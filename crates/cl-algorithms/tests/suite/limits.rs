@@ -127,7 +127,7 @@ fn tour_a_poor_device(group_limit: usize) {
         use Feature::*;
         let lacking = [Fp16, Fp64, Int64Atomics, Images, SubGroups, Ptx, UnifiedMemory];
         let device = queue().device();
-        assert!(!device.is_oclgrind() || device.limits().per_group() == group_limit);
+        assert!(!device.quirks().interprets_kernels || device.limits().per_group() == group_limit);
         let queue = Queue::new(device.restricted(&lacking, group_limit, local_memory)).unwrap();
         queue.set_strategy(Strategy::Portable).unwrap();
         // As a GPU would ask.

@@ -66,7 +66,7 @@ fn round(tour: &[(&str, Stop)], queue: &Queue, steps: usize) -> Result<()> {
         (0..steps).try_for_each(|_| work(tour, &own, (&shared, &model), &mut random))
     };
     // Oclgrind is not thread-safe.
-    if queue.device().is_oclgrind() {
+    if queue.device().quirks().not_thread_safe {
         return (0..THREADS).try_for_each(thread);
     }
     std::thread::scope(|scope| {

@@ -3,9 +3,11 @@
 mod adoption;
 mod discovery;
 mod info;
+mod quirks;
 
 pub use discovery::driver_list;
 pub use info::{DeviceKind, Feature, Vendor, Version};
+pub use quirks::Quirks;
 
 use crate::driver::Handle;
 use crate::extensions::Extensions;
@@ -22,6 +24,7 @@ pub struct Device(&'static Inner);
 struct Inner {
     id: Handle,
     info: Info,
+    quirks: Quirks,
     context: OnceLock<Handle>,
     extensions: Extensions,
 }
@@ -136,14 +139,10 @@ impl Device {
         &self.0.extensions
     }
 
-    /// Oclgrind interprets kernels, and its checks need them unoptimised.
+    /// What the driver gets wrong, or offers beyond OpenCL.
     #[doc(hidden)]
-    pub fn is_oclgrind(self) -> bool {
-        self.platform_name() == "Oclgrind"
-    }
-
-    pub(crate) fn is_pocl_3(self) -> bool {
-        self.platform_version().contains("PoCL 3.")
+    pub fn quirks(self) -> Quirks {
+        self.0.quirks
     }
 
     /// This device as if it were a poorer one, to test what the others cannot show. It is never freed.
@@ -173,7 +172,8 @@ impl Device {
     fn new(id: cl_device_id, info: Info) -> Self {
         // SAFETY: this handle is never dropped, so it needs no reference of its own.
         let id = unsafe { Handle::new(id, cl3::device::release_device) };
-        let inner = Inner { id, info, context: OnceLock::new(), extensions: Extensions::default() };
+        let (quirks, extensions) = (Quirks::of(&info), Extensions::default());
+        let inner = Inner { id, info, quirks, context: OnceLock::new(), extensions };
         Self(Box::leak(Box::new(inner)))
     }
 

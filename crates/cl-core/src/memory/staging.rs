@@ -81,8 +81,7 @@ pub(super) fn plan<'a>(queue: &'a Queue, host: &[&Bytes]) -> Option<Plan<'a>> {
     let staging = lock(&kept.staging).unwrap_or_else(|| Staging::default_for(device));
     let bytes: usize = host.iter().map(|part| part.len()).sum();
     let threads = (bytes / staging.bytes_per_thread).min(staging.most_threads);
-    // Oclgrind is not thread-safe.
-    let threads = if device.is_oclgrind() { threads.min(1) } else { threads };
+    let threads = if device.quirks().not_thread_safe { threads.min(1) } else { threads };
     let gains = threads > 0 && !host.iter().all(|part| is_pinned(device, part));
     gains.then_some(Plan { queue, kept, slot_bytes: staging.slot_bytes, threads })
 }

@@ -78,6 +78,9 @@ impl<'a> Job<'a> {
         // Some compilers print warnings to the process's stderr.
         let quiet = if strict { "" } else { "#pragma clang diagnostic ignored \"-Weverything\"\n" };
         let mut source = String::from(quiet);
+        if builder.parts().iter().any(|(_, code)| code.contains("CLKIT_QUIRK_")) {
+            source += &device.quirks().defines();
+        }
         for (name, code) in builder.parts().into_iter().filter(|(_, code)| !code.is_empty()) {
             source += &format!("#line 1 \"{name}\"\n{code}\n");
         }
@@ -99,7 +102,7 @@ impl<'a> Job<'a> {
         let implied = [
             ("-cl-fp32-correctly-rounded-divide-sqrt", exact),
             ("-cl-kernel-arg-info", builder.checked),
-            ("-cl-opt-disable", device.is_oclgrind()),
+            ("-cl-opt-disable", device.quirks().interprets_kernels),
             ("-Werror", strict),
         ];
         let mut options = builder.options.clone();

@@ -28,12 +28,11 @@ impl SearchPath {
             })?;
             if !text.contains(' ') {
                 path.options += &format!(" -I {text}");
-            } else if !device.is_pocl_3() {
+            } else if !device.quirks().keeps_quotes_in_options {
                 path.options += &format!(" -I \"{text}\"");
             } else {
-                // PoCL 3 takes the quotes for a part of the path.
                 let (holder, link) = link_to(folder).map_err(|error| {
-                    refuse(format!("PoCL 3 needs a link to a path with spaces: {error}"))
+                    refuse(format!("the driver needs a link to a path with spaces: {error}"))
                 })?;
                 path.options += &format!(" -I {link}");
                 path.links.push((holder, link, text.into()));

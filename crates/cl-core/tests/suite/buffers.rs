@@ -102,7 +102,7 @@ fn a_copy_to_another_queue_outlives_its_source() -> Result<()> {
 fn a_long_zeroing_reaches_every_part() -> Result<()> {
     let queue = queue();
     // Past two of the pieces that a long fill is made of, except on the small simulator.
-    let len = if queue.device().is_oclgrind() { 1001 } else { (1 << 29) + 5 };
+    let len = if queue.device().quirks().interprets_kernels { 1001 } else { (1 << 29) + 5 };
     let places = [0, len / 2 - 3, len / 2, len - 6, len - 1];
     let mut dirty = queue.zeroed::<u8>(len)?;
     for place in places {

@@ -28,7 +28,7 @@ pub(crate) fn slow_fill(buffer: &mut Buffer<u32>) -> Result<()> {
         for (uint i = 0; i < len; i++) out[i] = 6 + (x & 1);
     }";
     let (queue, len) = (buffer.queue().clone(), buffer.len() as u32);
-    let rounds: u32 = if queue.device().is_oclgrind() { 10 } else { 10_000_000 };
+    let rounds: u32 = if queue.device().quirks().interprets_kernels { 10 } else { 10_000_000 };
     let fill = Program::builder(source).build(queue.device())?.kernel("fill")?;
     let args = [Arg::buffer_mut(buffer), Arg::value(len), Arg::value(rounds)];
     // SAFETY: the arguments match, and the one work-item stays below `len`.

@@ -9,7 +9,7 @@ fn inputs<T: Integer>() -> Vec<(T, T)> {
     let small = [0, 1, 2, 3, 7, 10, 31, 32, 64, 100, -1, -2, -7, -10].map(T::cast_from);
     let (root, half) = (1u64 << (T::BITS / 2), 1u64 << (T::BITS - 1));
     // Just above a tie in `f32`, and on it in `f64`. Oclgrind converts through `f64`, and errs.
-    let near_tie = (1 << 60) + (1 << 36) + u64::from(!queue().device().is_oclgrind());
+    let near_tie = (1 << 60) + (1 << 36) + u64::from(!queue().device().quirks().interprets_kernels);
     let large = [root - 1, root, half - 1, half, half + 1, 0x0100_0001, near_tie];
     let arbitrary = |bits: u64| T::cast_from(bits.cast_signed() >> (bits % u64::from(T::BITS)));
     pairs(&[&small[..], &large.map(T::cast_from)].concat(), arbitrary)
