@@ -89,7 +89,7 @@ fn bundle(workspace: &Workspace, dir: &Path) -> Result<()> {
     install_boost(shell)?;
     let bench = program::build(workspace, "bench")?;
     bundle.add(&bench, "bench")?;
-    for name in ["demo", "transfers", "tune"] {
+    for name in ["demo", "doctor", "transfers", "tune"] {
         bundle.add(&program::build(workspace, name)?, name)?;
     }
     eprintln!("Compiling the Boost.Compute peer");

@@ -4,7 +4,9 @@ mod api;
 mod apt;
 mod bench;
 mod bundle;
+mod debian;
 mod demo;
+mod doctor;
 mod package;
 mod program;
 mod report;
@@ -27,6 +29,8 @@ use crate::workspace::Workspace;
 enum Task {
     /// Count the most frequent 8-byte sequences of a file on the device
     Demo(demo::Options),
+    /// Check each family of algorithms on this machine's device, and print a report to paste
+    Doctor(doctor::Options),
     /// Build every crate, test and example
     Build {
         /// Build with optimisations
@@ -51,6 +55,7 @@ fn run(task: Task) -> Result<ExitCode> {
     let workspace = Workspace::open()?;
     match task {
         Task::Demo(options) => return demo::run(&workspace, options),
+        Task::Doctor(options) => return doctor::run(&workspace, options),
         Task::Bench(options) => return bench::run(&workspace, options),
         Task::Tune(options) => return tune::run(&workspace, options),
         Task::Build { release } => {

@@ -113,7 +113,7 @@ impl Outside<'_> {
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
     }
 
-    fn on_device<'a>(&self, command: Cmd<'a>) -> Cmd<'a> {
+    fn on_device<'a>(&'a self, command: Cmd<'a>) -> Cmd<'a> {
         match self.runtime {
             Some(runtime) => runtime.select(self.workspace, command),
             None => command,

@@ -21,14 +21,17 @@ pub(crate) struct DeviceChoice {
 impl DeviceChoice {
     /// Gives the runtime that was named. With none, sees to it that the machine has some device.
     pub(crate) fn set_up(&self, workspace: &Workspace) -> Result<Option<Runtime>> {
-        if let Some(name) = self.runtime {
-            return Ok(name.set_up(workspace)?.into_iter().next());
-        }
-        if !Device::all().is_ok_and(|devices| !devices.is_empty()) {
+        if self.runtime.is_none() && !Device::all().is_ok_and(|devices| !devices.is_empty()) {
             eprintln!("No OpenCL device was found. PoCL provides one on any CPU.");
             runtime::install_pocl(&workspace.shell)?;
         }
-        Ok(None)
+        self.set_up_named(workspace)
+    }
+
+    /// Gives the runtime that was named, if one was.
+    pub(crate) fn set_up_named(&self, workspace: &Workspace) -> Result<Option<Runtime>> {
+        let runtimes = self.runtime.map(|name| name.set_up(workspace)).transpose()?;
+        Ok(runtimes.into_iter().flatten().next())
     }
 }
 
@@ -38,10 +41,10 @@ pub(crate) fn build(workspace: &Workspace, name: &str) -> Result<PathBuf> {
 }
 
 /// Runs `command` and passes on its exit code; it explains its own failures.
-pub(crate) fn run(
-    workspace: &Workspace,
+pub(crate) fn run<'a>(
+    workspace: &'a Workspace,
     runtime: Option<Runtime>,
-    command: Cmd<'_>,
+    command: Cmd<'a>,
 ) -> Result<ExitCode> {
     let command = match runtime {
         Some(runtime) => runtime.select(workspace, command),

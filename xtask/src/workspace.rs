@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Message, Metadata, MetadataCommand};
 use xshell::{Cmd, Shell};
 
-const CARGO: &str = env!("CARGO");
+pub(crate) const CARGO: &str = env!("CARGO");
 
 pub(crate) struct Workspace {
     /// Stays in the user's directory, so that relative paths mean what they typed.

@@ -80,3 +80,18 @@ fn the_benchmark_draws_a_point_for_each_length_and_peer() {
 fn the_benchmark_lists_its_cases_when_a_filter_matches_none() {
     assert_refused(run(env!("CARGO_BIN_EXE_bench"), &["shuffle!"]), "the cases are copy, sum");
 }
+
+#[test]
+fn the_doctor_reports_on_the_families_named() {
+    let text = printed(run(env!("CARGO_BIN_EXE_doctor"), &["Scan", "transfer"]));
+    for expected in ["device ", "strategy ", "quirks ", "scan ", "2 of 2 families are right"] {
+        assert!(text.contains(expected), "{text}");
+    }
+    assert_refused(run(env!("CARGO_BIN_EXE_doctor"), &["srot"]), "sort_pairs");
+}
+
+#[test]
+fn the_doctor_explains_a_device_that_it_cannot_open() {
+    let mut doctor = Command::new(env!("CARGO_BIN_EXE_doctor"));
+    assert_refused(doctor.env("CLKIT_DEVICE", "abacus").output().unwrap(), "abacus");
+}

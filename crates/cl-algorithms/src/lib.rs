@@ -27,6 +27,7 @@ extern crate self as cl_algorithms;
 mod algorithms;
 mod closure;
 mod codegen;
+pub mod doctor;
 mod engine;
 mod equality;
 mod key;

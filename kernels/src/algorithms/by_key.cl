@@ -31,6 +31,27 @@ INLINE bool take_item(Env *env, ulong index, Total *total, ulong limit) {
   return ++total->heads < limit;
 }
 
+// Adds the items before a block's first head to `total`, in one step. Gives where they end.
+INLINE ulong take_open_run(Env *env, ulong index, ulong end, Total *total) {
+  Item item;
+  if (load(env, index, &item))
+    return index;
+  Value own = item.f1;
+  while (++index < end && !load(env, index, &item))
+    own = operator(env, own, item.f1);
+  total->value = operator(env, total->value, own);
+  return index;
+}
+
+INLINE void take_items(Env *env, ulong start, ulong end, Total *total, ulong limit) {
+  FOR_BLOCKS(from, to, start, end, CHAIN) {
+    for (ulong index = ROUNDS ? take_open_run(env, from, to, total) : from; index < to; index++) {
+      if (!take_item(env, index, total, limit))
+        return;
+    }
+  }
+}
+
 #else
 
 typedef struct {
@@ -119,12 +140,8 @@ KERNEL reduce_chunks_by_key(ENV_PARAMETERS, ulong len, ulong capacity, ulong chu
 #if CPU
   // Index 0 is taken apart, so that the loop need not look out for it. What follows the chunk's
   // last head is in the totals already.
-  if (total.heads < limit && (chunk_start > 0 || take_item(env, 0, &total, limit))) {
-    for (ulong index = chunk_start > 0 ? chunk_start : 1; index < chunk_end; index++) {
-      if (!take_item(env, index, &total, limit))
-        break;
-    }
-  }
+  if (total.heads < limit && (chunk_start > 0 || take_item(env, 0, &total, limit)))
+    take_items(env, chunk_start > 0 ? chunk_start : 1, chunk_end, &total, limit);
 #else
   local Total runs[TILE_RUNS];
   local Heads heads;

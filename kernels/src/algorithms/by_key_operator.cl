@@ -1,7 +1,7 @@
 // A reduction by key adds up the number of heads, which are the first items of their runs of equal
 // keys, and the values since the last head.
 //
-// Expects: Item, a pair of a Key and a Value, which is kept if it is a head; Index; TOTAL_GAP;
+// Expects: Item, a pair of a Key and a Value, which is kept if it is a head; Index;
 // `operator(env, Value, Value)`.
 
 #define COMMUTATIVE 0
@@ -10,9 +10,6 @@
 typedef struct {
   Index heads;
   Value value;
-#if TOTAL_GAP
-  uchar gap[TOTAL_GAP]; // With unnamed padding, NVIDIA's driver has built a kernel that faults.
-#endif
 } Total;
 
 INLINE Total lift(Env *env, Item item, bool is_head) {
@@ -47,8 +44,12 @@ INLINE Total count_then_add(Env *env, ulong start, ulong end) {
   while (last > start && !lifted(env, last).heads)
     last--;
   Value value = lifted(env, last).value;
-  for (ulong index = last + 1; index < end; index++)
-    value = operator(env, value, lifted(env, index).value);
+  FOR_BLOCKS(from, to, last + 1, end, CHAIN) {
+    Value own = lifted(env, from).value;
+    for (ulong index = from + 1; index < to; index++)
+      own = operator(env, own, lifted(env, index).value);
+    value = operator(env, value, own);
+  }
   const Total total = {lifted(env, start).heads + later_heads, value};
   return total;
 }

@@ -17,7 +17,7 @@ INLINE Total lifted(Env *env, ulong index) {
   return lift(env, item, kept);
 }
 
-INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local Total *runs) {
+INLINE Total total_block(Env *env, ulong start, ulong end) {
   Total total = lifted(env, start++);
 #if COMMUTATIVE
   if (end - start >= LANES) {
@@ -34,6 +34,15 @@ INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local To
 #endif
   for (; start < end; start++)
     total = combine(env, total, lifted(env, start));
+  return total;
+}
+
+INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local Total *runs) {
+  Total total = ZERO_OF(Total);
+  FOR_BLOCKS(from, to, start, end, CHAIN * (COMMUTATIVE ? LANES : 1)) {
+    const Total next = total_block(env, from, to);
+    total = from == start ? next : combine(env, total, next);
+  }
   return total;
 }
 

@@ -47,11 +47,26 @@ typedef struct {
   bool faulted;                                                                                    \
   bool aligned;
 
-// PoCL 7.1 can run part of a group of one work-item twice. It does so only where it knows all
-// work-items to take the same way, which this test that never holds hides from it.
+// PoCL takes its sound way of running a work-group for a kernel that has a barrier in a loop with
+// two exits. This loop never runs, since launches have one dimension.
+#ifdef CLKIT_QUIRK_MISCOMPILES_BARRIERS
+#define SAVE_BARRIERS                                                                              \
+  for (uint turn = 0; GROUP > 1 && turn < get_group_id(1); turn++) {                               \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+    if (turn == get_group_id(2))                                                                   \
+      break;                                                                                       \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+  }
+#else
+#define SAVE_BARRIERS
+#endif
+
+// A driver that `repeats_groups_of_one` does so only where it knows all work-items to take the same
+// way, which this test that never holds hides from it.
 #define OPEN_ENV                                                                                   \
   if (CPU && get_local_id(0) > 0)                                                                  \
     return;                                                                                        \
+  SAVE_BARRIERS                                                                                    \
   Env state;                                                                                       \
   Env *env = &state;                                                                               \
   state.report = report;                                                                           \

@@ -1,7 +1,8 @@
 // What the kernels of all engines have in common.
 //
 // Expects: GROUP, the size of every work-group, a multiple of 32 or a power of two; CPU and
-// SINGLE_PASS, the strategy; the sub-group core.
+// SINGLE_PASS, the strategy; ROUNDS, if totals hold floats, and CHAIN, the most that are then added
+// one after another; the sub-group core.
 
 #ifdef CAPPED_REGISTERS
 // NVIDIA's compiler ignores the cap for a kernel that requires a size.
@@ -35,3 +36,9 @@ INLINE uint thread_of(clkit_sub_group sg) {
 #define OPEN_CHUNK(len, chunk)                                                                     \
   const ulong chunk_start = get_group_id(0) * (ulong)(chunk);                                      \
   const ulong chunk_end = min(chunk_start + (chunk), (ulong)(len))
+
+// Cuts a range into blocks of `size` if totals are rounded, and otherwise leaves it whole. Each
+// block is totalled from nothing, so that a small item is never added straight to a huge total.
+#define FOR_BLOCKS(from, to, start, end, size)                                                     \
+  for (ulong from = (start), to;                                                                   \
+       to = ROUNDS ? min(from + (size), (ulong)(end)) : (end), from < (end); from = to)

@@ -5,6 +5,11 @@
 // Tiles form windows of GROUP. A tile publishes its own total, except that the last of a window
 // publishes the total of everything up to its end. So a tile needs at most GROUP entries, one for
 // each work-item, and they always combine in the same order: float results do not depend on timing.
+//
+// Where totals are rounded, that chain of windows starts anew with each era, and only an era's last
+// tile publishes the total of everything. An era on a GPU has billions of items.
+
+#define ERA (4 * CHAIN * GROUP)
 
 INLINE bool closes_window(uint tile) { return tile % GROUP == GROUP - 1; }
 
@@ -16,12 +21,19 @@ INLINE void announce(Group group, BOARD_PARAMETERS, uint tile, Total total) {
 
 // The result means nothing for tile 0. The whole group calls it, after `announce`.
 INLINE Total look_back(Env *env, Group group, BOARD_PARAMETERS, uint tile, Total total) {
-  const uint entries = tile % GROUP + (tile >= GROUP);
+  const uint place = ROUNDS ? tile % ERA : tile, entries = tile % GROUP + (place >= GROUP);
   Total earlier = total;
   if (group.thread < entries)
     earlier = await_entry(BOARD_ARGUMENTS, tile - entries + group.thread);
   earlier = reduce_group(env, group, earlier, entries);
-  if (group.thread == 0 && closes_window(tile))
-    publish(BOARD_ARGUMENTS, tile, tile == 0 ? total : combine(env, earlier, total));
+  const bool closes_era = ROUNDS && place == ERA - 1;
+  if (group.thread == 0 && closes_window(tile) && !closes_era)
+    publish(BOARD_ARGUMENTS, tile, place == 0 ? total : combine(env, earlier, total));
+  if (ROUNDS && tile >= ERA) {
+    const Total eras = await_entry(BOARD_ARGUMENTS, tile - place - 1);
+    earlier = place == 0 ? eras : combine(env, eras, earlier);
+  }
+  if (group.thread == 0 && closes_era)
+    publish(BOARD_ARGUMENTS, tile, combine(env, earlier, total));
   return earlier;
 }

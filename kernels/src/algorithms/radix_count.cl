@@ -11,6 +11,7 @@
 KERNEL count_all_digits(ENV_PARAMETERS, COLUMN_PARAMETERS(from), ulong len, ulong chunk,
                         ORDER_PARAMETERS, uint low_bit, ulong key_mask, global const Plan *plan,
                         global Index *totals, global uint *board, uint board_len) {
+  OPEN_ENV;
   OPEN_COLUMNS(from);
   OPEN_ORDER;
   OPEN_CHUNK(len, chunk);

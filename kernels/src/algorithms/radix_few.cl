@@ -50,6 +50,7 @@ INLINE void merge_runs(local const Runs *from, local Runs *to, uint len, uint wi
 // Only values use `spare`.
 KERNEL sort_few(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), uint len,
                 ORDER_PARAMETERS) {
+  OPEN_ENV;
   OPEN_COLUMNS(data);
   OPEN_ORDER;
   local Runs sides[2];

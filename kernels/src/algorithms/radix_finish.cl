@@ -61,6 +61,7 @@ INLINE Search open_search(global const Key *keys, uint len, Buckets buckets, uin
 // to the one at the next window's, as one segment, or as two if they are too many.
 KERNEL cut_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(data), uint len, ORDER_PARAMETERS,
                     global Plan *plan, global uint2 *segments) {
+  OPEN_ENV;
   OPEN_COLUMNS(data);
   OPEN_ORDER;
   const uint window = get_global_id(0);

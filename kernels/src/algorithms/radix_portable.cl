@@ -7,6 +7,7 @@
 
 KERNEL count_chunks(ENV_PARAMETERS, COLUMN_PARAMETERS(from), ulong len, ulong chunk,
                     PASS_PARAMETERS, global Index *counts) {
+  OPEN_ENV;
   OPEN_COLUMNS(from);
   OPEN_PASS;
   OPEN_CHUNK(len, chunk);

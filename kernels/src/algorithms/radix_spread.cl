@@ -44,6 +44,7 @@ INLINE Key position_of(Spread spread, Key code) {
 // One group. Takes the range from a sample, and widens it by the share `1 / margin` at each end.
 KERNEL choose_spread(ENV_PARAMETERS, COLUMN_PARAMETERS(data), uint len, ORDER_PARAMETERS,
                      uint margin, global Spread *spread) {
+  OPEN_ENV;
   OPEN_COLUMNS(data);
   OPEN_ORDER;
   local uint top_exponent;

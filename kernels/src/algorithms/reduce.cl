@@ -9,7 +9,7 @@
 
 // A filter may leave nothing of a run, and the operator must not see what it dropped.
 typedef struct {
-  uchar is_some; // First, so that no padding ends the struct: NVIDIA's compiler mishandles that.
+  uchar is_some;
   Item value;
 } Total;
 

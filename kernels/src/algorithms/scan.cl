@@ -68,6 +68,25 @@ KERNEL scan_tiles(ENV_PARAMETERS, ulong len, BOARD_PARAMETERS) {
 
 #else
 
+#if CPU && ROUNDS
+// Each result is the block's own running total, joined to what came before the block.
+INLINE Prefix scan_block(Env *env, ulong from, ulong to, Prefix earlier) {
+  Total own;
+  load(env, from, &own);
+  Prefix prefix = earlier;
+  store(env, from, scan_item(env, &prefix, own));
+  for (ulong index = from + 1; index < to; index++) {
+    Item item;
+    load(env, index, &item);
+    own = combine(env, own, item);
+    const Total before = prefix.total;
+    prefix = extend(env, earlier, own);
+    store(env, index, EXCLUSIVE ? before : prefix.total);
+  }
+  return prefix;
+}
+#endif
+
 // `totals` holds the inclusive scan of the totals of all chunks but the last.
 KERNEL scan_chunks(ENV_PARAMETERS, ulong len, ulong chunk, global const Total *totals) {
   OPEN_ENV;
@@ -75,7 +94,10 @@ KERNEL scan_chunks(ENV_PARAMETERS, ulong len, ulong chunk, global const Total *t
   const bool has_earlier = chunk_start > 0;
   Prefix prefix =
       open_prefix(env, has_earlier, has_earlier ? totals[get_group_id(0) - 1] : ZERO_OF(Total));
-#if CPU
+#if CPU && ROUNDS
+  FOR_BLOCKS(from, to, chunk_start, chunk_end, CHAIN)
+    prefix = scan_block(env, from, to, prefix);
+#elif CPU
   Item item;
   load(env, chunk_start, &item);
   store(env, chunk_start, scan_item(env, &prefix, item));

@@ -44,12 +44,33 @@ INLINE Item item_at(Env *env, ulong index) {
 
 #if CPU
 
+// As the loop of fold_range, with the block's own running total joined to what came before it.
+INLINE Item fold_block(Env *env, Item earlier, ulong from, ulong to, bool writes) {
+  Item own = item_at(env, from), value = operator(env, earlier, own);
+  if (!REDUCE && writes)
+    store(env, from, EXCLUSIVE ? earlier : value);
+  for (ulong index = from + 1; index < to; index++) {
+    own = operator(env, own, item_at(env, index));
+    if (!REDUCE && writes) {
+      const Item next = operator(env, earlier, own);
+      store(env, index, EXCLUSIVE ? value : next);
+      value = next;
+    }
+  }
+  return !REDUCE && writes ? value : operator(env, earlier, own);
+}
+
 INLINE Total fold_range(Env *env, Total total, ulong start, ulong end, bool writes) {
   if (start < end && !(total.state & SOME)) {
     total = append(env, total, item_at(env, start));
     if (!REDUCE && writes)
       store(env, start, total.value);
     start++;
+  }
+  if (ROUNDS && end - start >= CHAIN) {
+    FOR_BLOCKS(from, to, start, end, CHAIN)
+      total.value = fold_block(env, total.value, from, to, writes);
+    return total;
   }
   Item value = total.value;
   for (ulong index = start; index < end; index++) {
@@ -160,8 +181,7 @@ INLINE Total fold_tile(Env *env, Group group, local Item *staged, local uint *al
   SYNC(); // The tile before has been stored, and the heads are clear.
   stage_tile(env, tile, len, staged, all_heads);
   SYNC();
-  // Without `volatile`, PoCL 7.1 can miss the word, which is cleared at once.
-  const uint heads = ((volatile local uint *)all_heads)[group.thread];
+  const uint heads = all_heads[group.thread];
   const uint count = min(sub_sat(tile.count, group.thread * ITEMS), (uint)ITEMS);
   all_heads[group.thread] = 0;
   local Item *share = staged + group.thread * ITEMS;
@@ -218,23 +238,19 @@ KERNEL fold_chunks(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *se
     seam->closing = carry;
 }
 
-// All work-items take as many turns. Otherwise PoCL 7.1 miscompiles the kernel.
-#define FOR_SEAMS(k, thread, each, count)                                                          \
-  for (uint turn = 0, k = (thread) * (each); turn < (each); turn++, k++)                           \
-    if (k < (count))
-
 // One work-group scans the closing totals of `count` chunks. A reduction then stores the segments
 // that span chunks, and a scan keeps the totals.
 KERNEL join_seams(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *seams, uint count) {
   OPEN_ENV;
   OPEN_GROUP;
   const uint each = DIVIDE_UP(count, GROUP);
+  const uint first = min(group.thread * each, count), last = min(first + each, count);
   Total total = ZERO_OF(Total), before;
-  FOR_SEAMS(k, group.thread, each, count)
+  for (uint k = first; k < last; k++)
     total = combine(env, total, seams[k].closing);
   scan_group(env, group, total, GROUP, &before);
   total = group.thread > 0 ? before : ZERO_OF(Total);
-  FOR_SEAMS(k, group.thread, each, count) {
+  for (uint k = first; k < last; k++) {
     const Total closing = seams[k].closing;
 #if REDUCE
     const ulong cut = splits[k * chunk];

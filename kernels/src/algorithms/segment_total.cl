@@ -1,6 +1,6 @@
 // The total of a stretch of items that may hold the starts of segments: that of its last segment.
 //
-// Expects: Item; TOTAL_GAP; `operator(env, Item, Item)`; INITIAL, if a value goes before each
+// Expects: Item; `operator(env, Item, Item)`; INITIAL, if a value goes before each
 // segment.
 
 // Whether there is a value, and whether a segment starts in the stretch.
@@ -9,9 +9,6 @@ enum { SOME = 1, CUT = 2 };
 typedef struct {
   Item value;
   uint state;
-#if TOTAL_GAP
-  uchar gap[TOTAL_GAP]; // NVIDIA's compiler mishandles unnamed padding at the end.
-#endif
 } Total;
 
 // What a segment starts from.

@@ -7,6 +7,7 @@ use directories::BaseDirs;
 use xshell::{Shell, cmd};
 
 use crate::apt;
+use crate::debian::{Release, Unpacked};
 
 const LOADER_PACKAGE: &str = "ocl-icd-libopencl1";
 
@@ -63,6 +64,13 @@ pub(super) fn intel(shell: &Shell) -> Result<PathBuf> {
     } else {
         bail!("needs micromamba, mamba, conda or pip3 on PATH")
     }
+}
+
+/// Gives the launcher too, under which alone the library loads.
+pub(super) fn rusticl(shell: &Shell, name: &str, release: Release) -> Result<(PathBuf, PathBuf)> {
+    let packages = ["mesa-opencl-icd", LOADER_PACKAGE];
+    let Unpacked { root, launcher } = Unpacked::at(shell, prefix(name)?, release, &packages)?;
+    Ok((library_named_by(shell, &root.join("etc/OpenCL/vendors/rusticl.icd"))?, launcher))
 }
 
 /// Where a runtime that is not a system package lives.

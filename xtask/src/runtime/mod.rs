@@ -3,6 +3,8 @@
 mod install;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -11,8 +13,9 @@ use clap::ValueEnum;
 use xshell::Cmd;
 
 pub(crate) use self::install::pocl as install_pocl;
+use crate::debian::Release;
 use crate::report::{Outcome, Report};
-use crate::workspace::Workspace;
+use crate::workspace::{CARGO, Workspace};
 
 /// A runtime as the command line names it.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -27,6 +30,10 @@ pub(crate) enum Name {
     Intel,
     /// The Oclgrind simulator, with race, bounds and API checks
     Oclgrind,
+    /// Mesa 25.0's Rusticl, from Debian 13, on a CPU that it shows as a GPU
+    Rusticl,
+    /// The newest Rusticl, from Debian sid; only when named, or with `test --full`
+    RusticlNewest,
     /// Every GPU that has a driver installed
     Gpu,
 }
@@ -44,6 +51,8 @@ pub(crate) struct Runtime {
     pub(crate) name: Name,
     pub(crate) label: String,
     variables: Vec<(&'static str, OsString)>,
+    /// A program through which commands must be started to reach this runtime.
+    launcher: Option<PathBuf>,
 }
 
 impl Name {
@@ -54,11 +63,19 @@ impl Name {
     /// Installs this runtime if need be. Gives at least one, and for `Gpu` one for each model.
     pub(crate) fn set_up(self, workspace: &Workspace) -> Result<Vec<Runtime>> {
         let shell = &workspace.shell;
+        let mut launcher = None;
+        let mut rusticl = |release| -> Result<_> {
+            let (library, program) = install::rusticl(shell, &self.label(), release)?;
+            launcher = Some(program);
+            Ok((library, "rusticl"))
+        };
         let (library, platform) = match self {
             Self::Pocl => (install::pocl(shell)?, "Portable Computing Language"),
             Self::Pocl7 => (install::pocl_7(shell)?, "PoCL 7.1"),
             Self::Intel => (install::intel(shell)?, "Intel(R) OpenCL"),
             Self::Oclgrind => (install::oclgrind(shell)?, "Oclgrind"),
+            Self::Rusticl => rusticl(Release::Trixie)?,
+            Self::RusticlNewest => rusticl(Release::Sid)?,
             Self::Gpu => return gpus(),
         };
         let vendors = workspace.scratch_dir().join("vendors").join(self.label());
@@ -78,7 +95,15 @@ impl Name {
                 ("CLKIT_POOL_LIMIT", "0".into()),
             ]);
         }
-        Ok(vec![Runtime { name: self, label: self.label(), variables }])
+        if matches!(self, Self::Rusticl | Self::RusticlNewest) {
+            // As a GPU, it gets the strategy and the policies that Mesa's real GPUs get.
+            variables.extend([
+                ("CLKIT_DEVICE", "gpu".into()),
+                ("RUSTICL_ENABLE", "llvmpipe".into()),
+                ("RUSTICL_DEVICE_TYPE", "gpu".into()),
+            ]);
+        }
+        Ok(vec![Runtime { name: self, label: self.label(), variables, launcher }])
     }
 }
 
@@ -92,7 +117,7 @@ fn gpus() -> Result<Vec<Runtime>> {
                 ("CLKIT_DEVICE", device.name().into()),
                 ("CLKIT_TEST_PLATFORM", device.platform_name().into()),
             ];
-            gpus.push(Runtime { name: Name::Gpu, label, variables });
+            gpus.push(Runtime { name: Name::Gpu, label, variables, launcher: None });
         }
     }
     ensure!(!gpus.is_empty(), "no OpenCL driver on this machine offers a GPU");
@@ -101,20 +126,47 @@ fn gpus() -> Result<Vec<Runtime>> {
 
 impl Runtime {
     /// Makes `command` see this runtime's device, and keep its compiled programs under `target/`.
-    pub(crate) fn select<'a>(&self, workspace: &Workspace, command: Cmd<'a>) -> Cmd<'a> {
-        command
+    pub(crate) fn select<'a>(&self, workspace: &'a Workspace, command: Cmd<'a>) -> Cmd<'a> {
+        self.launched(workspace, command)
             .envs(self.variables.iter().cloned())
             .env("CLKIT_CACHE_DIR", workspace.scratch_dir().join("programs"))
+    }
+
+    /// `command`, started by the launcher if there is one.
+    fn launched<'a>(&self, workspace: &'a Workspace, command: Cmd<'a>) -> Cmd<'a> {
+        let Some(launcher) = &self.launcher else { return command };
+        let command = Command::from(command);
+        let start = if command.get_program() == CARGO {
+            // Only what Cargo runs: what it builds must link to the host's libraries.
+            let runner = format!("target.'cfg(all())'.runner=[{launcher:?}]");
+            workspace.cargo().arg("--config").arg(runner)
+        } else {
+            workspace.shell.cmd(launcher).arg(command.get_program())
+        };
+        command.get_envs().fold(start.args(command.get_args()), |start, (key, value)| match value {
+            Some(value) => start.env(key, value),
+            None => start.env_remove(key),
+        })
     }
 }
 
 impl Selection {
     /// Sets up the selected runtimes. One that cannot be set up becomes a row of `report`.
     pub(crate) fn set_up(&self, workspace: &Workspace, report: &mut Report) -> Vec<Runtime> {
+        self.set_up_among(workspace, report, |name| name != Name::RusticlNewest)
+    }
+
+    /// As [`set_up`](Self::set_up), with the runtimes to take when none is named.
+    pub(crate) fn set_up_among(
+        &self,
+        workspace: &Workspace,
+        report: &mut Report,
+        by_default: impl Fn(Name) -> bool,
+    ) -> Vec<Runtime> {
         let mut runtimes = Vec::new();
         for &name in Name::value_variants() {
             let named = self.runtime.contains(&name);
-            if !named && !self.runtime.is_empty() {
+            if !named && !(self.runtime.is_empty() && by_default(name)) {
                 continue;
             }
             let start = Instant::now();

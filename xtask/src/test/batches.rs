@@ -6,12 +6,14 @@
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Mutex;
+use std::time::Instant;
 use std::{fs, thread};
 
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::suite::{Part, Suite};
+use super::suite::Suite;
+use crate::report::{Outcome, Report};
 use crate::runtime::Name;
 use crate::workspace::Executable;
 
@@ -20,6 +22,9 @@ const BATCHES_PER_PROCESS: usize = 4;
 
 /// How much of a log is printed.
 const LOG_LINES_SHOWN: usize = 60;
+
+/// What a huge test prints before the reason why it fell short of its length.
+const NOT_RUN: &str = "not run to its length:";
 
 /// Some of one program's tests, for one process.
 struct Batch {
@@ -32,11 +37,8 @@ struct Batch {
 pub(super) fn run(suite: &Suite<'_>, programs: &[Executable]) -> Result<String> {
     let cores = thread::available_parallelism()?.get();
     // Every process would hold a share of a GPU's memory.
-    let (processes, threads) = match (suite.part, suite.runtime.name) {
-        (Part::Huge, _) => (1, 1),
-        (_, Name::Gpu) => (1, cores),
-        _ => (cores, 1),
-    };
+    let (processes, threads) =
+        if suite.runtime.name == Name::Gpu { (1, cores) } else { (cores, 1) };
     let batches = split(suite, programs, processes * BATCHES_PER_PROCESS, threads)?;
     let count = batches.iter().map(|batch| batch.tests).sum();
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} tests, {elapsed}")?;
@@ -56,6 +58,31 @@ pub(super) fn run(suite: &Suite<'_>, programs: &[Executable]) -> Result<String> 
     ensure!(failures.is_empty(), failures.join(", "));
     let checked = if suite.runtime.name == Name::Oclgrind { ", no race or bad access" } else { "" };
     Ok(format!("{count} tests{checked}"))
+}
+
+/// Runs the huge tests one at a time. Each is a row, so that one that fell short shows as such.
+pub(super) fn run_huge(suite: &Suite<'_>, program: &Executable, report: &mut Report) -> Result<()> {
+    for test in suite.list(program)? {
+        let (name, start) = (format!("{}: {test}", suite.runtime.label), Instant::now());
+        println!("\n==== {name} ====");
+        let output =
+            suite.command(program).args(["--exact", "--include-ignored", &test]).output()?;
+        let printed = String::from_utf8_lossy(&output.stdout);
+        let (outcome, detail) = huge_outcome(output.status.success(), &printed);
+        if outcome == Outcome::Failed {
+            println!("{printed}{}{}", String::from_utf8_lossy(&output.stderr), output.status);
+        }
+        report.add(&name, outcome, start.elapsed(), detail.into());
+    }
+    Ok(())
+}
+
+fn huge_outcome(succeeded: bool, printed: &str) -> (Outcome, &str) {
+    match printed.lines().find_map(|line| line.strip_prefix(NOT_RUN)) {
+        Some(reason) => (Outcome::NotRun, reason.trim()),
+        None if succeeded => (Outcome::Passed, ""),
+        None => (Outcome::Failed, "see above"),
+    }
 }
 
 /// Deals each program's tests out to at most `most` batches.
@@ -115,6 +142,14 @@ mod tests {
         let mut command = Command::new("sh");
         command.args(["-c", script]).env("OCLGRIND_LOG", &log);
         Batch { name: "batch".into(), tests: 1, command, log }.run(&ProgressBar::hidden())
+    }
+
+    #[test]
+    fn a_huge_test_that_falls_short_neither_passes_nor_fails() {
+        let short = "2 elements\npanicked at huge.rs:\nnot run to its length: no room\n";
+        assert!(huge_outcome(false, short) == (Outcome::NotRun, "no room"));
+        assert!(huge_outcome(false, "assertion failed").0 == Outcome::Failed);
+        assert!(huge_outcome(true, "1 passed").0 == Outcome::Passed);
     }
 
     #[test]

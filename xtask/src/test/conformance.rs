@@ -118,7 +118,8 @@ fn sweeps(
             .any(|device| runtime.label.ends_with(device.name()) && device.supports(Feature::Ptx))
     };
     match runtime.name {
-        Name::Pocl | Name::Oclgrind => &[("emulated", QUICK, QUICK)],
+        Name::Pocl => &[("emulated", NORMAL, NORMAL)],
+        Name::Oclgrind | Name::Rusticl | Name::RusticlNewest => &[("emulated", QUICK, QUICK)],
         Name::Pocl7 => &[("native", QUICK, NORMAL), ("emulated", QUICK, QUICK)],
         Name::Intel => &[
             ("native", QUICK, NORMAL),

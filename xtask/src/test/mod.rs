@@ -46,7 +46,8 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         return bundle(workspace, options, dir);
     }
     let mut report = Report::new();
-    let runtimes = options.selection.set_up(workspace, &mut report);
+    let by_default = |name| options.full || name != Name::RusticlNewest;
+    let runtimes = options.selection.set_up_among(workspace, &mut report, by_default);
     // What runs only once takes Intel's runtime if it is there, since that builds fastest.
     let quickest = runtimes.iter().find(|runtime| runtime.name == Name::Intel);
     let Some(first) = quickest.or(runtimes.first()) else {
@@ -95,9 +96,8 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         if !on_each.is_empty() {
             report.step(&runtime.label, || batches::run(&suite(runtime), &on_each));
         }
-        if !huge.is_empty() && suite(runtime).scale == Scale::Full {
-            let name = format!("{}: huge sizes", runtime.label);
-            report.step(&name, || batches::run(&huge_suite(runtime), &huge));
+        for program in huge.iter().filter(|_| suite(runtime).scale == Scale::Full) {
+            batches::run_huge(&huge_suite(runtime), program, &mut report)?;
         }
         if let Some(checker) = &checker {
             checker.run(runtime, options.full, &mut report);

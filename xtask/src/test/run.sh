@@ -13,6 +13,8 @@ echo "CLKIT_DEVICE=$CLKIT_DEVICE CLKIT_TEST_SCALE=$CLKIT_TEST_SCALE (set either 
 # A driver may build one program at a time in each process, so each test has a process.
 one_test='if output=$("$0" --exact "$1" --include-ignored 2>&1)
     then echo "ok $1"
+    elif reason=$(echo "$output" | grep "^not run to its length:")
+    then echo "short $1: $reason"
     else printf "FAILED %s\n%s\n" "$1" "$output"
 fi'
 log=$(mktemp)
@@ -22,6 +24,7 @@ done | tee "$log"
 
 passed=$(grep -c '^ok ' "$log")
 failed=$(grep -c '^FAILED ' "$log")
+short=$(grep -c '^short ' "$log")
 rm "$log"
-echo "$passed passed, $failed failed"
+echo "$passed passed, $failed failed, $short not run to their length"
 [ "$passed" -gt 0 ] && [ "$failed" -eq 0 ]

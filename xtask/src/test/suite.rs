@@ -47,7 +47,8 @@ pub(super) struct Suite<'a> {
 impl<'a> Suite<'a> {
     /// Gives `command` the environment that tests read.
     pub(super) fn configure(&self, command: Cmd<'a>) -> Cmd<'a> {
-        // PoCL would compile each kernel a second time for its local size. `--full` lets it.
+        // PoCL would compile each kernel a second time for its local size. `--full` lets it, and
+        // so do the tests that take the whole tour.
         let specialize = if self.part == Part::Usual { "0" } else { "1" };
         let command = command.env("POCL_WORK_GROUP_SPECIALIZATION", specialize);
         // The tests are of the shipped policies, whatever the user has tuned.

@@ -1,6 +1,7 @@
 //! Assembles the generated part of a program: types, arguments and functions.
 
 use super::Cost;
+use super::padding::name_tails;
 use cl_core::internal::{Declarations, Type};
 use cl_core::{Arg, Element, Value};
 use std::collections::HashSet;
@@ -189,13 +190,13 @@ impl Generator {
     /// The code of an exported closure. It leaves no macro defined, and contraction on as it was.
     pub(crate) fn finish_export(&self) -> String {
         let Self { prefix, members, code, .. } = self;
-        format!(
+        name_tails(&format!(
             "#define Env {prefix}Env\n{start}{types}\
              typedef struct {{\n  bool faulted;\n{members}}} Env;\n{code}\
              #undef Env\n#undef INLINE\n#undef raise_fault\n#pragma OPENCL FP_CONTRACT ON\n",
             start = cl_kernels::closure::EXPORT,
             types = self.declarations.source(),
-        )
+        ))
     }
 
     /// The whole source.
@@ -203,7 +204,7 @@ impl Generator {
         let Self { members, parameters, initializers, addresses, code, .. } = self;
         let faults: String =
             (1..).zip(FAULTS).map(|(code, (name, _))| format!("#define {name} {code}\n")).collect();
-        format!(
+        name_tails(&format!(
             "{common}\n{faults}\n{types}\n\
              typedef struct {{\n  ENV_MEMBERS\n{members}}} Env;\n\
              #define ENV_PARAMETERS global Report *report{parameters}\n\
@@ -211,6 +212,6 @@ impl Generator {
              #define ENV_ADDRESSES (0{addresses})\n\n{code}",
             common = cl_kernels::algorithms::COMMON,
             types = self.declarations.source(),
-        )
+        ))
     }
 }

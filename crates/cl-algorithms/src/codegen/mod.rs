@@ -3,6 +3,7 @@
 mod binder;
 mod cost;
 mod generator;
+mod padding;
 mod stage;
 
 pub(crate) use binder::Binder;

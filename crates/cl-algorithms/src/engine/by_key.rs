@@ -49,7 +49,7 @@ fn launch(
         engine: Engine::ByKey,
         stages,
         variant: wide.into(),
-        shape: Shape { item_bytes: item.bytes, run, rakes: true },
+        shape: Shape { item_bytes: item.bytes, run, rakes: true, total: Some(value) },
         local_bytes: &|layout| {
             layout.tile_scan_bytes(total_bytes) + layout.tile() * (key.bytes + value.bytes)
         },
@@ -59,7 +59,6 @@ fn launch(
             value.declare(generator, "Value");
             if wide { ItemType::of::<u64>() } else { ItemType::of::<u32>() }
                 .declare(generator, "Index");
-            generator.define("TOTAL_GAP", total_bytes - align - value.bytes);
             generator.append(source::BY_KEY_OPERATOR);
             append_sources(generator, layout);
             generator.append(source::BY_KEY);

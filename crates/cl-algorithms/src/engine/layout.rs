@@ -1,5 +1,6 @@
 //! From a policy to the sizes of one program.
 
+use super::ItemType;
 use crate::policy::{Choice, Engine, Strategy};
 use cl_core::Device;
 use cl_kernels::Backend;
@@ -11,13 +12,17 @@ const LARGEST_QUICK_TO_BUILD: usize = 128;
 /// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
 const SEARCHES_ON_A_CPU: usize = 16;
 
+/// The most floats that are added one after another: items into a block, and blocks or tiles into a
+/// chunk. Each addition can lose a part in 2^24 of the total.
+pub(super) const CHAIN: usize = 1 << 10;
+
 /// The most local memory that a group takes, whatever the device has.
 pub(super) const LARGEST_TILE: usize = 48 << 10;
 /// Local memory for single variables and for alignment.
 const LOCAL_SLACK: usize = 192;
 
 /// What a work-item of an engine holds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Shape {
     /// The size of an item.
     pub(crate) item_bytes: usize,
@@ -25,17 +30,19 @@ pub(crate) struct Shape {
     pub(crate) run: usize,
     /// Whether work-items read neighbouring entries of local memory, one for each of their runs.
     pub(crate) rakes: bool,
+    /// What the engine adds up with the caller's operator.
+    pub(crate) total: Option<ItemType>,
 }
 
 impl Shape {
     /// Runs of 16 bytes, or as near as the size allows.
     pub(crate) fn streaming(item_bytes: usize, rakes: bool) -> Self {
-        Self { item_bytes, run: 1 << (16 / item_bytes).max(1).ilog2(), rakes }
+        Self { item_bytes, run: 1 << (16 / item_bytes).max(1).ilog2(), rakes, total: None }
     }
 
     /// Items that are loaded one by one.
     pub(crate) fn single(item_bytes: usize) -> Self {
-        Self { item_bytes, run: 1, rakes: false }
+        Self { item_bytes, run: 1, rakes: false, total: None }
     }
 }
 
@@ -51,6 +58,8 @@ pub(crate) struct Layout {
     pub(crate) digit_bits: u32,
     /// Local memory that an engine may use for its tables and tiles.
     pub(crate) local_room: usize,
+    /// Whether totals hold floats, so that long chains of them would lose accuracy.
+    pub(super) rounds: bool,
     rakes: bool,
     smallest_chunk: usize,
     most_groups: usize,
@@ -89,6 +98,7 @@ impl Layout {
             runs: if cpu { 1 } else { policy.items / words },
             digit_bits: policy.digit_bits.clamp(1, 8),
             local_room: device.local_memory().min(LARGEST_TILE).saturating_sub(LOCAL_SLACK),
+            rounds: shape.total.is_some_and(ItemType::holds_floats),
             rakes: shape.rakes,
             smallest_chunk: if cpu { policy.items } else { 0 },
             most_groups: policy.groups_per_unit.saturating_mul(device.compute_units()).max(1),
@@ -149,7 +159,8 @@ impl Layout {
         self.group_scan_bytes(total_bytes) + self.group * self.runs * total_bytes
     }
 
-    /// Chunks of whole tiles for a `len` above 0, as many as the policy likes.
+    /// Chunks of whole tiles for a `len` above 0, as many as the policy likes, or more if
+    /// totals are rounded.
     pub(crate) fn chunks(&self, len: usize) -> Chunks {
         self.chunks_up_to(len, self.most_groups)
     }
@@ -158,7 +169,13 @@ impl Layout {
     pub(crate) fn chunks_up_to(&self, len: usize, most: usize) -> Chunks {
         let count = most.clamp(1, self.most_groups.min(1 << 22));
         let chunk = len.div_ceil(count).max(self.smallest_chunk).min(1 << 30);
-        let chunk = chunk.next_multiple_of(self.tile());
+        let chunk = if self.rounds {
+            let block = if self.strategy == Strategy::Cpu { CHAIN } else { self.tile() };
+            // Past CHAIN chunks, their number and their length grow alike.
+            chunk.div_ceil(block).min(CHAIN.max((len / block).isqrt())) * block
+        } else {
+            chunk.next_multiple_of(self.tile())
+        };
         Chunks { count: len.div_ceil(chunk), len: chunk }
     }
 }

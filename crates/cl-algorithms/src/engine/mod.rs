@@ -45,6 +45,10 @@ impl ItemType {
         Self { bytes: size_of::<T>().max(1), describe: T::device_type }
     }
 
+    pub(crate) fn holds_floats(self) -> bool {
+        (self.describe)().holds_floats()
+    }
+
     /// Makes `alias` a C name for the type.
     pub(crate) fn declare(self, generator: &mut Generator, alias: &str) {
         let name = generator.type_name(&(self.describe)());

@@ -95,7 +95,12 @@ impl<T: Element, R: Element> Reduction<'_, T, R> {
             engine: Engine::Reduce,
             stages: &stages,
             variant: self.commutative.into(),
-            shape: Shape { item_bytes: size_of::<T>(), run, rakes: !self.commutative },
+            shape: Shape {
+                item_bytes: size_of::<T>(),
+                run,
+                rakes: !self.commutative,
+                total: Some(input.item),
+            },
             local_bytes: &|layout| match self.commutative {
                 true => layout.group_scan_bytes(total_bytes) + total_bytes,
                 false => layout.tile_scan_bytes(total_bytes),

@@ -61,7 +61,7 @@ fn launch(input: Input<'_>, stages: &[(&'static str, &dyn Stage)], exclusive: bo
         engine: Engine::Scan,
         stages,
         variant: exclusive.into(),
-        shape: Shape::streaming(item.bytes, true),
+        shape: Shape { total: Some(item), ..Shape::streaming(item.bytes, true) },
         local_bytes: &|layout| layout.tile_scan_bytes(item.bytes),
         write: &|generator, layout| {
             input.declare(generator);

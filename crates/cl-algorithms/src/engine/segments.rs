@@ -4,7 +4,7 @@
 
 use super::scan::{self, Kind};
 use super::sink::{Sink, check_room};
-use super::{Blueprint, Call, Input, Layout, scratch, share};
+use super::{Blueprint, Call, Input, Layout, Shape, scratch, share};
 use crate::closure::{Body, Func, Integer, cl};
 use crate::codegen::{Constant, Generator, Stage};
 use crate::policy::Engine;
@@ -92,7 +92,7 @@ fn launch_fold(
         engine: Engine::Segments,
         stages,
         variant: u64::from(reduces) << 1 | u64::from(exclusive),
-        shape: share::shape(item.bytes),
+        shape: Shape { total: Some(item), ..share::shape(item.bytes) },
         local_bytes: &|layout| {
             share::local_bytes(layout, item.bytes, 4) + layout.group_scan_bytes(total_bytes)
         },
@@ -101,7 +101,6 @@ fn launch_fold(
             declare_path(generator, layout, offsets);
             generator.define("REDUCE", u8::from(reduces));
             generator.define("EXCLUSIVE", u8::from(exclusive));
-            generator.define("TOTAL_GAP", total_bytes - item.bytes.next_multiple_of(4) - 4);
             for part in [source::SEGMENT_TOTAL, source::GROUP_SCAN, source::SEGMENT_FOLD] {
                 generator.append(part);
             }

@@ -10,7 +10,7 @@ const MOST_ITEMS: usize = 31;
 const CPU_ITEMS: usize = 8;
 
 pub(super) fn shape(item_bytes: usize) -> Shape {
-    Shape { item_bytes, run: 1, rakes: true }
+    Shape { item_bytes, run: 1, rakes: true, total: None }
 }
 
 fn items(layout: &Layout) -> usize {

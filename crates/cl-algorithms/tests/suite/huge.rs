@@ -1,32 +1,54 @@
 //! Lengths around 2^31 and 2^32. They take gigabytes and minutes, so they are ignored unless asked
 //! for, as `cargo xtask test --full` does.
 
+use crate::float_totals::{reductions_are_close, scans_are_close};
 use crate::support::*;
+use cl_algorithms::Result;
 use cl_algorithms::prelude::*;
-use cl_algorithms::{DeviceKind, Result};
 use cl_core::Feature;
 
+const BILLION: usize = 1_000_000_000;
 const LENGTHS: [usize; 4] = [(1 << 31) - 1, (1 << 31) + 1, (1 << 32) - 1, (1 << 32) + 1];
 
-fn cases(buffers: u64) -> Vec<(Queue, usize)> {
+/// Starts the message of a test that failed only in not reaching its length. xtask shows such a
+/// test as not run.
+const NOT_RUN: &str = "not run to its length:";
+
+fn cases(buffers: u64) -> impl Iterator<Item = (Queue, usize)> {
     cases_of(&LENGTHS, 1, buffers)
 }
 
-/// The lengths at which the device holds `buffers` of elements of `size` bytes, with a queue for
-/// each strategy that is quick enough on it.
-fn cases_of(lengths: &[usize], size: u64, buffers: u64) -> Vec<(Queue, usize)> {
-    let device = queue().device();
-    let strategies: &[_] = match queue().strategy().unwrap() {
-        Strategy::SinglePass => &[Strategy::SinglePass, Strategy::Portable],
-        other => &[other],
+/// Each of the rising lengths, with a queue for each strategy that is quick enough on the device.
+/// It panics on coming to one at which there is no room for `buffers` of elements of `size` bytes.
+fn cases_of(lengths: &[usize], size: u64, buffers: u64) -> impl Iterator<Item = (Queue, usize)> {
+    let strategies = match queue().strategy().unwrap() {
+        Strategy::SinglePass => vec![Strategy::SinglePass, Strategy::Portable],
+        other => vec![other],
     };
+    lengths.iter().flat_map(move |&len| {
+        require_room(buffers, len, size);
+        println!("{len} elements");
+        Vec::from_iter(strategies.iter().map(|strategy| (queue_with(*strategy), len)))
+    })
+}
+
+fn require_room(buffers: u64, len: usize, size: u64) {
+    let device = queue().device();
     let room = device.max_allocation().min(device.global_memory() / (buffers + 1));
-    let lengths = lengths.iter().copied().filter(|len| *len as u64 * size <= room);
-    let cases: Vec<_> =
-        lengths.flat_map(|len| strategies.iter().map(move |s| (queue_with(*s), len))).collect();
-    assert!(!cases.is_empty(), "{device} has no room for {buffers} buffers of 2 GiB");
-    println!("up to {} elements", cases[cases.len() - 1].1);
-    cases
+    assert!(buffers == 0 || len as u64 * size <= room, "{NOT_RUN} no room for {len} elements");
+}
+
+#[test]
+#[ignore = "huge"]
+fn a_billion_floats_are_reduced_closely() -> Result<()> {
+    strategies().try_for_each(|strategy| reductions_are_close(&queue_with(strategy), BILLION, 0.1))
+}
+
+#[test]
+#[ignore = "huge"]
+fn a_billion_floats_are_scanned_closely() -> Result<()> {
+    require_room(1, BILLION, 4);
+    strategies().try_for_each(|strategy| scans_are_close(&queue_with(strategy), BILLION, 0.1))
 }
 
 #[test]
@@ -67,9 +89,18 @@ fn sort_and_search() -> Result<()> {
 #[test]
 #[ignore = "huge"]
 fn merge_sort_and_segments() -> Result<()> {
-    // A CPU takes minutes over each length.
-    let is_gpu = queue().device().kind() == DeviceKind::Gpu;
-    for (queue, len) in cases_of(if is_gpu { &LENGTHS } else { &LENGTHS[1..2] }, 1, 2) {
+    merge_sort_and_segments_at(&LENGTHS[1..2])
+}
+
+#[test]
+#[ignore = "huge"]
+fn merge_sort_and_segments_at_the_other_lengths() -> Result<()> {
+    assert!(is_real_gpu(), "{NOT_RUN} a CPU takes minutes over each");
+    merge_sort_and_segments_at(&[LENGTHS[0], LENGTHS[2], LENGTHS[3]])
+}
+
+fn merge_sort_and_segments_at(lengths: &[usize]) -> Result<()> {
+    for (queue, len) in cases_of(lengths, 1, 2) {
         let before = |key: usize| key * (len / 251) + key.min(len % 251);
         let mut keys = queue.range(0..len).map(cl!(|i| (i % 251) as u8)).collect()?;
         keys.sort_by(cl!(|a, b| a.cmp(&b)))?;
@@ -108,7 +139,7 @@ fn histogram_and_top_k() -> Result<()> {
 }
 
 /// Lengths of `u32` that pass 2^31 and 2^32 bytes, and then as many elements.
-fn word_cases(buffers: u64) -> Vec<(Queue, usize)> {
+fn word_cases(buffers: u64) -> impl Iterator<Item = (Queue, usize)> {
     cases_of(&[(1 << 29) + 1, (1 << 30) + 1, (1 << 31) + 1, (1 << 32) + 1], 4, buffers)
 }
 
@@ -157,7 +188,7 @@ fn sort_words() -> Result<()> {
 #[ignore = "huge"]
 fn sort_four_times_the_memory_limit() -> Result<()> {
     let device = queue().device().restricted(&[Feature::UnifiedMemory], usize::MAX, usize::MAX);
-    let len = if device.kind() == DeviceKind::Gpu { 1 << 28 } else { 1 << 23 };
+    let len = if is_real_gpu() { 1 << 28 } else { 1 << 23 };
     let queue = Queue::new(device)?;
     queue.set_memory_limit(len);
     let mut values = Random(1).values::<u32>(len);

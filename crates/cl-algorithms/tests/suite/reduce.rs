@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use cl_algorithms::prelude::*;
-use cl_algorithms::{Result, bf16, f16};
+use cl_algorithms::{Feature, Result, bf16, f16};
 
 #[test]
 fn sum_wraps_as_on_the_host() {
@@ -105,7 +105,9 @@ fn sum_takes_every_kind_of_number() -> Result<()> {
         sums_in::<i8>(&queue)?;
         sums_in::<i64>(&queue)?;
         sums_in::<f16>(&queue)?;
-        sums_in::<f64>(&queue)?;
+        if has(Feature::Fp64) {
+            sums_in::<f64>(&queue)?;
+        }
         if scale() == Scale::Full {
             sums_in::<u8>(&queue)?;
             sums_in::<u16>(&queue)?;

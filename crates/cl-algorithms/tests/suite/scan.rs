@@ -89,7 +89,8 @@ fn float_scans_are_close_and_repeat_exactly() -> Result<()> {
 }
 
 fn scan_again_and_again(scale: Scale) -> Result<()> {
-    let queue = queue_with(Strategy::SinglePass);
+    // A device that cannot run `single-pass` reuses scratch under `portable` in the same way.
+    let queue = queue_with(strategies().last().unwrap());
     let (len, rounds) = [(900, 3), (1 << 16, 20), (1 << 22, 200)][scale as usize];
     let values: Vec<u32> = (0..len as u32).map(|i| i % 7).collect();
     let input = queue.upload(&values)?;

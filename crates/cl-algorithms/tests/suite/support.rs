@@ -1,7 +1,7 @@
 //! Queues, sizes and inputs for the tests.
 
 use cl_algorithms::prelude::*;
-use cl_algorithms::{DeviceKind, Result, bf16, f16};
+use cl_algorithms::{DeviceKind, Feature, Result, bf16, f16};
 use proptest::prelude::{Strategy as _, any};
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 use std::fmt::Debug;
@@ -41,10 +41,28 @@ pub(crate) fn queue_with(strategy: Strategy) -> Queue {
     queue
 }
 
+/// Whether the device has `feature`. Where it has not, `bad_input` shows that a call is refused.
+pub(crate) fn has(feature: Feature) -> bool {
+    queue().device().supports(feature)
+}
+
+/// Whether the device is a GPU, and not Mesa's llvmpipe in the guise of one.
+pub(crate) fn is_real_gpu() -> bool {
+    let device = queue().device();
+    device.kind() == DeviceKind::Gpu && !device.name().starts_with("llvmpipe")
+}
+
+/// The strategies that the device can run.
+pub(crate) fn strategies() -> impl Iterator<Item = Strategy> {
+    let runs =
+        |strategy: &Strategy| *strategy != Strategy::SinglePass || has(Feature::Int64Atomics);
+    Strategy::ALL.iter().copied().filter(runs)
+}
+
 /// A queue for each strategy, over each sub-group back end that the device has.
 pub(crate) fn every_configuration() -> Vec<Queue> {
     let mut queues = vec![queue_with(Strategy::Cpu)];
-    for strategy in [Strategy::Portable, Strategy::SinglePass] {
+    for strategy in strategies().filter(|strategy| *strategy != Strategy::Cpu) {
         for &backend in Backend::ALL {
             let queue = queue_with(strategy);
             match queue.set_sub_groups(backend) {
@@ -70,7 +88,7 @@ pub(crate) fn shared_out_strategies() -> Vec<Queue> {
     let is_added = |strategy| strategy == Strategy::Cpu || device.kind() == DeviceKind::Gpu;
     let runs =
         |&strategy: &Strategy| strategy == shared || scale() == Scale::Full && is_added(strategy);
-    Strategy::ALL.iter().copied().filter(runs).map(queue_with).collect()
+    strategies().filter(runs).map(queue_with).collect()
 }
 
 pub(crate) fn describe(queue: &Queue) -> String {
@@ -82,11 +100,11 @@ pub(crate) fn describe(queue: &Queue) -> String {
 
 /// A length that spans many tiles, chunks and look-back windows on the device.
 pub(crate) fn many_tiles() -> usize {
-    match (scale(), queue().device().kind()) {
-        (Scale::Tiny, _) => 1_103,
-        (_, DeviceKind::Gpu) => 3_000_017,
-        (Scale::Normal, _) => 100_003,
-        (Scale::Full, _) => 1_000_003,
+    match scale() {
+        Scale::Tiny => 1_103,
+        _ if is_real_gpu() => 3_000_017,
+        Scale::Normal => 100_003,
+        Scale::Full => 1_000_003,
     }
 }
 
@@ -123,6 +141,12 @@ pub(crate) fn for_lengths(
 /// Runs the current test again in a process of its own, where it is `body`.
 pub(crate) fn alone(body: impl FnOnce()) {
     alone_with(&[], body);
+}
+
+/// As [`alone`], with PoCL compiling each kernel for its local size. That is its default, and has
+/// faults of its own; xtask turns it off for the other tests, to halve their time.
+pub(crate) fn as_users_run_it(body: impl FnOnce()) {
+    alone_with(&[("POCL_WORK_GROUP_SPECIALIZATION", "1")], body);
 }
 
 /// As [`alone`], with some environment variables.

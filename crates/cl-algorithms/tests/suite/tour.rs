@@ -221,6 +221,11 @@ pub(crate) fn take(tour: &[(&str, Stop)], queue: &Queue, values: &[u32]) -> Resu
     })
 }
 
+#[test]
+fn the_default_strategy_is_right_throughout() {
+    as_users_run_it(|| take(&whole_tour(), &queue(), &Random(1).values(many_tiles())).unwrap());
+}
+
 /// The tests of each algorithm start with an empty input too.
 #[test]
 #[ignore = "slow"]

@@ -10,7 +10,7 @@ enum Driver {
     IntelCpu,
     Pocl { major: u32 },
     Oclgrind,
-    Rusticl,
+    Rusticl(Version),
     Unknown,
 }
 
@@ -19,17 +19,20 @@ impl Driver {
         match info.platform_name.as_str() {
             name if name.contains("NVIDIA") => Self::Nvidia,
             "Intel(R) OpenCL" if info.kind == DeviceKind::Cpu => Self::IntelCpu,
-            "Portable Computing Language" => Self::Pocl { major: major(&info.driver_version) },
+            "Portable Computing Language" => {
+                Self::Pocl { major: release(&info.driver_version).major }
+            }
             "Oclgrind" => Self::Oclgrind,
-            "rusticl" => Self::Rusticl,
+            "rusticl" => Self::Rusticl(release(&info.driver_version)),
             _ => Self::Unknown,
         }
     }
 }
 
-/// The number that starts a version such as `3.1+debian`, or 0.
-fn major(version: &str) -> u32 {
-    version.split(|c: char| !c.is_ascii_digit()).next().and_then(|n| n.parse().ok()).unwrap_or(0)
+/// The numbers that start a version such as `3.1+debian`, with 0 for one that is missing.
+fn release(version: &str) -> Version {
+    let mut numbers = version.split(|c: char| !c.is_ascii_digit()).map_while(|n| n.parse().ok());
+    Version::new(numbers.next().unwrap_or(0), numbers.next().unwrap_or(0))
 }
 
 macro_rules! quirks {
@@ -64,7 +67,16 @@ quirks! {
 
     /// A struct that ends in unnamed padding is miscompiled, or crashes the compiler. Avoiding it
     /// costs nothing, so no generated program has one, on any driver.
-    struct_tail_padding: matches!(driver, Nvidia | Rusticl),
+    struct_tail_padding: driver == Nvidia,
+    /// A write to a struct is dropped if only a copy reads it before the next write. Mesa 25.0 does
+    /// so, and 26.2 does not.
+    drops_copied_writes: matches!(driver, Rusticl(release) if release < Version::new(26, 2)),
+    /// Its usual way of running a work-group repeats a load after a barrier, though the memory has
+    /// changed, and mishandles loops whose length differs among work-items. Its other way is sound.
+    miscompiles_barriers: matches!(driver, Pocl { major: 7.. }),
+    /// Part of a group of one work-item can run twice. Avoiding it costs nothing, so every engine
+    /// does, on any driver.
+    repeats_groups_of_one: matches!(driver, Pocl { major: 7.. }),
     /// The negated least `short` or `int` turns positive when it is widened.
     negation_widens_wrongly: driver == Nvidia,
     /// Vectorising a group of one work-item takes time, and can crash the compiler.

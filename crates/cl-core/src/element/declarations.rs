@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 /// The `typedef`s of one program, each after those it needs.
 ///
-/// No struct ends in unnamed padding, which can crash NVIDIA's compiler or the kernel that it builds.
+/// No struct ends in unnamed padding, which a driver with `struct_tail_padding` mishandles.
 #[derive(Clone, Debug, Default)]
 pub struct Declarations {
     names: HashMap<Type, String>,

@@ -89,6 +89,16 @@ impl Type {
         }
     }
 
+    /// Whether any part of it is a float.
+    pub fn holds_floats(&self) -> bool {
+        match self {
+            Self::Unit | Self::Ordering => false,
+            Self::Scalar(scalar) | Self::Vector(scalar, _) => scalar.is_float(),
+            Self::Option(part) | Self::Array(part, _) => part.holds_floats(),
+            Self::Struct(shape) => shape.fields.iter().any(|field| field.ty.holds_floats()),
+        }
+    }
+
     /// The size of the C type.
     pub fn c_size(&self) -> usize {
         self.c_size_and_align().0

@@ -3,7 +3,7 @@
 use super::disk_cache::{self, DiskCache};
 use super::includes::Includes;
 use super::search_path::SearchPath;
-use super::{Built, Program, ProgramBuilder, Signatures, log};
+use super::{Built, Program, ProgramBuilder, Signatures, log, spirv};
 use crate::driver::{Called, Handle, lock, text};
 use crate::environment::switch_variable;
 use crate::{Device, Error, Feature, Result};
@@ -113,7 +113,7 @@ impl<'a> Job<'a> {
     fn key(&self) -> u128 {
         let device = self.device;
         // Different Rust types can have one C declaration.
-        let more = format!("{:?} {:?}", self.builder.declared, self.folders);
+        let more = format!("{:?} {:?} {:?}", self.builder.declared, self.folders, device.quirks());
         let identity = [
             device.platform_name(),
             device.platform_version(),
@@ -159,7 +159,34 @@ impl<'a> Job<'a> {
             .map_err(|error| self.explain(&handle, &search, error))?;
         let signatures =
             if self.builder.checked { Signatures::query(&handle)? } else { Signatures::default() };
+        let handle =
+            if self.device.quirks().drops_copied_writes { self.mend(&handle)? } else { handle };
         Ok(self.program(handle, signatures, false))
+    }
+
+    /// Builds `program` again, from its mended SPIR-V.
+    fn mend(&self, program: &Handle) -> Result<Handle> {
+        let mended = spirv::mend_binary(&binary_of(program)?).ok_or_else(|| Error::Build {
+            name: self.builder.name.clone(),
+            device: self.device.to_string(),
+            log: "this driver miscompiles copies of structs, and its binary has a form that clkit \
+                  cannot mend: update to Mesa 26.2 or later"
+                .into(),
+        })?;
+        // SAFETY: this driver wrote the binary, and mending keeps it valid.
+        unsafe { self.build_binary(&mended) }
+    }
+
+    /// # Safety
+    /// The binary is a valid one of this driver.
+    unsafe fn build_binary(&self, binary: &[u8]) -> Result<Handle> {
+        let (context, devices) = (self.device.context()?, [self.device.id()]);
+        // SAFETY: the binary is valid, and the new program's reference is ours.
+        let handle = unsafe {
+            let raw = driver::create_program_with_binary(context, &devices, &[binary]);
+            Handle::created(raw, "clCreateProgramWithBinary", driver::release_program)?
+        };
+        self.run_compiler(&handle, &SearchPath::default()).map(|()| handle)
     }
 
     fn explain(&self, program: &Handle, search: &SearchPath, error: Error) -> Error {
@@ -185,30 +212,22 @@ impl<'a> Job<'a> {
     fn load(&self, stored: &[u8]) -> Option<Program> {
         let _span = tracing::debug_span!("load").entered();
         let (signatures, binary) = Signatures::decode(stored)?;
-        // SAFETY: this driver wrote the binary, as its key and checksum show. The new program's
-        // reference is ours.
-        let handle = unsafe {
-            driver::create_program_with_binary(
-                self.device.context().ok()?,
-                &[self.device.id()],
-                &[binary],
-            )
-            .map(|raw| Handle::new(raw, driver::release_program))
-            .called("clCreateProgramWithBinary")
-            .ok()?
-        };
-        self.run_compiler(&handle, &SearchPath::default()).ok()?;
+        // SAFETY: this driver wrote the binary, as its key and checksum show.
+        let handle = unsafe { self.build_binary(binary) }.ok()?;
         Some(self.program(handle, signatures, true))
     }
 }
 
 /// The signatures, and then the binary.
 fn stored(program: &Program) -> Option<Vec<u8>> {
-    let binaries = driver::get_program_info(program.0.handle.raw(), driver::CL_PROGRAM_BINARIES);
-    // There is one for each device of the context, and only one was built.
-    let binary =
-        Vec::<Vec<u8>>::from(binaries.ok()?).into_iter().find(|binary| !binary.is_empty())?;
+    let binary = binary_of(&program.0.handle).ok().filter(|binary| !binary.is_empty())?;
     Some([program.0.signatures.encode(), binary].concat())
+}
+
+fn binary_of(program: &Handle) -> Result<Vec<u8>> {
+    let binaries = driver::get_program_info(program.raw(), driver::CL_PROGRAM_BINARIES);
+    // There is one for each device of the context, and only one was built.
+    Ok(Vec::<Vec<u8>>::from(binaries.called("clGetProgramInfo")?).concat())
 }
 
 fn holds_nul(name: &'static str) -> Error {

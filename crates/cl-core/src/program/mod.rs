@@ -10,6 +10,7 @@ mod log;
 mod parameter;
 mod search_path;
 mod signature;
+mod spirv;
 mod sub_groups;
 
 pub use argument::Arg;
