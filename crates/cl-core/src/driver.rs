@@ -102,6 +102,15 @@ pub(crate) unsafe fn entry_points() -> Option<&'static cl3::OpenClRuntime> {
     cl3::load_library().as_ref().ok()
 }
 
+/// Whether cl3 can call this system's loader. On 32-bit Windows its functions are `stdcall`, which
+/// cl3 does not declare, so the first call would unbalance the stack.
+pub(crate) const IS_CALLABLE: bool = !cfg!(all(windows, target_arch = "x86"));
+
+/// Comes before the first call of the loader.
+pub(crate) fn require_callable() -> Result<()> {
+    if IS_CALLABLE { Ok(()) } else { Err(Error::NoLibrary) }
+}
+
 /// Calls an entry point of the loader that returns a status. cl3's wrappers of the `clEnqueue`
 /// calls always make an event, which costs time and which most commands do not need.
 macro_rules! call {

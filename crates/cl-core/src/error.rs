@@ -10,12 +10,20 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 const INSTALL: &str = "install your GPU's driver, or PoCL to run on the CPU \
     (Debian and Ubuntu: `apt install pocl-opencl-icd`)";
 
+const GET_LIBRARY: &str = if !crate::driver::IS_CALLABLE {
+    "clkit cannot call it from a 32-bit Windows program; build for 64 bits"
+} else if cfg!(target_os = "android") {
+    "set OPENCL_DYLIB_PATH=libOpenCL.so before the first call"
+} else {
+    INSTALL
+};
+
 /// Why a call failed. The queue stays usable after any error but [`Error::Driver`].
 #[derive(Clone, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum Error {
-    #[error("the OpenCL library could not be loaded: {INSTALL}")]
+    #[error("the OpenCL library could not be loaded: {GET_LIBRARY}")]
     NoLibrary,
 
     #[error("OpenCL has no device: {INSTALL}")]

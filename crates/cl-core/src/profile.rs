@@ -1,7 +1,7 @@
 //! The time that kernels take on the device.
 
 use crate::driver::{Called, Handle, lock, number};
-use crate::{Error, Queue, Result};
+use crate::{Device, Error, Queue, Result};
 use cl3::event::*;
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
@@ -89,7 +89,7 @@ impl Queue {
             problem: "it does not time its kernels; make it with `Queue::profiled`".into(),
         })?;
         self.finish()?;
-        let mut state = lock(&profiler.0);
+        let mut state = lock(&profiler.state);
         if let Some(error) = state.trouble.take() {
             return Err(error);
         }
@@ -100,8 +100,10 @@ impl Queue {
 }
 
 /// Sums the launches of one queue as they end, so that it stays small however long that runs.
-#[derive(Default)]
-pub(crate) struct Profiler(Mutex<State>);
+pub(crate) struct Profiler {
+    device: Device,
+    state: Mutex<State>,
+}
 
 #[derive(Default)]
 struct State {
@@ -113,21 +115,25 @@ struct State {
 }
 
 impl Profiler {
+    pub(crate) fn new(device: Device) -> Self {
+        Self { device, state: Mutex::default() }
+    }
+
     /// Whether a `tracing` subscriber listens for the times.
     pub(crate) fn is_wanted() -> bool {
         tracing::event_enabled!(tracing::Level::TRACE)
     }
 
     pub(crate) fn launched(&self, label: &Arc<Label>, event: Handle) {
-        lock(&self.0).running.push_back((label.clone(), event));
+        lock(&self.state).running.push_back((label.clone(), event));
         self.collect();
     }
 
     /// Counts the launches that have ended. It never waits.
     pub(crate) fn collect(&self) {
-        let state = &mut *lock(&self.0);
+        let state = &mut *lock(&self.state);
         while let Some((label, event)) = state.running.front() {
-            match duration(event) {
+            match duration(self.device, event) {
                 Ok(None) => return,
                 Ok(Some(time)) => {
                     let nanoseconds = time.as_nanos() as u64;
@@ -153,7 +159,7 @@ impl Profiler {
 }
 
 /// `None` until the command has ended.
-fn duration(event: &Handle) -> Result<Option<Duration>> {
+fn duration(device: Device, event: &Handle) -> Result<Option<Duration>> {
     let state = get_event_data(event.raw(), CL_EVENT_COMMAND_EXECUTION_STATUS);
     match number::<i32>(state.called("clGetEventInfo")?) {
         CL_COMPLETE => {}
@@ -163,5 +169,23 @@ fn duration(event: &Handle) -> Result<Option<Duration>> {
     let time = |name| get_event_profiling_data(event.raw(), name).called("clGetEventProfilingInfo");
     let start = number::<u64>(time(CL_PROFILING_COMMAND_START)?);
     let end = number::<u64>(time(CL_PROFILING_COMMAND_END)?);
-    Ok(Some(Duration::from_nanos(end.saturating_sub(start))))
+    Ok(Some(time_of(device, end.saturating_sub(start))))
+}
+
+/// The time in which the device's clock advances by `count`.
+fn time_of(device: Device, count: u64) -> Duration {
+    let time = Duration::from_nanos(count);
+    if device.quirks().profiles_in_ticks { time * 125 / 3 } else { time }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_hooks::Model;
+
+    #[test]
+    fn apples_ticks_become_time() {
+        assert_eq!(time_of(Model::AppleM2.device(), 24_000_000), Duration::from_secs(1));
+        assert_eq!(time_of(Model::H100.device(), 24_000_000), Duration::from_millis(24));
+    }
 }

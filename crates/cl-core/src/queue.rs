@@ -2,12 +2,13 @@
 
 use crate::driver::{Called, Handle, lock};
 use crate::extensions::Extensions;
-use crate::memory::Pool;
+use crate::memory::{Pool, Stranded};
 use crate::profile::Profiler;
 use crate::{Device, Result};
 use cl3::command_queue as driver;
-use cl3::types::cl_command_queue;
+use cl3::types::{cl_command_queue, cl_event};
 use std::fmt;
+use std::ptr::null_mut;
 use std::sync::{Arc, Mutex, Weak};
 
 /// An in-order queue of work on one device, with a pool of device memory.
@@ -24,6 +25,7 @@ struct Inner {
     commands: Arc<Commands>,
     pool: Arc<Pool>,
     profiler: Option<Profiler>,
+    stranded: Stranded,
     extensions: Extensions,
 }
 
@@ -68,7 +70,8 @@ impl Queue {
             device,
             commands,
             pool: Pool::new(device)?,
-            profiler: profiled.then(Profiler::default),
+            profiler: profiled.then(|| Profiler::new(device)),
+            stranded: Stranded::default(),
             extensions: Extensions::default(),
         })))
     }
@@ -89,11 +92,22 @@ impl Queue {
         self.0.finish()
     }
 
-    /// Where its event fails, this sees to it that a copy has let go of its memory.
-    pub(crate) fn drain(&self) {
-        if let Err(error) = self.finish() {
-            tracing::warn!(%error, "the queue of a failed transfer failed too");
+    /// Queues a fill. `enqueue` is given the call's last argument, the place for its event.
+    pub(crate) fn fill_with(
+        &self,
+        enqueue: impl FnOnce(*mut cl_event) -> Result<()>,
+    ) -> Result<()> {
+        let mut event = null_mut();
+        enqueue(if self.device().quirks().fills_need_events {
+            &raw mut event
+        } else {
+            null_mut()
+        })?;
+        if !event.is_null() {
+            // SAFETY: the fill made the event, so its one reference is ours.
+            drop(unsafe { Handle::new(event, cl3::event::release_event) });
         }
+        Ok(())
     }
 
     #[doc(hidden)]
@@ -114,6 +128,10 @@ impl Queue {
 
     pub(crate) fn profiler(&self) -> Option<&Profiler> {
         self.0.profiler.as_ref()
+    }
+
+    pub(crate) fn stranded(&self) -> &Stranded {
+        &self.0.stranded
     }
 
     pub(crate) fn pool(&self) -> &Arc<Pool> {
@@ -150,7 +168,8 @@ impl Commands {
 
 impl Inner {
     fn finish(&self) -> Result<()> {
-        driver::finish(self.commands.handle.raw()).called("clFinish")?;
+        self.stranded
+            .free_after(|| driver::finish(self.commands.handle.raw()).called("clFinish"))?;
         self.profiler.iter().for_each(Profiler::collect);
         Ok(())
     }

@@ -4,7 +4,7 @@
 //! it at any time. Each `as_raw` lends a handle for as long as its owner lives. The aliases here
 //! are the types that `opencl3`, `ocl` and `cl-sys` use.
 
-use crate::driver::{Called, Handle, number};
+use crate::driver::{Called, Handle, number, require_callable};
 use crate::memory::Block;
 use crate::{Buffer, Device, Element, Error, Event, Queue, Result};
 use cl3::{command_queue, context, event, memory};
@@ -29,6 +29,7 @@ impl Device {
     /// # Safety
     /// `context` is a live `cl_context`.
     pub unsafe fn from_raw(context: RawContext, device: RawDevice) -> Result<Self> {
+        require_callable()?;
         not_null("context", context)?;
         let devices = context::get_context_data(context, context::CL_CONTEXT_DEVICES);
         let devices = crate::driver::numbers::<usize>(devices.called("clGetContextInfo")?);
@@ -60,6 +61,7 @@ impl Queue {
     /// # Safety
     /// `queue` is a live `cl_command_queue`, and stays in order.
     pub unsafe fn from_raw(queue: RawQueue) -> Result<Self> {
+        require_callable()?;
         use command_queue::*;
         not_null("queue", queue)?;
         let get = |name| get_command_queue_data(queue, name).called("clGetCommandQueueInfo");

@@ -1,5 +1,6 @@
 //! What clkit's own tests use to make the driver fail, and to see leaks and unwritten memory.
 
+pub use crate::device::Model;
 use crate::{Buffer, Element, Queue, Result};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock};

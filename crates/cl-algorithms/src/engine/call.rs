@@ -58,9 +58,7 @@ impl<'a> Call<'a> {
         let result_words = start..start + result_bytes.div_ceil(8);
         // The host heeds only the words that were written. Faults are raised with an atomic.
         let report = if compiled.can_fault {
-            let mut report = Mailbox::on_device(queue, result_words.end)?;
-            report.slice_mut(..REPORT_WORDS).zero()?;
-            report
+            Mailbox::on_device(queue, result_words.end, REPORT_WORDS)?
         } else {
             Mailbox::near_host(queue, result_words.end)?
         };
@@ -84,7 +82,7 @@ impl<'a> Call<'a> {
     pub(crate) fn result_args<'b>(&'b self, place: Option<Place<'b>>) -> [Arg<'b>; 2] {
         let (memory, offset) = match place {
             Some(place) => (Arg::block(place.queue, place.block), place.offset),
-            None => (Arg::buffer(&self.report), self.result_words.start * 8),
+            None => (self.report.arg(), self.result_words.start * 8),
         };
         [memory, Arg::value(offset as u64)]
     }
@@ -101,7 +99,7 @@ impl<'a> Call<'a> {
     ) -> Result<()> {
         let kernel = self.compiled.kernels.iter().find(|kernel| kernel.name() == name);
         let kernel = kernel.unwrap_or_else(|| panic!("the engine's source has no kernel {name}"));
-        let mut binder = Binder::new(Arg::buffer(&self.report));
+        let mut binder = Binder::new(self.report.arg());
         self.stages.iter().for_each(|(_, stage)| stage.bind(&mut binder));
         let mut all = binder.into_args();
         all.extend(args);

@@ -95,7 +95,7 @@ impl Layout {
                 (true, _) => 1,
                 (false, _) => shape.run,
             },
-            runs: if cpu { 1 } else { policy.items / words },
+            runs: if cpu { 1 } else { policy.items.min(LARGEST_TILE) / words },
             digit_bits: policy.digit_bits.clamp(1, 8),
             local_room: device.local_memory().min(LARGEST_TILE).saturating_sub(LOCAL_SLACK),
             rounds: shape.total.is_some_and(ItemType::holds_floats),

@@ -30,6 +30,11 @@ impl Call {
         {
             return Some(format!("the device lacks {feature}"));
         }
+        if let Some((format, _)) = self.block().and_then(|block| Some(block.texels()?.format()))
+            && device.image_formats::<2>().is_ok_and(|formats| !formats.contains(&format))
+        {
+            return Some(format!("the device has no working images of {format}"));
+        }
         if let Some(version) = self.version(subject).filter(|&version| device.version() < version) {
             return Some(format!("it needs OpenCL {version}"));
         }

@@ -1,10 +1,9 @@
 //! Devices in contexts that the caller made.
 
-use super::{Device, Info};
+use super::{Device, Info, platform_of};
 use crate::Result;
-use crate::driver::{Called, Handle, lock, number};
+use crate::driver::{Handle, lock};
 use cl3::context::{release_context, retain_context};
-use cl3::device::{CL_DEVICE_PLATFORM, get_device_data};
 use cl3::types::{cl_context, cl_device_id};
 use std::sync::Mutex;
 
@@ -22,8 +21,7 @@ impl Device {
         if let Some(known) = adopted.iter().chain(Self::all().unwrap_or_default()).find(is_it) {
             return Ok(*known);
         }
-        let platform = number(get_device_data(id, CL_DEVICE_PLATFORM).called("clGetDeviceInfo")?);
-        let info = Info::query(std::ptr::with_exposed_provenance_mut(platform), id)?;
+        let info = Info::query(platform_of(id)?, id)?;
         // SAFETY: the context is live.
         let context = unsafe {
             Handle::retained(context, "clRetainContext", retain_context, release_context)?

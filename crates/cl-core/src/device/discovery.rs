@@ -1,11 +1,11 @@
 //! Finding devices, and choosing one.
 
-use super::{Device, DeviceKind, Feature, Info};
-use crate::driver::{Called, lock};
+use super::ranking::best_of;
+use super::{Device, DeviceKind, Info};
+use crate::driver::{Called, lock, require_callable};
 use crate::environment::parsed_variable;
 use crate::{Error, Result};
 use cl3::device::CL_DEVICE_TYPE_ALL;
-use std::cmp::Reverse;
 use std::ffi::{OsStr, OsString};
 use std::sync::{Mutex, OnceLock};
 
@@ -24,7 +24,8 @@ impl Device {
     }
 
     /// The device that `CLKIT_DEVICE` names, as for [`find`](Self::find). Without it, the largest
-    /// discrete GPU, or else an integrated one, an accelerator, or a CPU.
+    /// discrete GPU, or else an integrated one, an accelerator, or a CPU. A GPU's own vendor's
+    /// driver comes before another's.
     pub fn best() -> Result<Device> {
         Self::find(&parsed_variable::<String>("CLKIT_DEVICE")?.unwrap_or_default())
     }
@@ -44,24 +45,10 @@ impl Device {
             _ if text.len() == 1 && text.parse::<u8>().is_ok() => false,
             _ => format!("{device} {}", device.platform_version()).to_lowercase().contains(&text),
         });
-        matching.copied().min_by_key(|device| device.rank()).ok_or_else(|| {
-            Error::NoMatchingDevice {
-                wanted: wanted.into(),
-                available: devices.iter().enumerate().map(|(i, d)| format!("{i}: {d}")).collect(),
-            }
+        best_of(&Vec::from_iter(matching.copied())).ok_or_else(|| Error::NoMatchingDevice {
+            wanted: wanted.into(),
+            available: devices.iter().enumerate().map(|(i, d)| format!("{i}: {d}")).collect(),
         })
-    }
-
-    fn rank(self) -> (u8, Reverse<usize>) {
-        let class = match self.kind() {
-            _ if self.require_basics().and(self.require(Feature::Compiler)).is_err() => 5,
-            DeviceKind::Gpu if !self.supports(Feature::UnifiedMemory) => 0,
-            DeviceKind::Gpu => 1,
-            DeviceKind::Accelerator => 2,
-            DeviceKind::Cpu => 3,
-            DeviceKind::Other => 4,
-        };
-        (class, Reverse(self.compute_units()))
     }
 }
 
@@ -74,6 +61,7 @@ pub fn driver_list() -> Option<&'static OsStr> {
 
 /// A broken platform or device does not hide the others.
 fn enumerate() -> Result<Vec<Device>> {
+    require_callable()?;
     driver_list();
     let platforms = match cl3::platform::get_platform_ids() {
         Err(CL_PLATFORM_NOT_FOUND_KHR) => Vec::new(),

@@ -3,17 +3,24 @@
 mod adoption;
 mod discovery;
 mod info;
+#[cfg(feature = "test-hooks")]
+mod models;
 mod quirks;
+mod ranking;
 
 pub use discovery::driver_list;
 pub use info::{DeviceKind, Feature, Vendor, Version};
+#[cfg(feature = "test-hooks")]
+pub use models::Model;
 pub use quirks::Quirks;
 
-use crate::driver::Handle;
+use crate::driver::{Called, Handle, entry_points, number};
 use crate::extensions::Extensions;
 use crate::{Error, Limits, Result};
-use cl3::types::{cl_context, cl_device_id};
+use cl3::device::{CL_DEVICE_PLATFORM, get_device_data};
+use cl3::types::{cl_context, cl_device_id, cl_platform_id};
 use info::Info;
+use std::ffi::{CStr, c_void};
 use std::sync::OnceLock;
 use std::{fmt, ptr};
 
@@ -152,27 +159,56 @@ impl Device {
         info.features.retain(|feature| !lacking.contains(feature));
         info.max_group_size = info.max_group_size.min(group_limit);
         info.local_memory = info.local_memory.min(local_memory);
-        Self::new(self.id(), info)
+        self.variant(info)
     }
 
-    /// As [`restricted`](Self::restricted), with less global memory.
+    /// As [`restricted`](Self::restricted), with at most so much global memory.
     #[doc(hidden)]
     pub fn with_memory(self, global_memory: u64, max_allocation: u64) -> Self {
-        let info = Info { global_memory, max_allocation, ..self.0.info.clone() };
-        Self::new(self.id(), info)
+        // Some drivers accept a buffer of any size, so these limits are what keeps it in bounds.
+        let global_memory = global_memory.min(self.global_memory());
+        let max_allocation = max_allocation.min(self.max_allocation());
+        self.variant(Info { global_memory, max_allocation, ..self.0.info.clone() })
     }
 
     /// As [`restricted`](Self::restricted), after an update of the driver.
     #[cfg(feature = "test-hooks")]
     #[doc(hidden)]
     pub fn with_driver_version(self, version: &str) -> Self {
-        Self::new(self.id(), Info { driver_version: version.into(), ..self.0.info.clone() })
+        self.variant(Info { driver_version: version.into(), ..self.0.info.clone() })
+    }
+
+    /// As [`restricted`](Self::restricted), with no later OpenCL than `version`.
+    #[cfg(feature = "test-hooks")]
+    #[doc(hidden)]
+    pub fn with_version(self, version: Version) -> Self {
+        self.variant(Info { version: version.min(self.version()), ..self.0.info.clone() })
+    }
+
+    /// As [`restricted`](Self::restricted), to take the paths of another driver.
+    ///
+    /// # Safety
+    /// The driver can do whatever `quirks` make clkit ask of it.
+    #[cfg(feature = "test-hooks")]
+    #[doc(hidden)]
+    pub unsafe fn with_quirks(self, quirks: Quirks) -> Self {
+        Self::leaked(self.id(), self.0.info.clone(), quirks)
+    }
+
+    /// The driver is the same, so its quirks are.
+    fn variant(self, info: Info) -> Self {
+        Self::leaked(self.id(), info, self.quirks())
     }
 
     fn new(id: cl_device_id, info: Info) -> Self {
+        let quirks = Quirks::of(&info);
+        Self::leaked(id, info, quirks)
+    }
+
+    fn leaked(id: cl_device_id, info: Info, quirks: Quirks) -> Self {
         // SAFETY: this handle is never dropped, so it needs no reference of its own.
         let id = unsafe { Handle::new(id, cl3::device::release_device) };
-        let (quirks, extensions) = (Quirks::of(&info), Extensions::default());
+        let extensions = Extensions::default();
         let inner = Inner { id, info, quirks, context: OnceLock::new(), extensions };
         Self(Box::leak(Box::new(inner)))
     }
@@ -181,10 +217,25 @@ impl Device {
         self.0.id.raw()
     }
 
+    /// The address of an extension's function, or null. A loader need not export such functions.
+    pub(crate) fn extension_function(self, name: &CStr) -> Result<*mut c_void> {
+        let platform = platform_of(self.id())?;
+        // SAFETY: the platform is live, and the name is a C string.
+        let address = unsafe {
+            entry_points()
+                .and_then(|l| l.clGetExtensionFunctionAddressForPlatform(platform, name.as_ptr()))
+        };
+        Ok(address.unwrap_or(ptr::null_mut()))
+    }
+
     /// The context that all queues of this device share, so that they share programs too.
     pub(crate) fn context(self) -> Result<cl_context> {
         if let Some(context) = self.0.context.get() {
             return Ok(context.raw());
+        }
+        if self.id().is_null() {
+            let problem = format!("{self} is only a description");
+            return Err(Error::InvalidArgument { name: "device", problem });
         }
         let raw = cl3::context::create_context(&[self.id()], ptr::null(), None, ptr::null_mut());
         // SAFETY: the context is new, so its one reference is ours.
@@ -192,6 +243,11 @@ impl Device {
             unsafe { Handle::created(raw, "clCreateContext", cl3::context::release_context)? };
         Ok(self.0.context.get_or_init(|| context).raw())
     }
+}
+
+fn platform_of(id: cl_device_id) -> Result<cl_platform_id> {
+    let platform = get_device_data(id, CL_DEVICE_PLATFORM).called("clGetDeviceInfo")?;
+    Ok(ptr::with_exposed_provenance_mut(number(platform)))
 }
 
 impl PartialEq for Device {

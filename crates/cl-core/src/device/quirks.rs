@@ -1,16 +1,22 @@
 //! The one table of what drivers do differently. No other code asks which driver it has.
 
 use super::info::Info;
-use super::{DeviceKind, Version};
+use super::{DeviceKind, Vendor, Version};
 
 /// An implementation of OpenCL, as its platform names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Driver {
     Nvidia,
+    AmdGpu,
+    Apple,
     IntelCpu,
+    IntelGpu,
     Pocl { major: u32 },
     Oclgrind,
     Rusticl(Version),
+    Clover,
+    Clvk,
+    OnDirect3d,
     Unknown,
 }
 
@@ -19,6 +25,14 @@ impl Driver {
         match info.platform_name.as_str() {
             name if name.contains("NVIDIA") => Self::Nvidia,
             "Intel(R) OpenCL" if info.kind == DeviceKind::Cpu => Self::IntelCpu,
+            name if name.starts_with("Intel(R) OpenCL") && info.kind == DeviceKind::Gpu => {
+                Self::IntelGpu
+            }
+            "AMD Accelerated Parallel Processing" if info.kind == DeviceKind::Gpu => Self::AmdGpu,
+            "Apple" => Self::Apple,
+            "Clover" => Self::Clover,
+            "clvk" => Self::Clvk,
+            "OpenCLOn12" => Self::OnDirect3d,
             "Portable Computing Language" => {
                 Self::Pocl { major: release(&info.driver_version).major }
             }
@@ -83,6 +97,8 @@ quirks! {
     vectorises_groups_of_one: driver == IntelCpu,
     /// The sub-group built-ins mishandle short sub-groups and branches.
     unsafe_sub_groups: matches!(driver, Pocl { .. }),
+    /// Kernels read nonsense from an image of one `half` channel, and write nothing to it.
+    garbles_lone_half_channels: matches!(driver, Pocl { major: ..=6 }),
 
     // Limits of compilers.
 
@@ -90,8 +106,16 @@ quirks! {
     slow_over_large_items: driver == Nvidia,
     /// Every kernel is said to take at most 256 work-items, yet larger groups run.
     understates_group_limit: driver == Nvidia,
-    /// A key sort gets registers enough to leave room for only two groups in a compute unit.
-    greedy_for_registers: driver == Nvidia,
+    /// A key sort gets registers enough to leave room for only two groups in a compute unit, whose
+    /// local memory has room for three. That of a consumer card has not, so a cap only costs there.
+    greedy_for_registers: driver == Nvidia && matches!(
+        info.compute_capability,
+        Some(Version { major: 8, minor: 0 } | Version { major: 9 | 10, .. })
+    ),
+    /// The lanes of a sub-group share a fixed set of registers, which 32 of them overflow.
+    spills_in_wide_sub_groups: driver == IntelGpu,
+    /// The sub-group built-ins are declared only under `-cl-std=CL2.0`.
+    sub_groups_need_opencl_c_2: driver == AmdGpu,
     /// Kernels are interpreted, and their accesses checked. That needs them unoptimised, and
     /// forced inlining leaves intrinsics that it cannot run.
     interprets_kernels: driver == Oclgrind,
@@ -104,13 +128,34 @@ quirks! {
     not_thread_safe: driver == Oclgrind,
     /// It aborts now and then when several command queues launch one kernel at once.
     aborts_on_parallel_queues: matches!(driver, Pocl { major: ..=3 }),
-    /// It crashes if the process exits while a launch is still being compiled.
-    crashes_at_exit: matches!(driver, Pocl { .. }),
+    /// It crashes if the process exits while a launch is still being compiled, so a thread waits
+    /// as it ends. On Windows it cannot: it then holds the loader's lock, which the driver needs.
+    crashes_at_exit: matches!(driver, Pocl { .. }) && !cfg!(windows),
+    /// Later work can overtake a fill that was asked for no event.
+    fills_need_events: driver == Apple,
+    /// A copy from an image to a buffer takes its offset as texels, not bytes, and so overruns.
+    scales_image_copy_offsets: matches!(driver, Rusticl(release) if release < Version::new(26, 2)),
+    /// Profiling counts the ticks of a 24 MHz clock, not nanoseconds.
+    profiles_in_ticks: driver == Apple && info.vendor == Vendor::Apple,
+    /// Host memory under a buffer is copied unless it starts and ends on a multiple of 64 bytes.
+    shares_only_whole_lines: driver == IntelGpu,
+
+    // How devices are reported.
+
+    /// It drives the GPUs of other vendors, so their own drivers may list the same cards.
+    third_party: matches!(driver, Rusticl(_) | Clover | Clvk | OnDirect3d | Pocl { .. }),
+    /// From `gfx1010` on, what it calls a compute unit is a pair of them.
+    counts_units_in_pairs: driver == AmdGpu && info.name.starts_with("gfx1"),
 
     // What OpenCL does not promise, and a driver gives.
 
     /// A work-group that has started keeps running, so a later one may wait for it.
     keeps_groups_running: driver == Nvidia,
+    /// Several command queues may use different parts of one buffer at once.
+    shares_buffers_among_queues: matches!(driver, Nvidia | IntelCpu),
+    /// Sub-groups are waves of 32 or 64 neighbouring work-items, and the compiler knows
+    /// `__builtin_amdgcn_ds_bpermute` and `__builtin_amdgcn_uicmp`.
+    amdgcn_builtins: driver == AmdGpu && info.name.starts_with("gfx"),
     /// PTX has `ld.relaxed` and `st.relaxed`.
     relaxed_ptx: driver == Nvidia && info.compute_capability >= Some(Version::new(7, 0)),
     /// Kernels are compiled for the host by LLVM, which knows `__builtin_prefetch` and
@@ -127,5 +172,48 @@ impl Quirks {
     /// Those that hold, as lines of OpenCL C.
     pub fn defines(self) -> String {
         self.names().map(|name| format!("#define CLKIT_QUIRK_{}\n", name.to_uppercase())).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_hooks::Model::{self, *};
+
+    #[track_caller]
+    fn assert_only(quirk: fn(Quirks) -> bool, expected: &[Model]) {
+        let holds = |model: &Model| quirk(model.device().quirks());
+        assert_eq!(Vec::from_iter(Model::ALL.iter().copied().filter(holds)), expected);
+    }
+
+    #[test]
+    fn nvidias_quirks_follow_the_driver_and_the_generation() {
+        assert_only(|quirks| quirks.keeps_groups_running, &[Gtx1080, Rtx4080, H100]);
+        assert_only(|quirks| quirks.shares_buffers_among_queues, &[Gtx1080, Rtx4080, H100]);
+        assert_only(|quirks| quirks.relaxed_ptx, &[Rtx4080, H100]);
+        assert_only(|quirks| quirks.greedy_for_registers, &[H100]);
+    }
+
+    #[test]
+    fn amds_quirks_stay_off_its_cpus_and_off_other_drivers() {
+        assert_only(|quirks| quirks.amdgcn_builtins, &[Mi210, Rx7900]);
+        assert_only(|quirks| quirks.sub_groups_need_opencl_c_2, &[Mi210, Rx7900]);
+        assert_only(|quirks| quirks.counts_units_in_pairs, &[Rx7900]);
+    }
+
+    #[test]
+    fn the_other_drivers_are_told_apart() {
+        assert_only(|quirks| quirks.spills_in_wide_sub_groups, &[IrisXe, ArcA380, ArcB580]);
+        assert_only(|quirks| quirks.fills_need_events, &[AppleM2]);
+        assert_only(|quirks| quirks.profiles_in_ticks, &[AppleM2]);
+        assert_only(|quirks| quirks.third_party, &[Rtx4080OnClvk, Rx7900OnRusticl, CpuOnPocl3]);
+        assert_only(|quirks| quirks.host_builtins, &[CpuOnPocl3]);
+        assert_only(|quirks| quirks.aborts_on_parallel_queues, &[CpuOnPocl3]);
+    }
+
+    #[test]
+    fn a_kernel_sees_only_the_quirks_that_hold() {
+        let quirks = Quirks { relaxed_ptx: true, ..Quirks::default() };
+        assert_eq!(quirks.defines(), "#define CLKIT_QUIRK_RELAXED_PTX\n");
     }
 }

@@ -8,7 +8,7 @@ pub use format::{ChannelOrder, ChannelType, ImageFormat, Texel};
 pub use sampler::{Addressing, Coordinates, Filter, Sampler};
 
 use crate::driver::{Called, Handle, number};
-use crate::{Device, Error, Extents, Feature, Queue, Result};
+use crate::{Device, Error, Extents, Feature, Queue, Result, f16};
 use cl3::device::*;
 use cl3::memory::{self as driver, CL_MEM_READ_WRITE};
 use cl3::types::cl_image_desc;
@@ -145,7 +145,8 @@ impl Queue {
 }
 
 impl Device {
-    /// The formats of the `N`-dimensional images that it can make.
+    /// The formats of the `N`-dimensional images that it can make. One that the driver
+    /// lists but its kernels cannot read is left out.
     pub fn image_formats<const N: usize>(self) -> Result<Vec<ImageFormat>> {
         self.require(Feature::Images)?;
         let formats = driver::get_supported_image_formats(
@@ -154,7 +155,10 @@ impl Device {
             object_type::<N>(),
         )
         .called("clGetSupportedImageFormats")?;
-        Ok(formats.iter().filter_map(ImageFormat::from_raw).collect())
+        let is_garbled = |format: &ImageFormat| {
+            self.quirks().garbles_lone_half_channels && *format == ImageFormat::of::<f16>()
+        };
+        Ok(formats.iter().filter_map(ImageFormat::from_raw).filter(|f| !is_garbled(f)).collect())
     }
 
     /// The extents of its largest `N`-dimensional image.

@@ -166,13 +166,19 @@ impl<T: Texel, const N: usize> Image<T, N> {
         extents: impl Into<Extents<N>>,
         target: impl Into<SliceMut<'s, T>>,
     ) -> Result<()> {
-        let target = target.into().into_slice();
+        let (mut target, extents) = (target.into(), extents.into());
         self.same_queue(target.queue())?;
-        let region = self.region(origin, extents.into())?.holding(target.len())?;
+        let region = self.region(origin, extents)?.holding(target.len())?;
         if region.len == 0 {
             return Ok(());
         }
-        let (memory, offset, _) = target.region();
+        let (memory, offset, _) = target.as_slice().region();
+        if offset > 0 && self.queue.device().quirks().scales_image_copy_offsets {
+            // SAFETY: the first copy writes it whole.
+            let mut whole = unsafe { self.queue.uninitialized(region.len)? };
+            self.copy_to_buffer(origin, extents, &mut whole)?;
+            return target.copy_from(&whole);
+        }
         // SAFETY: the box is inside the image, and the slice is as large and borrowed exclusively.
         unsafe {
             call!(clEnqueueCopyImageToBuffer(
@@ -194,7 +200,7 @@ impl<T: Texel, const N: usize> Image<T, N> {
         // Four zero words are black as floats and as integers alike.
         let black = [0u32; 4];
         // SAFETY: the box is the whole image, and the colour is copied before the call returns.
-        unsafe {
+        self.queue.fill_with(|event| unsafe {
             call!(clEnqueueFillImage(
                 self.queue.raw(),
                 self.handle.raw(),
@@ -203,9 +209,9 @@ impl<T: Texel, const N: usize> Image<T, N> {
                 region.extents.as_ptr(),
                 0,
                 null(),
-                null_mut(),
+                event,
             ))
-        }
+        })
     }
 
     fn same_queue(&self, other: &Queue) -> Result<()> {

@@ -1,10 +1,10 @@
 //! Transfers that do not wait.
 //!
 //! A transfer owns its host memory. Forgetting one leaks that memory, so the driver's pointer
-//! stays good whatever the caller does.
+//! stays good whatever the caller does. So does a failure to wait: the queue then keeps the memory.
 
 use super::transfer::{Blocking, bytes_of, bytes_of_mut, enqueue_read, enqueue_write, same_length};
-use super::{Pinned, Slice, SliceMut};
+use super::{Pinned, Slice, SliceMut, host_vec};
 use crate::{Element, Error, Event, Queue, Result};
 use std::fmt;
 use std::pin::Pin;
@@ -16,11 +16,39 @@ use std::task::{Context, Poll, ready};
 pub trait HostMemory<T>: AsRef<[T]> + AsMut<[T]> + sealed::Stationary {}
 
 mod sealed {
-    /// Its elements stay where they are when it moves.
-    pub trait Stationary {}
+    use super::{Element, Pinned, host_vec};
 
-    impl<T> Stationary for Vec<T> {}
-    impl<T> Stationary for super::Pinned<T> {}
+    /// Its elements stay where they are when it moves.
+    pub trait Stationary: Send {
+        /// Takes the memory out, and leaves as many elements in other memory: copies if `is_read`,
+        /// and zeros if the driver may be writing to them.
+        fn evacuate(&mut self, is_read: bool) -> Box<dyn Send>;
+    }
+
+    impl<T: Element> Stationary for Vec<T> {
+        fn evacuate(&mut self, is_read: bool) -> Box<dyn Send> {
+            let values = substitutes(self.len(), is_read.then(|| &self[..]));
+            Box::new(std::mem::replace(self, values))
+        }
+    }
+
+    impl<T: Element> Stationary for Pinned<T> {
+        fn evacuate(&mut self, is_read: bool) -> Box<dyn Send> {
+            let values = substitutes(self.count(), is_read.then(|| &self[..]));
+            Box::new(std::mem::replace(self, self.stand_in(values)))
+        }
+    }
+
+    /// None if the host has no room for them.
+    fn substitutes<T: Element>(len: usize, originals: Option<&[T]>) -> Vec<T> {
+        let Ok(mut values) = host_vec(len) else { return Vec::new() };
+        match originals {
+            Some(originals) => values.extend_from_slice(originals),
+            // SAFETY: all zeros make a valid element.
+            None => values.resize(len, unsafe { std::mem::zeroed() }),
+        }
+        values
+    }
 }
 
 impl<T: Element> HostMemory<T> for Vec<T> {}
@@ -44,7 +72,11 @@ pub struct Transfer<H> {
     host: Option<H>,
     event: Event,
     queue: Queue,
+    evacuate: Evacuate<H>,
 }
+
+/// Takes out the memory that the driver points at, and leaves other memory in its place.
+type Evacuate<H> = fn(&mut H) -> Box<dyn Send>;
 
 /// Why a call that was given host memory failed, with that memory. `?` turns it into an [`Error`].
 #[derive(thiserror::Error)]
@@ -61,15 +93,20 @@ impl<T: Element> Slice<'_, T> {
     ) -> Result<Transfer<H>, TransferError<H>> {
         let (memory, offset, bytes) = self.region();
         let _span = tracing::trace_span!("download", bytes).entered();
-        Transfer::start(self.queue, host, |host| {
-            same_length(self.len, host.as_ref().len())?;
-            // SAFETY: the lengths are equal, the buffer's elements are valid, and the transfer
-            // keeps `host` to itself until the copy has ended.
-            unsafe {
-                let host = bytes_of_mut(host.as_mut());
-                enqueue_read(self.queue.raw(), (memory, offset), host, Blocking::No)
-            }
-        })
+        Transfer::start(
+            self.queue,
+            host,
+            |host| host.evacuate(false),
+            |host| {
+                same_length(self.len, host.as_ref().len())?;
+                // SAFETY: the lengths are equal, the buffer's elements are valid, and the transfer
+                // keeps `host` to itself until the copy has ended.
+                unsafe {
+                    let host = bytes_of_mut(host.as_mut());
+                    enqueue_read(self.queue.raw(), (memory, offset), host, Blocking::No)
+                }
+            },
+        )
     }
 }
 
@@ -80,13 +117,18 @@ impl<T: Element> SliceMut<'_, T> {
     ) -> Result<Transfer<H>, TransferError<H>> {
         let (queue, (memory, offset, bytes)) = (self.queue(), self.0.region());
         let _span = tracing::trace_span!("upload", bytes).entered();
-        Transfer::start(queue, host, |host| {
-            same_length(self.len(), host.as_ref().len())?;
-            let host = bytes_of(host.as_ref());
-            // SAFETY: the lengths are equal, and the transfer keeps `host` to itself until the
-            // copy has ended.
-            unsafe { enqueue_write(queue.raw(), (memory, offset), host, Blocking::No) }
-        })
+        Transfer::start(
+            queue,
+            host,
+            |host| host.evacuate(true),
+            |host| {
+                same_length(self.len(), host.as_ref().len())?;
+                let host = bytes_of(host.as_ref());
+                // SAFETY: the lengths are equal, and the transfer keeps `host` to itself until the
+                // copy has ended.
+                unsafe { enqueue_write(queue.raw(), (memory, offset), host, Blocking::No) }
+            },
+        )
     }
 }
 
@@ -94,12 +136,29 @@ impl<H> Transfer<H> {
     fn start(
         queue: &Queue,
         mut host: H,
+        evacuate: Evacuate<H>,
         enqueue: impl FnOnce(&mut H) -> Result<()>,
     ) -> Result<Self, TransferError<H>> {
-        match enqueue(&mut host).and_then(|()| queue.event().inspect_err(|_| queue.drain())) {
-            Ok(event) => Ok(Self { host: Some(host), event, queue: queue.clone() }),
-            Err(error) => Err(TransferError { error, host }),
+        if let Err(error) = enqueue(&mut host) {
+            return Err(TransferError { error, host });
         }
+        match queue.event() {
+            Ok(event) => Ok(Self { host: Some(host), event, queue: queue.clone(), evacuate }),
+            Err(error) => Err(Self::failure(queue, error, host, evacuate)),
+        }
+    }
+
+    /// For a copy that was queued, and may still be running.
+    fn failure(
+        queue: &Queue,
+        error: Error,
+        mut host: H,
+        evacuate: Evacuate<H>,
+    ) -> TransferError<H> {
+        if !queue.drain() {
+            queue.strand(evacuate(&mut host));
+        }
+        TransferError { error, host }
     }
 
     /// The end of the copy, to poll or for another queue to wait for.
@@ -113,11 +172,10 @@ impl<H> Transfer<H> {
     }
 
     fn end(&mut self, outcome: Result<()>) -> Result<H, TransferError<H>> {
-        let outcome = outcome.inspect_err(|_| self.queue.drain());
         let host = self.host.take().expect("a transfer was polled after it had ended");
         match outcome {
             Ok(()) => Ok(host),
-            Err(error) => Err(TransferError { error, host }),
+            Err(error) => Err(Self::failure(&self.queue, error, host, self.evacuate)),
         }
     }
 }
@@ -157,6 +215,9 @@ impl<H> TransferError<H> {
     }
 
     /// The host memory. A download that failed may have overwritten some of it.
+    ///
+    /// If the driver could not even say that the copy had stopped, this is other memory, which is
+    /// not pinned: a copy after an upload, and zeros after a download.
     pub fn into_host(self) -> H {
         self.host
     }

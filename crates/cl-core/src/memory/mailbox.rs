@@ -4,13 +4,11 @@
 //! a short call. There the words lie in host memory, by `cl_nv_create_buffer`, and are mapped.
 
 use super::{Block, Buffer};
-use crate::driver::{Called, Handle, entry_points, lock, number};
-use crate::{Device, Queue, Result};
-use cl3::device::{CL_DEVICE_PLATFORM, get_device_data};
+use crate::driver::{Handle, lock};
+use crate::{Arg, Device, Queue, Result};
 use cl3::memory::{CL_MEM_READ_WRITE, release_mem_object};
 use cl3::types::{cl_context, cl_mem};
 use std::ffi::c_void;
-use std::ops::{Deref, DerefMut};
 use std::ptr::null_mut;
 use std::sync::{Mutex, OnceLock};
 
@@ -22,6 +20,15 @@ type CreateBuffer =
     unsafe extern "system" fn(cl_context, u64, u64, usize, *mut c_void, *mut i32) -> cl_mem;
 
 /// Words that may hold anything until they are written.
+///
+/// It never lends out its buffer. One that was swapped in would be reused as a block on the host,
+/// whatever its size and queue:
+///
+/// ```compile_fail,E0614
+/// let queue = cl_core::Queue::best()?;
+/// *cl_core::internal::Mailbox::near_host(&queue, 2)? = queue.zeroed(1)?;
+/// # Ok::<(), cl_core::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Mailbox {
     /// Only `drop` takes it.
@@ -33,17 +40,25 @@ pub struct Mailbox {
 #[derive(Default)]
 struct Idle(Mutex<Vec<Block>>);
 
+/// The driver's `clCreateBufferNV`, if it has one. Anyone who could name this type could set it.
+#[derive(Default)]
+struct Creator(OnceLock<Option<CreateBuffer>>);
+
 impl Mailbox {
-    /// In device memory, where kernels may also read it and use atomics.
-    pub fn on_device(queue: &Queue, len: usize) -> Result<Self> {
-        // SAFETY: any bits are valid words.
-        Ok(Self { words: Some(unsafe { queue.uninitialized(len)? }), is_on_host: false })
+    /// In device memory, where kernels may also read it and use atomics. The first `zeroed` words
+    /// are 0.
+    pub fn on_device(queue: &Queue, len: usize, zeroed: usize) -> Result<Self> {
+        // SAFETY: only the driver and kernels write or read the memory itself, and any bits that
+        // the driver copies out of it are valid words.
+        let mut words = unsafe { queue.uninitialized(len)? };
+        words.slice_mut(..zeroed).zero()?;
+        Ok(Self { words: Some(words), is_on_host: false })
     }
 
     /// Wherever the host reads it soonest. Kernels should only store to it.
     pub fn near_host(queue: &Queue, len: usize) -> Result<Self> {
         let Some(create) = creator(queue.device())?.filter(|_| len <= HOST_BYTES / 8) else {
-            return Self::on_device(queue, len);
+            return Self::on_device(queue, len, 0);
         };
         let idle = lock(&queue.extension_state().get::<Idle>().0).pop();
         let block = idle.map_or_else(|| host_block(queue.device(), create), Ok)?;
@@ -54,29 +69,31 @@ impl Mailbox {
 
     /// Waits for the queue, and gives the words.
     pub fn collect(&self) -> Result<Vec<u64>> {
-        if self.is_on_host { self.with_mapped(.., <[u64]>::to_vec) } else { self.to_vec() }
+        let words = self.words();
+        if self.is_on_host { words.with_mapped(.., <[u64]>::to_vec) } else { words.to_vec() }
+    }
+
+    /// The words, for a kernel.
+    pub fn arg(&self) -> Arg<'_> {
+        Arg::buffer(self.words())
+    }
+
+    fn words(&self) -> &Buffer<u64> {
+        self.words.as_ref().expect("only `drop` takes the words")
     }
 }
 
-/// The driver's `clCreateBufferNV`, if it has one.
 fn creator(device: Device) -> Result<Option<CreateBuffer>> {
-    let known = device.extension_state().get::<OnceLock<Option<CreateBuffer>>>();
-    if let Some(known) = known.get() {
+    let known = device.extension_state().get::<Creator>();
+    if let Some(known) = known.0.get() {
         return Ok(*known);
     } else if !device.has_extension("cl_nv_create_buffer") {
-        return Ok(*known.get_or_init(|| None));
+        return Ok(*known.0.get_or_init(|| None));
     }
-    let platform = get_device_data(device.id(), CL_DEVICE_PLATFORM).called("clGetDeviceInfo")?;
-    let (platform, name) = (number::<usize>(platform) as _, c"clCreateBufferNV".as_ptr());
-    // SAFETY: the platform is the device's, and the extension gives the function this signature.
-    // A null address becomes `None`.
-    let create = unsafe {
-        let library = entry_points();
-        let address =
-            library.and_then(|l| l.clGetExtensionFunctionAddressForPlatform(platform, name));
-        std::mem::transmute::<*mut c_void, Option<CreateBuffer>>(address.unwrap_or(null_mut()))
-    };
-    Ok(*known.get_or_init(|| create))
+    let address = device.extension_function(c"clCreateBufferNV")?;
+    // SAFETY: the extension gives the function this signature. A null address becomes `None`.
+    let create = unsafe { std::mem::transmute::<*mut c_void, Option<CreateBuffer>>(address) };
+    Ok(*known.0.get_or_init(|| create))
 }
 
 fn host_block(device: Device, create: CreateBuffer) -> Result<Block> {
@@ -88,20 +105,6 @@ fn host_block(device: Device, create: CreateBuffer) -> Result<Block> {
         Handle::created(outcome, "clCreateBufferNV", release_mem_object)?
     };
     Ok(Block::foreign(handle, HOST_BYTES))
-}
-
-impl Deref for Mailbox {
-    type Target = Buffer<u64>;
-
-    fn deref(&self) -> &Buffer<u64> {
-        self.words.as_ref().expect("only `drop` takes the words")
-    }
-}
-
-impl DerefMut for Mailbox {
-    fn deref_mut(&mut self) -> &mut Buffer<u64> {
-        self.words.as_mut().expect("only `drop` takes the words")
-    }
 }
 
 impl Drop for Mailbox {

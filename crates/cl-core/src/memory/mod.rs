@@ -12,6 +12,7 @@ mod rect;
 mod shared;
 mod slice;
 mod staging;
+mod stranded;
 mod transfer;
 
 pub use asynchronous::{HostMemory, Transfer, TransferError};
@@ -23,4 +24,5 @@ pub use pool::{Block, MemoryUsage};
 pub use rect::Rect;
 pub use slice::{AsSlice, AsSliceMut, Slice, SliceMut};
 pub use staging::Staging;
+pub(crate) use stranded::Stranded;
 pub use transfer::host_vec;

@@ -8,7 +8,6 @@ use cl3::types::cl_command_queue;
 use cl3::{command_queue, memory};
 use std::collections::BTreeMap;
 use std::fmt;
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::ptr::{self, null_mut};
 use std::sync::Mutex;
@@ -26,11 +25,15 @@ use std::sync::Mutex;
 /// # Ok::<(), cl_core::Error>(())
 /// ```
 pub struct Pinned<T> {
-    pages: Pages,
-    /// The bytes before the first element, for its alignment.
-    padding: usize,
-    len: usize,
-    element: PhantomData<T>,
+    device: Device,
+    home: Home<T>,
+}
+
+enum Home<T> {
+    /// `padding` is the bytes before the first element, for its alignment.
+    Pages { pages: Pages, padding: usize, len: usize },
+    /// In place of pages that a failing driver did not give back.
+    Heap(Vec<T>),
 }
 
 /// Pinned bytes, with a command queue of their own.
@@ -68,7 +71,7 @@ impl Queue {
         let padding = pages.start().addr().wrapping_neg() % align_of::<T>();
         // SAFETY: the pages are that long, and all zeros make a valid element.
         unsafe { pages.start().write_bytes(0, pages.bytes) };
-        Ok(Pinned { pages, padding, len, element: PhantomData })
+        Ok(Pinned { device: self.device(), home: Home::Pages { pages, padding, len } })
     }
 }
 
@@ -106,8 +109,12 @@ impl Pages {
 
     /// The `len` bytes from `offset` on.
     pub(super) fn part(&self, offset: usize, len: usize) -> *mut Bytes {
-        assert!(offset + len <= self.bytes);
+        assert!(offset <= self.bytes && len <= self.bytes - offset);
         ptr::slice_from_raw_parts_mut(self.start().wrapping_add(offset).cast(), len)
+    }
+
+    fn elements<T>(&self, offset: usize, len: usize) -> *mut [T] {
+        ptr::slice_from_raw_parts_mut(self.part(offset, len * size_of::<T>()).cast(), len)
     }
 
     /// Work on this queue ends before the pages are freed.
@@ -140,9 +147,17 @@ pub(super) fn is_pinned(device: Device, host: &Bytes) -> bool {
 }
 
 impl<T> Pinned<T> {
-    fn elements(&self) -> *mut [T] {
-        let bytes = self.pages.part(self.padding, self.len * size_of::<T>());
-        ptr::slice_from_raw_parts_mut(bytes.cast(), self.len)
+    /// The length, without a reference to elements that the driver may be writing.
+    pub(super) fn count(&self) -> usize {
+        match &self.home {
+            Home::Pages { len, .. } => *len,
+            Home::Heap(values) => values.len(),
+        }
+    }
+
+    /// Holds `values`, without being pinned.
+    pub(super) fn stand_in(&self, values: Vec<T>) -> Self {
+        Self { device: self.device, home: Home::Heap(values) }
     }
 }
 
@@ -150,15 +165,21 @@ impl<T> Deref for Pinned<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        // SAFETY: the elements are aligned and valid, and this value owns them.
-        unsafe { &*self.elements() }
+        match &self.home {
+            // SAFETY: the elements are aligned and valid, and this value owns them.
+            Home::Pages { pages, padding, len } => unsafe { &*pages.elements(*padding, *len) },
+            Home::Heap(values) => values,
+        }
     }
 }
 
 impl<T> DerefMut for Pinned<T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        // SAFETY: as in `deref`, and the borrow is exclusive.
-        unsafe { &mut *self.elements() }
+        match &mut self.home {
+            // SAFETY: as in `deref`, and the borrow is exclusive.
+            Home::Pages { pages, padding, len } => unsafe { &mut *pages.elements(*padding, *len) },
+            Home::Heap(values) => values,
+        }
     }
 }
 
@@ -176,6 +197,6 @@ impl<T> AsMut<[T]> for Pinned<T> {
 
 impl<T> fmt::Debug for Pinned<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Pinned<{}>({} for {})", std::any::type_name::<T>(), self.len, self.pages.device)
+        write!(f, "Pinned<{}>({} for {})", std::any::type_name::<T>(), self.len(), self.device)
     }
 }

@@ -11,6 +11,7 @@ use cl3::memory as driver;
 use cl3::types::cl_mem;
 use std::collections::VecDeque;
 use std::ptr::{self, null, null_mut};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 
 /// Blocks come in this many sizes for each doubling, which wastes at most 3%.
@@ -87,6 +88,7 @@ pub struct Block {
     pool: Option<Arc<Pool>>,
     /// The vector that this memory lies in, if it does.
     pub(super) lent: Option<Arc<Lent>>,
+    is_retired: AtomicBool,
 }
 
 impl Pool {
@@ -133,7 +135,7 @@ impl Pool {
         state.usage.allocations += u64::from(handle.is_none());
         drop(state);
 
-        let mut block = Block { handle, bytes, pool: Some(self.clone()), lent: None };
+        let mut block = Block::new(handle, bytes, Some(self.clone()));
         if block.handle.is_none() {
             block.handle = Some(self.allocate(queue, bytes)?);
         }
@@ -260,10 +262,12 @@ fn create(queue: &Queue, bytes: usize) -> Result<Handle> {
     };
     if bytes >= SMALLEST_CLAIMED_BLOCK {
         // A migration would do without a write, but crashes NVIDIA's driver on a busy queue.
-        let (queue, memory, zero) = (queue.raw(), handle.raw(), ptr::from_ref(&0u32).cast());
+        let (memory, zero) = (handle.raw(), ptr::from_ref(&0u32).cast());
         // SAFETY: the buffer is of the queue's context and longer than the pattern, which is
         // copied before the call returns.
-        unsafe { call!(clEnqueueFillBuffer(queue, memory, zero, 4, 0, 4, 0, null(), null_mut()))? };
+        queue.fill_with(|event| unsafe {
+            call!(clEnqueueFillBuffer(queue.raw(), memory, zero, 4, 0, 4, 0, null(), event))
+        })?;
     }
     Ok(handle)
 }
@@ -276,7 +280,21 @@ fn block_size(bytes: usize) -> usize {
 impl Block {
     /// Memory that no pool counts or reuses.
     pub(crate) fn foreign(handle: Handle, bytes: usize) -> Self {
-        Self { handle: Some(handle), bytes, pool: None, lent: None }
+        Self::new(Some(handle), bytes, None)
+    }
+
+    fn new(handle: Option<Handle>, bytes: usize, pool: Option<Arc<Pool>>) -> Self {
+        Self { handle, bytes, pool, lent: None, is_retired: AtomicBool::new(false) }
+    }
+
+    /// Keeps the memory from any next owner, because a copy on another command queue could not be
+    /// waited for. The driver frees it when that has ended.
+    pub(super) fn retire(&self) {
+        self.is_retired.store(true, Relaxed);
+    }
+
+    pub(super) fn is_retired(&self) -> bool {
+        self.is_retired.load(Relaxed)
     }
 
     /// Whether it starts on a multiple of `alignment`. Only the caller's own host memory may not.
@@ -303,7 +321,8 @@ impl Drop for Block {
         let Some(pool) = &self.pool else { return };
         let mut state = lock(&pool.state);
         state.usage.in_use -= self.bytes;
-        if let Some(handle) = self.handle.take_if(|_| self.bytes <= state.pool_limit) {
+        let is_reusable = self.bytes <= state.pool_limit && !self.is_retired();
+        if let Some(handle) = self.handle.take_if(|_| is_reusable) {
             state.free.push_back((self.bytes, handle));
             state.usage.pooled += self.bytes;
             state.shrink_to_limits();

@@ -3,7 +3,7 @@
 use super::mapping::Mapping;
 use super::{Block, Buffer, TransferError};
 use crate::driver::{Called, Handle, lock};
-use crate::{Element, Feature, Queue, Result};
+use crate::{Device, Element, Feature, Queue, Result};
 use cl3::memory as driver;
 use cl3::types::cl_mem;
 use std::any::Any;
@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex};
 
 /// The widest load that clkit's kernels make.
 const ALIGNMENT: usize = 16;
+const CACHE_LINE: usize = 64;
 
 /// A `Vec` that the driver uses. The driver holds a reference until it destroys the buffer, which
 /// may be long after the buffer's drop.
@@ -20,8 +21,8 @@ pub(super) struct Lent(Mutex<Option<Box<dyn Any + Send>>>);
 
 impl Queue {
     /// A buffer of `values`. On a device with [`Feature::UnifiedMemory`] it lives in the vector's
-    /// own memory, and nothing is copied, nor counted in [`memory`](Self::memory). Elsewhere
-    /// this is [`upload`](Self::upload).
+    /// own memory, and nothing is copied, nor counted in [`memory`](Self::memory). Elsewhere,
+    /// or if the vector is not aligned as the device needs, this is [`upload`](Self::upload).
     ///
     /// ```
     /// # let queue = cl_core::Queue::best()?;
@@ -35,10 +36,7 @@ impl Queue {
         &self,
         mut values: Vec<T>,
     ) -> Result<Buffer<T>, TransferError<Vec<T>>> {
-        let can_share = self.device().supports(Feature::UnifiedMemory)
-            && !values.is_empty()
-            && values.as_ptr().addr().is_multiple_of(ALIGNMENT);
-        if !can_share {
+        if !can_share(self.device(), values.as_ptr().addr(), size_of_val(&values[..])) {
             return self.upload(&values).map_err(|error| TransferError { error, host: values });
         }
         let (len, lent) = (values.len(), Arc::<Lent>::default());
@@ -75,6 +73,15 @@ impl Queue {
     }
 }
 
+/// Whether the device works in place on the host memory at `address`.
+fn can_share(device: Device, address: usize, bytes: usize) -> bool {
+    let is_aligned = match device.quirks().shares_only_whole_lines {
+        true => (address | bytes).is_multiple_of(CACHE_LINE),
+        false => address.is_multiple_of(ALIGNMENT),
+    };
+    device.supports(Feature::UnifiedMemory) && bytes > 0 && is_aligned
+}
+
 extern "C" fn release(_: cl_mem, lent: *mut c_void) {
     // SAFETY: `block_over` gave up this reference, and the driver calls back once.
     drop(unsafe { Arc::from_raw(lent.cast::<Lent>()) });
@@ -85,8 +92,8 @@ impl<T: Element> Buffer<T> {
     /// given to [`Queue::upload_vec`] gives that vector back; any other is copied.
     pub fn into_vec(self) -> Result<Vec<T>> {
         let is_ours = |lent: &Arc<Lent>| lock(&lent.0).as_ref().is_some_and(|v| v.is::<Vec<T>>());
-        let Some(lent) = self.block.lent.clone().filter(|lent| is_ours(lent) && !self.is_empty())
-        else {
+        let is_wanted = !self.is_empty() && !self.block.is_retired();
+        let Some(lent) = self.block.lent.clone().filter(|lent| is_wanted && is_ours(lent)) else {
             return self.to_vec();
         };
         // A driver may work on a copy of its own. Mapping brings the vector up to date.
@@ -100,5 +107,20 @@ impl<T: Element> Buffer<T> {
         let mut values = *values.expect("its type was checked, and only this call takes it");
         values.truncate(len);
         Ok(values)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_hooks::Model;
+
+    #[test]
+    fn intels_gpus_are_lent_only_what_they_would_not_copy() {
+        let cases = [(4096, 128), (4096, 100), (4096 + 16, 128), (4096 + 8, 128), (4096, 0)];
+        let shared = |model: Model| cases.map(|(at, bytes)| can_share(model.device(), at, bytes));
+        assert_eq!(shared(Model::IrisXe), [true, false, false, false, false]);
+        assert_eq!(shared(Model::CpuOnPocl3), [true, true, true, false, false]);
+        assert_eq!(shared(Model::ArcA380), [false; 5]);
     }
 }

@@ -2,14 +2,19 @@
 //!
 //! A driver copies such memory to pinned pages on one thread, far more slowly than the bus moves
 //! it on. Here several threads do. Each has two slots, and copies one while the device has the
-//! other. They use command queues of their own, so that other threads' kernels run meanwhile.
+//! other.
+//!
+//! OpenCL leaves it undefined what happens when one command queue changes a buffer while another
+//! uses it, even in a different part. So the copies go through the buffer's own queue. Only where a
+//! driver is known to allow it does each thread have its own, so that kernels can run meanwhile.
 
+use super::Block;
 use super::pinned::{Pages, is_pinned};
 use super::transfer::{Blocking, Bytes, enqueue_read, enqueue_write};
 use crate::driver::{Called, lock};
-use crate::{Device, Feature, Queue, Result};
+use crate::{Device, Event, Feature, Queue, Result};
 use cl3::command_queue::{finish, flush};
-use cl3::types::cl_mem;
+use cl3::types::{cl_command_queue, cl_mem};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::{iter, panic, thread};
 
@@ -87,57 +92,49 @@ pub(super) fn plan<'a>(queue: &'a Queue, host: &[&Bytes]) -> Option<Plan<'a>> {
 }
 
 impl Plan<'_> {
-    /// Waits for the queue, and copies `parts` end to end to `memory`, from byte `offset` on.
+    /// After the queue's work, copies `parts` end to end to `block`, from byte `offset` on.
     ///
     /// # Safety
-    /// The range is inside `memory`, and no work that is queued meanwhile uses it.
-    pub(super) unsafe fn upload(
-        self,
-        (memory, offset): (cl_mem, usize),
-        parts: &[&Bytes],
-    ) -> Result<()> {
-        let (memory, slot_bytes) = (Shared(memory), self.slot_bytes);
+    /// The range is inside `block`, and no work that is queued meanwhile uses it.
+    pub(super) unsafe fn upload(self, place: (&Block, usize), parts: &[&Bytes]) -> Result<()> {
+        let (memory, slot_bytes) = (Shared(place.0.raw()), self.slot_bytes);
         let pieces = parts.iter().flat_map(|part| part.chunks(slot_bytes));
-        self.share_out(offset, pieces, |pages, pieces| {
+        self.share_out(place, pieces, |lane, pieces| {
             for (turn, (offset, piece)) in pieces.enumerate() {
-                let slot = pages.part(turn % 2 * slot_bytes, piece.len());
+                let slot = lane.pages.part(turn % 2 * slot_bytes, piece.len());
                 // SAFETY: the copy that last used this slot was waited for in the last turn. The
                 // pages outlive the new one, and the caller vouches for the range.
                 unsafe {
                     (*slot).copy_from_slice(piece);
-                    wait(pages)?;
-                    enqueue_write(pages.commands(), memory.at(offset), slot, Blocking::No)?;
+                    lane.wait()?;
+                    enqueue_write(lane.commands(), memory.at(offset), slot, Blocking::No)?;
                 }
-                flush(pages.commands()).called("clFlush")?;
+                lane.send()?;
             }
-            wait(pages)
+            lane.wait()
         })
     }
 
-    /// Waits for the queue, and fills `host` from `memory`, from byte `offset` on.
+    /// After the queue's work, fills `host` from `block`, from byte `offset` on.
     ///
     /// # Safety
-    /// The range is inside `memory`, and no work that is queued meanwhile writes to it.
-    pub(super) unsafe fn download(
-        self,
-        (memory, offset): (cl_mem, usize),
-        host: &mut Bytes,
-    ) -> Result<()> {
-        let (memory, slot_bytes) = (Shared(memory), self.slot_bytes);
-        self.share_out(offset, host.chunks_mut(slot_bytes), |pages, pieces| {
+    /// The range is inside `block`, and no work that is queued meanwhile writes to it.
+    pub(super) unsafe fn download(self, place: (&Block, usize), host: &mut Bytes) -> Result<()> {
+        let (memory, slot_bytes) = (Shared(place.0.raw()), self.slot_bytes);
+        self.share_out(place, host.chunks_mut(slot_bytes), |lane, pieces| {
             let mut arrived = None;
             // SAFETY: it is only called for a slot whose copy was waited for.
             let deliver = |(slot, piece): (*mut Bytes, &mut Bytes)| unsafe {
                 piece.copy_from_slice(&*slot);
             };
             for (turn, (offset, piece)) in pieces.enumerate() {
-                let slot = pages.part(turn % 2 * slot_bytes, piece.len());
+                let slot = lane.pages.part(turn % 2 * slot_bytes, piece.len());
                 // SAFETY: this slot was delivered in the last turn. The pages outlive the copy,
                 // and the caller vouches for the range.
-                unsafe { enqueue_read(pages.commands(), memory.at(offset), slot, Blocking::No)? };
-                flush(pages.commands()).called("clFlush")?;
+                unsafe { enqueue_read(lane.commands(), memory.at(offset), slot, Blocking::No)? };
+                lane.send()?;
                 arrived.replace((slot, piece)).into_iter().for_each(deliver);
-                wait(pages)?;
+                lane.wait()?;
             }
             arrived.into_iter().for_each(deliver);
             Ok(())
@@ -147,24 +144,31 @@ impl Plan<'_> {
     /// Runs `carry` on each thread. They all draw from `pieces`, which come with their offsets.
     fn share_out<P: AsRef<Bytes>>(
         &self,
-        mut offset: usize,
+        (block, mut offset): (&Block, usize),
         pieces: impl Iterator<Item = P> + Send,
-        carry: impl Fn(&Pages, &mut dyn Iterator<Item = (usize, P)>) -> Result<()> + Sync,
+        carry: impl Fn(&mut Lane<'_>, &mut dyn Iterator<Item = (usize, P)>) -> Result<()> + Sync,
     ) -> Result<()> {
-        self.queue.event()?.wait()?;
+        let device = self.queue.device();
+        let in_queue = (!device.quirks().shares_buffers_among_queues).then_some(self.queue);
+        if in_queue.is_none() {
+            self.queue.event()?.wait()?;
+        }
         let pieces = Mutex::new(pieces.map(move |piece| {
             let start = offset;
             offset += piece.as_ref().len();
             (start, piece)
         }));
+        let bytes = self.queue.pool().checked_bytes(2, self.slot_bytes)?;
         let work = || {
-            let idle = lock(&self.kept.idle).pop().filter(|idle| idle.len() == 2 * self.slot_bytes);
-            let pages =
-                idle.map_or_else(|| Pages::new(self.queue.device(), 2 * self.slot_bytes), Ok)?;
-            // On a failure the pages are dropped, which waits for their copies.
-            carry(&pages, &mut iter::from_fn(|| lock(&pieces).next()))?;
-            lock(&self.kept.idle).push(pages);
-            Ok(())
+            let idle = lock(&self.kept.idle).pop().filter(|idle| idle.len() == bytes);
+            let pages = idle.map_or_else(|| Pages::new(device, bytes), Ok)?;
+            let mut lane = Lane { pages, in_queue, last_copy: None };
+            let outcome = carry(&mut lane, &mut iter::from_fn(|| lock(&pieces).next()));
+            match outcome {
+                Ok(()) => lock(&self.kept.idle).push(lane.pages),
+                Err(_) => lane.abandon(block),
+            }
+            outcome
         };
         thread::scope(|scope| {
             // The others do the share of a thread that cannot be started.
@@ -180,6 +184,42 @@ impl Plan<'_> {
     }
 }
 
-fn wait(pages: &Pages) -> Result<()> {
-    finish(pages.commands()).called("clFinish")
+/// One thread's slots, and the way that its copies go.
+struct Lane<'a> {
+    pages: Pages,
+    /// Without one, the copies go through the pages' own command queue.
+    in_queue: Option<&'a Queue>,
+    last_copy: Option<Event>,
+}
+
+impl Lane<'_> {
+    fn commands(&self) -> cl_command_queue {
+        self.in_queue.map_or(self.pages.commands(), Queue::raw)
+    }
+
+    /// Starts the copy that was just queued.
+    fn send(&mut self) -> Result<()> {
+        match self.in_queue {
+            Some(queue) => queue.event().map(|copied| self.last_copy = Some(copied)),
+            None => flush(self.commands()).called("clFlush"),
+        }
+    }
+
+    /// Waits for the copies that were sent.
+    fn wait(&mut self) -> Result<()> {
+        match self.in_queue {
+            Some(_) => self.last_copy.take().map_or(Ok(()), |copied| copied.wait()),
+            None => finish(self.commands()).called("clFinish"),
+        }
+    }
+
+    /// After a failure, when a copy to or from `block` may still be running.
+    fn abandon(self, block: &Block) {
+        match self.in_queue {
+            Some(queue) if queue.drain() => {}
+            Some(queue) => queue.strand(Box::new(self.pages)),
+            // The pages are unmapped behind the copy, in the same command queue.
+            None => block.retire(),
+        }
+    }
 }

@@ -150,7 +150,7 @@ impl<T: Element> Slice<'_, T> {
         unsafe {
             let host = bytes_of_mut(host);
             match staging::plan(self.queue, &[host]) {
-                Some(plan) => plan.download((memory, offset), host),
+                Some(plan) => plan.download((self.location().0, offset), host),
                 None => enqueue_read(self.queue.raw(), (memory, offset), host, Blocking::Yes),
             }
         }
@@ -189,7 +189,10 @@ impl<T: Element> Slice<'_, T> {
             copy.as_slice_mut().enqueue_copy(self)?;
             // The source's queue must not overwrite or reuse it while the copy runs.
             let ordered = queue.event().and_then(|copied| self.queue.wait_for(&copied));
-            ordered.inspect_err(|_| queue.drain())?;
+            if ordered.is_err() && !queue.drain() {
+                self.location().0.retire();
+            }
+            ordered?;
         } else {
             let step = CROSSING_BYTES.div_ceil(size_of::<T>());
             for start in (0..self.len).step_by(step) {
@@ -220,7 +223,7 @@ impl<T: Element> SliceMut<'_, T> {
         let _span = tracing::trace_span!("upload", bytes).entered();
         if let Some(plan) = staging::plan(queue, parts) {
             // SAFETY: the region is inside the buffer, and borrowed exclusively.
-            return unsafe { plan.upload((memory, offset), parts) };
+            return unsafe { plan.upload((self.0.location().0, offset), parts) };
         }
         for part in parts {
             // SAFETY: the region is inside the buffer, and the call blocks.
@@ -259,7 +262,7 @@ impl<T: Element> SliceMut<'_, T> {
     /// # Safety
     /// Such bytes make a valid element, or none is read before it is written again.
     pub(crate) unsafe fn set_bytes(self, byte: u8) -> Result<()> {
-        let (queue, (memory, offset, bytes)) = (self.queue().raw(), self.0.region());
+        let (queue, (memory, offset, bytes)) = (self.queue(), self.0.region());
         if bytes == 0 {
             return Ok(());
         }
@@ -270,20 +273,23 @@ impl<T: Element> SliceMut<'_, T> {
         // SAFETY: the region is inside the buffer, and the pattern is copied before the call
         // returns. Each copy stays inside the region, and starts after its source.
         unsafe {
-            call!(clEnqueueFillBuffer(
-                queue,
-                memory,
-                pattern,
-                size,
-                offset,
-                filled,
-                0,
-                null(),
-                null_mut()
-            ))?;
+            queue.fill_with(|event| {
+                let queue = queue.raw();
+                call!(clEnqueueFillBuffer(
+                    queue,
+                    memory,
+                    pattern,
+                    size,
+                    offset,
+                    filled,
+                    0,
+                    null(),
+                    event
+                ))
+            })?;
             (filled..bytes).step_by(filled).try_for_each(|done| {
                 enqueue_copy(
-                    queue,
+                    queue.raw(),
                     (memory, offset),
                     (memory, offset + done),
                     filled.min(bytes - done),

@@ -188,11 +188,28 @@ impl<'a> Arg<'a> {
                 raw = handle.raw();
                 (size_of_val(&raw), (&raw const raw).cast())
             }
-            Kind::Null => (size_of::<*mut c_void>(), std::ptr::null()),
+            // OpenCL also allows a null pointer in place of this one to null, but clvk does not.
+            Kind::Null => {
+                raw = std::ptr::null_mut();
+                (size_of_val(&raw), (&raw const raw).cast())
+            }
             Kind::Small(bytes, len) => (*len, bytes.as_ptr().cast()),
             Kind::Large(bytes) => (bytes.len(), bytes.as_ptr().cast()),
             Kind::Local(bytes) => (*bytes, std::ptr::null()),
         };
         set(size, pointer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_null_buffer_is_passed_by_a_pointer_that_is_not_null() {
+        // SAFETY: a pointer that is not null is valid for the size during the call.
+        let read =
+            |size, at: *const c_void| (size, unsafe { at.cast::<usize>().as_ref() }.copied());
+        assert_eq!(Arg::null().with_raw(read), (size_of::<usize>(), Some(0)));
     }
 }

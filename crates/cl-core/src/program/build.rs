@@ -61,6 +61,10 @@ pub(super) fn build(builder: &ProgramBuilder, device: Device) -> Result<Program>
     Ok(program)
 }
 
+pub(super) fn input(builder: &ProgramBuilder, device: Device) -> Result<(String, String)> {
+    Job::new(builder, device).map(|job| (job.source, job.options))
+}
+
 /// What the driver is given.
 struct Job<'a> {
     builder: &'a ProgramBuilder,

@@ -170,6 +170,12 @@ impl ProgramBuilder {
         self.mistake.clone().map_or_else(|| super::build::build(self, device), Err)
     }
 
+    /// The source and the options that `device`'s compiler would be given, apart from folders.
+    #[doc(hidden)]
+    pub fn compiler_input(&self, device: Device) -> Result<(String, String)> {
+        self.mistake.clone().map_or_else(|| super::build::input(self, device), Err)
+    }
+
     /// All that the compiler reads, in parts that each have a name and their own line numbers.
     pub(super) fn parts(&self) -> [(&str, &str); 4] {
         [

@@ -1,12 +1,25 @@
 //! What the driver tells the host about a kernel's sub-groups.
 
 use super::Kernel;
-use crate::driver::{call, lock};
+use crate::driver::{attempt, call, lock};
 use crate::{Feature, Result, Version, WorkSize};
+use cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE;
 use cl3::kernel::*;
+use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 
 const CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: u32 = 0x410A;
+
+type GetInfo = unsafe extern "system" fn(
+    kernel: *mut c_void,
+    device: *mut c_void,
+    name: u32,
+    input_size: usize,
+    input: *const c_void,
+    output_size: usize,
+    output: *mut c_void,
+    written: *mut usize,
+) -> i32;
 
 /// Each query fails with [`Error::Unsupported`](crate::Error::Unsupported) on a device without
 /// [`Feature::SubGroups`].
@@ -59,7 +72,8 @@ impl Kernel {
         let (from, from_size) =
             (if input.is_empty() { null() } else { input.as_ptr().cast() }, size_of_val(input));
         let (to, to_size) = (output.as_mut_ptr().cast(), size_of_val(&output));
-        // SAFETY: each pointer is valid for its size in bytes during the call.
+        // SAFETY: each pointer is valid for its size in bytes during the call. The extension gives
+        // its function this signature, and a null address becomes `None`.
         unsafe {
             if device.version() >= Version::new(2, 1) {
                 call!(clGetKernelSubGroupInfo(
@@ -73,16 +87,13 @@ impl Kernel {
                     null_mut()
                 ))?;
             } else {
-                call!(clGetKernelSubGroupInfoKHR(
-                    kernel,
-                    id,
-                    name,
-                    from_size,
-                    from,
-                    to_size,
-                    to,
-                    null_mut()
-                ))?;
+                let address = device.extension_function(c"clGetKernelSubGroupInfoKHR")?;
+                let get = std::mem::transmute::<*mut c_void, Option<GetInfo>>(address);
+                attempt("clGetKernelSubGroupInfoKHR", || {
+                    let get = get.ok_or(DLOPEN_FUNCTION_NOT_AVAILABLE)?;
+                    let status = get(kernel, id, name, from_size, from, to_size, to, null_mut());
+                    if status == 0 { Ok(()) } else { Err(status) }
+                })?;
             }
         }
         Ok(output)

@@ -52,7 +52,7 @@ fn a_missing_driver_or_device_is_explained() {
         return println!("{:?}", Queue::best());
     }
     let command = || child("devices::a_missing_driver_or_device_is_explained");
-    let folder = tempfile::tempdir().unwrap();
+    let (_loaded, folder) = (queue(), tempfile::tempdir().unwrap());
     let no_platform =
         printed(command().env("OCL_ICD_VENDORS", folder.path()).env_remove("OCL_ICD_FILENAMES"));
     assert!(no_platform.contains("no device") && no_platform.contains("pocl-opencl-icd"));
@@ -63,6 +63,12 @@ fn a_missing_driver_or_device_is_explained() {
     std::fs::write(folder.path().join("libOpenCL.so.1"), "no library").unwrap();
     let no_library = printed(command().env("LD_LIBRARY_PATH", folder.path()));
     assert!(no_library.contains("could not be loaded") && no_library.contains("install"));
+    // Android's library has another name, which this variable gives.
+    let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
+    let loader = maps.split_whitespace().find(|path| path.contains("/libOpenCL.so")).unwrap();
+    let mut renamed = command();
+    renamed.env("LD_LIBRARY_PATH", folder.path()).env("OPENCL_DYLIB_PATH", loader);
+    assert!(printed(&mut renamed).contains("Ok(Queue"));
 
     assert!(printed(command().env("CLKIT_DEVICE", "abacus")).contains(r#"matches "abacus""#));
     assert!(printed(command().env("CLKIT_POOL_LIMIT", "lots")).contains("CLKIT_POOL_LIMIT is set"));

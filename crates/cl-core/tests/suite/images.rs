@@ -2,7 +2,7 @@
 
 use cl_core::{
     Addressing, Arg, ChannelOrder, ChannelType, Coordinates, Error, Extents, Feature, Filter,
-    Image, ImageFormat, NdRange, Program, Queue, Sampler,
+    Image, ImageFormat, NdRange, Program, Queue, Sampler, Version,
 };
 
 const WORDS: ImageFormat = ImageFormat::of::<u32>();
@@ -116,7 +116,13 @@ fn the_host_knows_a_kernels_sub_groups_or_says_that_there_are_none() {
     };
     let source =
         format!("kernel void ask(global uint2 *out) {{ if (get_local_id(0) == 0) {{ {body} }} }}");
-    let ask = Program::builder(source).build(queue.device()).unwrap().kernel("ask").unwrap();
+    // OpenCL C 1.2 has sub-groups only by Intel's extension.
+    let language = [Version::new(3, 0), Version::new(2, 0), Version::new(1, 2)];
+    let language = language
+        .into_iter()
+        .find(|&v| v.major == 1 || has_sub_groups && v <= queue.device().version());
+    let builder = Program::builder(source).language(language.unwrap());
+    let ask = builder.build(queue.device()).unwrap().kernel("ask").unwrap();
     if !has_sub_groups {
         assert!(matches!(ask.max_sub_group_size(64), Err(Error::Unsupported { .. })));
         return;

@@ -1,6 +1,7 @@
 //! The pool under a limit and under pressure.
 
 use crate::support::*;
+use cl_core::internal::Staging;
 use cl_core::{Queue, Result};
 
 #[test]
@@ -35,5 +36,21 @@ fn an_idle_queue_gives_way_to_a_busy_one() -> Result<()> {
     let _large = busy.zeroed::<u8>(70 << 10)?;
     assert_eq!(idle.memory().pooled(), 0);
     assert_refused(busy.zeroed::<u8>(30 << 10), "no room");
+    Ok(())
+}
+
+#[test]
+fn no_setting_lifts_the_limits_of_the_device() -> Result<()> {
+    let real = queue().device();
+    let device = real.with_memory(u64::MAX, u64::MAX);
+    assert_eq!(device.global_memory(), real.global_memory());
+    let queue = Queue::new(device)?;
+    assert_refused(queue.zeroed::<u8>(real.max_allocation() as usize + 1), "too large");
+    queue.set_staging(Staging {
+        slot_bytes: usize::MAX / 2 + 2,
+        bytes_per_thread: 1,
+        most_threads: 1,
+    });
+    assert_refused(queue.upload(&[1u8; 9]), "too large");
     Ok(())
 }

@@ -68,7 +68,7 @@ fn constants_keep_their_types_and_bits() -> Result<()> {
     let queue = queue();
     let integers = (i8::MIN, u8::MAX, -7i16, i32::MIN, u32::MAX, i64::MIN, u64::MAX, true);
     let floats = [0.1f32, -0.0, 1e-30, f32::MAX, f32::NEG_INFINITY, 16_777_216.0];
-    let nested = ([[1u16, 2], [3, 4]], Float3([1.0, 2.0, 3.0]), Char2([-1, 2]), (0.1f64, f64::NAN));
+    let nested = ([[1u16, 2], [3, 4]], Float3([1.0, 2.0, 3.0]), Char2([-1, 2]), (0.1f32, f32::NAN));
     let source = "
         #if !ON || COUNT != 3 || NEGATIVE + 2 != 0
         #error
@@ -91,8 +91,16 @@ fn constants_keep_their_types_and_bits() -> Result<()> {
     all.1[5] += 3.0 + 1.0 + 3.0 + 2.0;
     let [_, found] = [all, put(&queue, &builder.build(queue.device())?)?];
     assert_eq!(format!("{found:?}"), format!("{all:?}"));
+
+    let doubles = (0.1f64, f64::NAN);
+    let source = "kernel void put(global All *out) { *out = ALL; }";
+    let builder = declared(Program::builder(source), doubles);
     let poorer = queue.device().restricted(&[Feature::Fp64], usize::MAX, usize::MAX);
     assert_refused(builder.build(poorer), "cl_khr_fp64");
+    if queue.device().supports(Feature::Fp64) {
+        let [_, found] = [doubles, put(&queue, &builder.build(queue.device())?)?];
+        assert_eq!(format!("{found:?}"), format!("{doubles:?}"));
+    }
     Ok(())
 }
 

@@ -1,7 +1,9 @@
 //! The queue under test, and tests that need a process of their own.
 
-use cl_core::{Arg, Buffer, NdRange, Program, Queue, Result};
+use cl_core::internal::Quirks;
+use cl_core::{Arg, Buffer, Device, NdRange, Program, Queue, Result};
 use std::process::Command;
+use std::sync::LazyLock;
 use tracing::{Event, Metadata, Subscriber, span};
 
 /// A new queue, on the platform that `CLKIT_TEST_PLATFORM` names.
@@ -12,6 +14,17 @@ pub(crate) fn queue() -> Queue {
     let wanted = std::env::var("CLKIT_TEST_PLATFORM").unwrap_or_default();
     assert!(platform.contains(&wanted), "testing on {platform}, not on {wanted}");
     queue
+}
+
+/// The device as it is, and as if its driver allowed no more with buffers than OpenCL does.
+pub(crate) fn ways_to_stage() -> [Device; 2] {
+    static DEVICES: LazyLock<[Device; 2]> = LazyLock::new(|| {
+        let device = queue().device();
+        let strict = Quirks { shares_buffers_among_queues: false, ..device.quirks() };
+        // SAFETY: it asks less of the driver.
+        [device, unsafe { device.with_quirks(strict) }]
+    });
+    *DEVICES
 }
 
 #[track_caller]

@@ -3,7 +3,7 @@
 use crate::support::*;
 use cl_core::internal::Staging;
 use cl_core::vector::Double16;
-use cl_core::{Extents, Feature, Queue, Rect, Result};
+use cl_core::{Device, Extents, Feature, Queue, Rect, Result};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,8 +13,8 @@ use std::task::{Context, Wake, Waker};
 use std::{array, mem};
 
 /// A queue that stages every transfer, in many small pieces.
-fn staging_queue(slot_bytes: usize, most_threads: usize) -> Queue {
-    let queue = queue();
+fn staging_queue(device: Device, slot_bytes: usize, most_threads: usize) -> Queue {
+    let queue = Queue::new(device).unwrap();
     queue.set_staging(Staging { slot_bytes, bytes_per_thread: 1, most_threads });
     queue
 }
@@ -43,8 +43,9 @@ proptest! {
         mut model in prop::collection::vec(any::<(u8, u32, bool)>(), 0..600),
         cuts in any::<[prop::sample::Index; 2]>(),
         (slot_bytes, threads) in (29..700usize, 1..5usize),
+        way in 0..2usize,
     ) {
-        let queue = staging_queue(slot_bytes, threads);
+        let queue = staging_queue(ways_to_stage()[way], slot_bytes, threads);
         let mut buffer = queue.upload(&model)?;
         let start = cuts[0].index(model.len() + 1);
         let (front, back) = model[start..].split_at(cuts[1].index(model.len() - start + 1));
@@ -101,12 +102,14 @@ fn bad_rectangles_are_refused() -> Result<()> {
 
 #[test]
 fn a_staged_transfer_keeps_its_place_in_the_queue() -> Result<()> {
-    let mut buffer = staging_queue(256, 3).zeroed(1000)?;
-    slow_fill(&mut buffer)?;
-    assert_eq!(buffer.to_vec()?, [7; 1000]);
-    slow_fill(&mut buffer)?;
-    buffer.write(&[1; 1000])?;
-    assert_eq!(buffer.to_vec()?, [1; 1000]);
+    for device in ways_to_stage() {
+        let mut buffer = staging_queue(device, 256, 3).zeroed(1000)?;
+        slow_fill(&mut buffer)?;
+        assert_eq!(buffer.to_vec()?, [7; 1000]);
+        slow_fill(&mut buffer)?;
+        buffer.write(&[1; 1000])?;
+        assert_eq!(buffer.to_vec()?, [1; 1000]);
+    }
     Ok(())
 }
 
@@ -126,7 +129,7 @@ fn pinned_memory_is_zeroed_aligned_and_outlives_its_queue() -> Result<()> {
     let mut host = queue().pinned::<u32>(1000)?;
     assert_eq!(host[..], [0; 1000]);
     host[500..].fill(3);
-    staging_queue(64, 2).upload(&host[499..])?.read(&mut host[..501])?;
+    staging_queue(queue().device(), 64, 2).upload(&host[499..])?.read(&mut host[..501])?;
     assert!(host[0] == 0 && host[1..] == [3; 999]);
 
     for len in 0..8 {
