@@ -1,17 +1,76 @@
 //! Builds every engine's kernels for each strategy and sub-group back end that the device has.
 //! `cargo xtask validate-kernels` runs it with warnings as errors.
+//!
+//! Given a described GPU and a folder, it instead writes there the programs that this GPU would get.
 
-use cl_algorithms::Result;
+use cl_algorithms::internal::{Draft, rehearse};
 use cl_algorithms::prelude::*;
+use cl_algorithms::{Device, Result};
+use cl_core::test_hooks::Model;
+use std::error::Error;
+use std::path::Path;
 
-fn main() -> Result<()> {
+/// Calls that between them reach every engine, with items of the unsigned type `$item`.
+macro_rules! every_engine {
+    ($item:ty) => {
+        |queue: &Queue| -> Result<()> {
+            let mut keys = queue.range(0..3 as $item).rev().collect()?;
+            let mut values = keys.iter().exclusive_scan(1, cl!(|a, b| a * b))?;
+            keys.sort()?;
+            keys.sort_pairs(&mut values)?;
+            keys.binary_search(1)?.ok();
+            keys.lower_bound_each(values.iter()).collect()?;
+            keys.iter().histogram_even(2, 0..3)?;
+            queue.repeat(1 as $item, 1000).top_k(1)?;
+            keys.iter().zip(values.iter()).filter_map(cl!(|(a, b)| a.checked_sub(b))).collect()?;
+            keys.iter().filter(cl!(|x| x > 0)).reduce(cl!(|a, _| a))?;
+            keys.iter().sum()?;
+            keys.iter().run_lengths()?;
+            keys.sort_by(cl!(|a, b| a.cmp(&b)))?;
+            keys.iter().merge(keys.iter()).collect()?;
+            keys.iter().includes(keys.iter())?;
+            keys.iter().flat_map(cl!(|_| 2), cl!(|x, _| x))?;
+            let offsets = queue.upload(&[0u32, 3])?;
+            keys.sort_segments(&offsets)?;
+            keys.iter().reduce_segments(&offsets, 0, cl!(|a, b| a + b))?;
+            keys.iter().inclusive_scan_segments(&offsets, cl!(|a, b| a + b))?;
+            keys.iter().is_sorted()?;
+            keys.partition_in_place(cl!(|x| x > 0))?;
+            queue.range(0..3u8).zip(keys.iter()).scatter(&mut values)?;
+            Ok(())
+        }
+    };
+}
+
+/// The one type that has kernels of its own.
+fn sort_doubles(queue: &Queue) -> Result<()> {
+    queue.upload(&[2.0f64, 1.0])?.sort()
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    match &Vec::from_iter(std::env::args().skip(1))[..] {
+        [] => Ok(build_here()?),
+        [name, folder] => {
+            let model = Model::ALL.iter().find(|model| format!("{model:?}") == *name);
+            let model = model.ok_or_else(|| format!("the models are {:?}", Model::ALL))?;
+            write_drafts(model.device(), folder.as_ref())
+        }
+        _ => Err("usage: validate_kernels [MODEL FOLDER]".into()),
+    }
+}
+
+fn build_here() -> Result<()> {
     let queue = Queue::best()?;
     for &strategy in Strategy::ALL {
-        queue.set_strategy(strategy)?;
+        if queue.set_strategy(strategy).is_err() {
+            println!("{}: lacks what {strategy} needs", queue.device());
+            continue;
+        }
         for &backend in Backend::ALL {
             let applies = strategy != Strategy::Cpu || backend == Backend::Emulated;
             if applies && queue.set_sub_groups(backend).is_ok() {
-                use_every_engine(&queue)?;
+                every_engine!(u16)(&queue)?;
+                sort_doubles(&queue)?;
                 println!("{}: {strategy} over {backend} builds", queue.device());
             }
         }
@@ -19,27 +78,32 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn use_every_engine(queue: &Queue) -> Result<()> {
-    let mut keys = queue.range(0..3u16).rev().collect()?;
-    let mut values = keys.iter().exclusive_scan(1, cl!(|a, b| a * b))?;
-    keys.sort_pairs(&mut values)?;
-    queue.upload(&[2.0f64, 1.0])?.sort()?;
-    keys.binary_search(1)?.ok();
-    keys.iter().histogram_even(2, 0..3)?;
-    queue.range(0..1000u32).top_k(1)?;
-    keys.iter().zip(values.iter()).filter_map(cl!(|(a, b)| a.checked_sub(b))).collect()?;
-    keys.iter().filter(cl!(|x| x > 0)).reduce(cl!(|a, _| a))?;
-    keys.iter().run_lengths()?;
-    keys.sort_by(cl!(|a, b| a.cmp(&b)))?;
-    keys.iter().merge(keys.iter()).collect()?;
-    keys.iter().includes(keys.iter())?;
-    keys.iter().flat_map(cl!(|_| 2), cl!(|x, _| x))?;
-    let offsets = queue.upload(&[0u32, 3])?;
-    keys.sort_segments(&offsets)?;
-    keys.iter().reduce_segments(&offsets, 0, cl!(|a, b| a + b))?;
-    keys.iter().inclusive_scan_segments(&offsets, cl!(|a, b| a + b))?;
-    keys.iter().is_sorted()?;
-    keys.partition_in_place(cl!(|x| x > 0))?;
-    queue.range(0..3u8).zip(keys.iter()).scatter(&mut values)?;
-    Ok(())
+/// Each file's first two lines are comments: the compiler's options, and what was chosen.
+fn write_drafts(gpu: Device, folder: &Path) -> Result<(), Box<dyn Error>> {
+    type Work = fn(&Queue) -> Result<()>;
+    let works: [(&str, Work); 5] = [
+        ("u8", every_engine!(u8)),
+        ("u16", every_engine!(u16)),
+        ("u32", every_engine!(u32)),
+        ("u64", every_engine!(u64)),
+        ("f64", sort_doubles),
+    ];
+    let (mut sources, mut engines) = (Vec::new(), Vec::new());
+    for (item, work) in works {
+        for (turn, draft) in rehearse(gpu, Device::best()?, work)?.into_iter().enumerate() {
+            let Draft { engine, strategy, backend, lanes, group_size, items, source, options } =
+                draft;
+            if !sources.contains(&source) {
+                let choice = format!("{strategy}, {backend} {lanes}, {group_size} x {items}");
+                let file = folder.join(format!("{engine}.{item}.{turn}.cl"));
+                std::fs::write(file, format!("// {options}\n// {choice}\n{source}"))?;
+                sources.push(source);
+                engines.push(engine);
+            }
+        }
+    }
+    match cl_algorithms::internal::Engine::ALL.iter().find(|engine| !engines.contains(engine)) {
+        Some(engine) => Err(format!("no call reaches the engine {engine}").into()),
+        None => Ok(()),
+    }
 }

@@ -68,6 +68,7 @@ pub mod prelude {
 /// What clkit's own tests and benchmarks need. No part of it is stable.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::engine::rehearsal::{Draft, rehearse};
     pub use crate::policy::{Engine, Policy};
     pub use crate::tune::scramble::scramble;
 }

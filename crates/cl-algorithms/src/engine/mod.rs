@@ -14,6 +14,7 @@ pub(crate) mod merge;
 mod program;
 pub(crate) mod radix;
 pub(crate) mod reduce;
+pub(crate) mod rehearsal;
 pub(crate) mod scan;
 pub(crate) mod scatter;
 pub(crate) mod search;

@@ -1,11 +1,11 @@
 //! Generates, fits, builds and caches the programs of engines.
 
 use super::layout::{CHAIN, LARGEST_TILE};
-use super::{Layout, Shape};
+use super::{Layout, Shape, rehearsal};
 use crate::codegen::{Generator, Stage, exceeded, within};
 use crate::policy::{self, Choice, Engine, Strategy};
 use cl_core::internal::path_variable;
-use cl_core::{Device, DeviceKind, Error, Feature, Kernel, Program, Queue, Result};
+use cl_core::{Device, DeviceKind, Error, Feature, Kernel, Program, ProgramBuilder, Queue, Result};
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -59,6 +59,7 @@ impl Blueprint<'_> {
         if let Some(compiled) = cache.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
             return Ok(compiled.clone());
         }
+        rehearsal::note(queue, self)?;
         let compiled = Arc::new(self.fit(queue.device(), choice)?);
         cache.write().unwrap_or_else(PoisonError::into_inner).insert(key, compiled.clone());
         Ok(compiled)
@@ -66,38 +67,52 @@ impl Blueprint<'_> {
 
     /// Shrinks the layout until its memory fits, and then until the built kernels accept it.
     fn fit(&self, device: Device, choice: Choice) -> Result<Compiled> {
+        let (mut layout, mut generator) = self.plan(device, choice)?;
+        loop {
+            let program = self.builder(device, &layout, &generator)?.build(device)?;
+            let names = program.kernel_names()?;
+            let kernels: Vec<_> = names.iter().map(|n| program.kernel(n)).collect::<Result<_>>()?;
+            let limit = kernels.iter().map(|kernel| kernel.limits().per_group()).min().unwrap_or(0);
+            if device.quirks().understates_group_limit || layout.group <= limit {
+                return Ok(Compiled { layout, kernels, can_fault: generator.can_fault() });
+            }
+            let smaller = layout.with_smaller_group();
+            let smaller = smaller.ok_or(exceeded("work-items in a group", layout.group, limit))?;
+            (layout, generator) = self.shrink(device, smaller)?;
+        }
+    }
+
+    /// The first layout to build, with its source.
+    pub(super) fn plan(&self, device: Device, choice: Choice) -> Result<(Layout, Generator)> {
         device.require(Feature::Int64)?;
         within("bytes in an item", self.shape.item_bytes, LARGEST_ITEM)?;
-        let mut layout = Layout::new(device, self.engine, choice, self.shape);
+        self.shrink(device, Layout::new(device, self.engine, choice, self.shape))
+    }
+
+    /// Shrinks the layout until its memory fits.
+    fn shrink(&self, device: Device, mut layout: Layout) -> Result<(Layout, Generator)> {
         let local_limit = layout.local_room;
         loop {
-            let local = (self.local_bytes)(&layout);
-            let smaller = if local > local_limit
-                || layout.tile() * self.shape.item_bytes > 2 * LARGEST_TILE
-            {
-                layout.with_smaller_tile()
-            } else {
+            let (local, smaller) = ((self.local_bytes)(&layout), layout.with_smaller_tile());
+            if local <= local_limit && layout.tile() * self.shape.item_bytes <= 2 * LARGEST_TILE {
                 let generator = self.generate(&layout);
                 generator.cost.check()?;
-                if device.kind() == DeviceKind::Cpu
-                    && generator.cost.private_bytes * layout.tile() > STACK_BYTES
-                    && let Some(smaller) = layout.with_smaller_tile()
-                {
-                    layout = smaller;
-                    continue;
+                let overflows_stack = device.kind() == DeviceKind::Cpu
+                    && generator.cost.private_bytes * layout.tile() > STACK_BYTES;
+                if !overflows_stack || smaller.is_none() {
+                    return Ok((layout, generator));
                 }
-                let compiled = self.compile(device, layout, &generator)?;
-                let accepts = |kernel: &Kernel| layout.group <= kernel.limits().per_group();
-                if device.quirks().understates_group_limit || compiled.kernels.iter().all(accepts) {
-                    return Ok(compiled);
-                }
-                layout.with_smaller_group()
-            };
+            }
             layout = smaller.ok_or(exceeded("bytes of local memory", local, local_limit))?;
         }
     }
 
-    fn compile(&self, device: Device, layout: Layout, generator: &Generator) -> Result<Compiled> {
+    pub(super) fn builder(
+        &self,
+        device: Device,
+        layout: &Layout,
+        generator: &Generator,
+    ) -> Result<ProgramBuilder> {
         if generator.uses_f64() {
             device.require(Feature::Fp64)?;
         }
@@ -116,11 +131,8 @@ impl Blueprint<'_> {
         let name = format!("{:?}-{}-{hash:016x}.cl", self.engine, layout.strategy).to_lowercase();
         dump(device, &name, &source)?;
         let builder = Program::builder(source).name(&name).exact_division().unchecked();
-        let builder = if is_capped { builder.option(REGISTER_CAP) } else { builder };
-        let program = builder.build(device)?;
-        let names = program.kernel_names()?;
-        let kernels = names.iter().map(|name| program.kernel(name)).collect::<Result<_>>()?;
-        Ok(Compiled { layout, kernels, can_fault: generator.can_fault() })
+        let builder = policy::for_backend(builder, device, layout.backend);
+        Ok(if is_capped { builder.option(REGISTER_CAP) } else { builder })
     }
 
     fn generate(&self, layout: &Layout) -> Generator {

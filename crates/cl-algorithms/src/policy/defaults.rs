@@ -14,6 +14,7 @@ pub(crate) fn shipped(device: Device, strategy: Strategy, engine: Engine) -> Pol
         (Strategy::Cpu, _) => cpu(engine),
         (_, DeviceKind::Cpu) => tiles_on_a_cpu(),
         _ if device.vendor() == Vendor::Nvidia => nvidia(strategy, engine),
+        _ if has_narrow_registers(device) => narrow_registers(engine),
         _ => any_gpu(engine),
     }
 }
@@ -56,6 +57,21 @@ fn any_gpu(engine: Engine) -> Policy {
         Engine::Bisect => policy(256, 1, usize::MAX),
         Engine::Search => policy(256, 1, 1),
         Engine::SortKeys | Engine::SortPairs => policy(256, 12, 16),
+    }
+}
+
+/// Intel's GPUs before Xe2, on which each of 16 lanes has 64 words of registers.
+fn has_narrow_registers(device: Device) -> bool {
+    device.quirks().spills_in_wide_sub_groups && device.sub_group_sizes().contains(&8)
+}
+
+/// Tiles small enough that Intel's compiler spills nothing. They were never timed.
+fn narrow_registers(engine: Engine) -> Policy {
+    match engine {
+        Engine::Reduce => policy(256, 8, 16),
+        Engine::SortKeys => policy(256, 4, 16),
+        Engine::SortPairs => policy(256, 3, 16),
+        _ => any_gpu(engine),
     }
 }
 

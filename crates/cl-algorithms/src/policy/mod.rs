@@ -11,9 +11,10 @@ mod strategy;
 pub(crate) use defaults::shipped;
 pub use engine::{Engine, ParseEngineError};
 pub(crate) use knob::{Knob, UNLIMITED};
+pub(crate) use probe::for_backend;
 pub(crate) use saved::{Store, entry};
 pub use settings::Configure;
-pub(crate) use settings::resolve;
+pub(crate) use settings::{foresee, resolve};
 pub use strategy::{ParseStrategyError, Strategy};
 
 use cl_kernels::Backend;

@@ -43,7 +43,8 @@ pub trait Configure: Sealed {
 
     /// The sub-group library for your own kernels, over the back end in force, for work-groups of at
     /// most `max_group_size` work-items. On PoCL it is always the emulated one: the built-ins there
-    /// mishandle short sub-groups and branches.
+    /// mishandle short sub-groups and branches. So it is on AMD's driver, whose built-ins need a
+    /// compiler option.
     fn sub_group_library(&self, max_group_size: usize) -> Result<Library>;
 
     /// An engine's policy: the one set here, or else the tuned one, or else the shipped one.
@@ -85,8 +86,9 @@ impl Configure for Queue {
             return Err(Error::InvalidArgument { name: "max_group_size", problem });
         }
         let device = self.device();
-        let (backend, lanes) = if device.quirks().unsafe_sub_groups {
-            (Backend::Emulated, lanes(device, Backend::Emulated)?)
+        let quirks = device.quirks();
+        let (backend, lanes) = if quirks.unsafe_sub_groups || quirks.sub_groups_need_opencl_c_2 {
+            (Backend::Emulated, emulated_lanes(device))
         } else {
             with_settings(self, |settings| settings.sub_groups(device))?
         };
@@ -121,6 +123,26 @@ pub(crate) fn resolve(queue: &Queue, engine: Engine) -> Result<Choice> {
     })
 }
 
+/// How `engine` would run on a device that was never tuned, and whose built-ins are right.
+pub(crate) fn foresee(device: Device, engine: Engine) -> Choice {
+    let strategy = Strategy::for_device(device);
+    let native =
+        |device| probe::fixed_lanes(device).filter(|_| device.supports(Feature::SubGroups));
+    let (backend, lanes) = match strategy {
+        Strategy::Cpu => (Backend::Emulated, 1),
+        _ => best_sub_groups(device, native),
+    };
+    Choice { strategy, backend, lanes, policy: shipped(device, strategy, engine) }
+}
+
+/// `native` gives the size at which the driver's built-ins can be used.
+fn best_sub_groups(device: Device, native: fn(Device) -> Option<usize>) -> (Backend, usize) {
+    if let Ok(lanes) = lanes(device, Backend::Ptx) {
+        return (Backend::Ptx, lanes);
+    }
+    native(device).map_or((Backend::Emulated, emulated_lanes(device)), |n| (Backend::Native, n))
+}
+
 fn with_settings<R>(queue: &Queue, action: impl FnOnce(&mut Settings) -> R) -> R {
     let settings = queue.extension_state().get::<Mutex<Settings>>();
     action(&mut settings.lock().unwrap_or_else(PoisonError::into_inner))
@@ -141,14 +163,11 @@ impl Settings {
         if let Some(chosen) = self.sub_groups {
             return Ok(chosen);
         }
-        let with_lanes = |backend| Ok((backend, lanes(device, backend)?));
         let chosen = match parsed_variable("CLKIT_SUBGROUPS")? {
-            Some(backend) => with_lanes(backend),
-            None => with_lanes(Backend::Ptx)
-                .or_else(|_: Error| with_lanes(Backend::Native))
-                .or_else(|_| with_lanes(Backend::Emulated)),
+            Some(backend) => (backend, lanes(device, backend)?),
+            None => best_sub_groups(device, |device| probe::native_lanes(device).ok()),
         };
-        Ok(*self.sub_groups.insert(chosen?))
+        Ok(*self.sub_groups.insert(chosen))
     }
 }
 
@@ -164,8 +183,37 @@ fn lanes(device: Device, backend: Backend) -> Result<usize> {
     match backend {
         Backend::Ptx => device.require(Feature::Ptx).map(|()| 32),
         Backend::Native => probe::native_lanes(device),
-        _ if device.kind() == cl_core::DeviceKind::Gpu => Ok(32),
-        // Narrow ones, so that the small groups of a CPU or simulator still hold several.
-        _ => Ok(4),
+        _ => Ok(emulated_lanes(device)),
+    }
+}
+
+/// Narrow ones off a GPU, so that the small groups of a CPU or simulator still hold several.
+fn emulated_lanes(device: Device) -> usize {
+    if device.kind() == cl_core::DeviceKind::Gpu { 32 } else { 4 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use cl_core::test_hooks::Model::*;
+    use {Backend::*, Strategy::*};
+
+    #[test]
+    fn each_described_device_gets_its_strategy_and_sub_groups() {
+        for (model, expected) in [
+            (Gtx1080, (SinglePass, Ptx, 32)),
+            (H100, (SinglePass, Ptx, 32)),
+            (Rtx4080OnClvk, (Portable, Emulated, 32)),
+            (Mi210, (Portable, Native, 32)),
+            (Rx7900, (Portable, Native, 32)),
+            (Rx7900OnRusticl, (Portable, Emulated, 32)),
+            (ArcA380, (Portable, Native, 16)),
+            (ArcB580, (Portable, Native, 16)),
+            (AppleM2, (Portable, Emulated, 32)),
+            (CpuOnPocl3, (Cpu, Emulated, 1)),
+        ] {
+            let Choice { strategy, backend, lanes, .. } = foresee(model.device(), Engine::Scan);
+            assert_eq!((strategy, backend, lanes), expected, "{model:?}");
+        }
     }
 }

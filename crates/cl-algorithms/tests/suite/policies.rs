@@ -1,9 +1,11 @@
 //! Settings, caches and scratch.
 
 use crate::support::*;
+use crate::tour::{SHORT_TOUR, whole_tour};
 use cl_algorithms::internal::{Engine, Policy};
 use cl_algorithms::prelude::*;
 use cl_algorithms::{DeviceKind, Result};
+use cl_core::internal::Quirks;
 
 #[test]
 fn any_policy_gives_right_results() -> Result<()> {
@@ -42,6 +44,21 @@ fn a_policy_shrinks_to_fit_a_small_device() -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// NVIDIA's cards before `sm_70` have no relaxed loads and stores, and no use for a cap on registers.
+/// Any other device takes that path as it is.
+#[test]
+fn the_path_of_older_nvidia_cards_gives_right_results() -> Result<()> {
+    let template = shared_out_strategies().pop().unwrap();
+    let device = template.device();
+    let quirks = Quirks { relaxed_ptx: false, greedy_for_registers: false, ..device.quirks() };
+    // SAFETY: it asks less of the driver.
+    let queue = Queue::new(unsafe { device.with_quirks(quirks) })?;
+    queue.set_strategy(template.strategy()?)?;
+    let values = Random(8).values(many_tiles());
+    let tour = if quirks == device.quirks() { SHORT_TOUR[..2].to_vec() } else { whole_tour() };
+    tour.into_iter().try_for_each(|(_, stop)| stop(&queue, &values))
 }
 
 /// Sums under the variables that a parent sets, and prints the outcome.

@@ -18,6 +18,14 @@
 #define CLKIT_KERNEL_ATTRIBUTES
 #endif
 
+// On AMD's GPUs a sub-group is 32 neighbouring lanes of a wave, which may have 64. The driver's
+// built-ins span the wave, so of all the functions only the primitives are right in such a half.
+#if CLKIT_NATIVE && defined(CLKIT_QUIRK_AMDGCN_BUILTINS) && CLKIT_SUB_GROUP_SIZE == 32
+#define CLKIT_IN_WAVES 1
+#else
+#define CLKIT_IN_WAVES 0
+#endif
+
 // A set of lanes, one bit each.
 #if CLKIT_SUB_GROUP_SIZE > 32
 typedef ulong clkit_lanes;
@@ -49,7 +57,7 @@ CLKIT_RETURNS_STRUCT clkit_sub_group clkit_make_sub_group(local ulong *slots) {
   clkit_sub_group sg;
   sg.chosen = ~(clkit_lanes)0;
   sg.flagged = 0;
-#if CLKIT_NATIVE
+#if CLKIT_NATIVE && !CLKIT_IN_WAVES
   sg.id = get_sub_group_id();
   sg.lane = get_sub_group_local_id();
   sg.size = get_sub_group_size();

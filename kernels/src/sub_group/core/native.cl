@@ -19,7 +19,11 @@ CLKIT_INLINE void clkit_sub_group_barrier(clkit_sub_group sg) {
 }
 
 CLKIT_INLINE clkit_lanes clkit_poll_lanes(clkit_sub_group sg, int predicate) {
-#ifdef CLKIT_NATIVE_BALLOT
+#if CLKIT_IN_WAVES
+  (void)sg;
+  const int not_equal = 33; // LLVM's number for that comparison.
+  return (uint)(__builtin_amdgcn_uicmp(predicate, 0, not_equal) >> (get_sub_group_local_id() & 32));
+#elif defined(CLKIT_NATIVE_BALLOT)
   (void)sg;
   const uint4 votes = CLKIT_NATIVE_BALLOT(predicate);
   return (clkit_lanes)upsample(votes.y, votes.x);
@@ -30,7 +34,11 @@ CLKIT_INLINE clkit_lanes clkit_poll_lanes(clkit_sub_group sg, int predicate) {
 
 CLKIT_INLINE uint clkit_sub_group_shuffle_uint(clkit_sub_group sg, uint x, uint lane) {
   lane %= CLKIT_SUB_GROUP_SIZE;
-#ifdef CLKIT_NATIVE_SHUFFLE
+#if CLKIT_IN_WAVES
+  (void)sg;
+  // The source is given as the offset of its word in the wave, in bytes.
+  return __builtin_amdgcn_ds_bpermute(4 * ((get_sub_group_local_id() & 32) + lane), x);
+#elif defined(CLKIT_NATIVE_SHUFFLE)
   (void)sg;
   return CLKIT_NATIVE_SHUFFLE(x, lane);
 #else
