@@ -40,7 +40,7 @@ enum Task {
     /// Set up the CPU runtimes, and run the tests on each of them and on every GPU
     Test(test::Options),
     /// Compile every kernel on each runtime with warnings as errors, and check its formatting
-    ValidateKernels(runtime::Selection),
+    ValidateKernels(validate::Options),
     /// Measure clkit beside CUB, Boost.Compute and rayon, and check every result
     Bench(bench::Options),
     /// Find the fastest policies for the device, and save them for later runs
@@ -65,7 +65,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Test(options) => test::run(&workspace, &options)?,
         Task::Api(options) => api::run(&workspace, &options)?,
         Task::Package(device) => package::run(&workspace, &device)?,
-        Task::ValidateKernels(selection) => validate::run(&workspace, &selection)?,
+        Task::ValidateKernels(options) => validate::run(&workspace, &options)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -74,10 +74,21 @@ pub(super) fn rusticl(shell: &Shell, name: &str, release: Release) -> Result<(Pa
 }
 
 /// Where a runtime that is not a system package lives.
-fn prefix(name: &str) -> Result<PathBuf> {
+pub(crate) fn prefix(name: &str) -> Result<PathBuf> {
     ensure!(cfg!(target_os = "linux"), "this runtime is set up only on Linux");
     let directories = BaseDirs::new().context("there is no home directory to install into")?;
     Ok(directories.cache_dir().join("clkit/runtimes").join(name))
+}
+
+/// The program `name` of a conda-forge `package`.
+pub(crate) fn conda_program(shell: &Shell, name: &str, package: &str) -> Result<PathBuf> {
+    let prefix = prefix(name)?;
+    let program = prefix.join("bin").join(name);
+    if !program.exists() {
+        let conda = conda().context("needs micromamba, mamba or conda on PATH")?;
+        create_environment(shell, &conda, &prefix, package)?;
+    }
+    Ok(program)
 }
 
 fn conda() -> Option<PathBuf> {

@@ -12,7 +12,7 @@ use cl_core::{Device, DeviceKind};
 use clap::ValueEnum;
 use xshell::Cmd;
 
-pub(crate) use self::install::pocl as install_pocl;
+pub(crate) use self::install::{conda_program, pocl as install_pocl, prefix};
 use crate::debian::Release;
 use crate::report::{Outcome, Report};
 use crate::workspace::{CARGO, Workspace};

@@ -1,22 +1,41 @@
 //! `cargo xtask validate-kernels`.
 
+mod gpus;
+
 use anyhow::{Context, Result, ensure};
 use xshell::cmd;
 
 use crate::apt;
 use crate::report::Report;
-use crate::runtime::Selection;
+use crate::runtime::{Name, Selection};
 use crate::workspace::Workspace;
 
-pub(crate) fn run(workspace: &Workspace, selection: &Selection) -> Result<()> {
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[command(flatten)]
+    selection: Selection,
+    /// Build with AMD's, Intel's and NVIDIA's compilers instead, for these GPUs [default: all],
+    /// and fail if a kernel spills registers
+    #[arg(long, value_name = "GPU", num_args = 0.., value_delimiter = ',', ignore_case = true)]
+    gpus: Option<Vec<gpus::Gpu>>,
+}
+
+pub(crate) fn run(workspace: &Workspace, Options { selection, gpus }: &Options) -> Result<()> {
     let mut report = Report::new();
     let runtimes = selection.set_up(workspace, &mut report);
-    report.step("clang-format", || check_format(workspace));
 
     // The whole workspace is named so that features resolve as they do for the tests, whose
     // compiled crates are then reused.
     let build = workspace.cargo().args(["build", "--workspace", "--example", "validate_kernels"]);
     let validator = workspace.build_one(build)?;
+    if let Some(gpus) = gpus {
+        // Any runtime gives the same programs, and Intel's builds its own soonest.
+        let stand_in = runtimes.iter().min_by_key(|runtime| runtime.name != Name::Intel);
+        let stand_in = stand_in.context("no runtime could be set up")?;
+        gpus::run(workspace, &validator, stand_in, gpus, &mut report)?;
+        return report.finish();
+    }
+    report.step("clang-format", || check_format(workspace));
     for runtime in &runtimes {
         report.step(&runtime.label, || {
             let command = runtime.select(workspace, workspace.shell.cmd(&validator));
