@@ -12,5 +12,7 @@ pub const FLOAT: &str = include_str!("closure/float.cl");
 pub const INTEGER: &str = include_str!("closure/integer.cl");
 /// Conversions between `f32` and the bits of `f16` and `bf16`.
 pub const NARROW_FLOAT: &str = include_str!("closure/narrow_float.cl");
+/// A guard against PoCL's optimiser, for the arguments of float built-ins.
+pub const UNFOLDED: &str = include_str!("closure/unfolded.cl");
 /// A guard against NVIDIA's optimiser, for integer results that may have wrapped.
 pub const WRAPPED: &str = include_str!("closure/wrapped.cl");

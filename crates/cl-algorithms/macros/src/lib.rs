@@ -5,7 +5,7 @@ mod element;
 
 use proc_macro::TokenStream;
 use proc_macro2::Span;
-use quote::quote_spanned;
+use quote::{quote, quote_spanned};
 use syn::parse_macro_input;
 
 #[expect(missing_docs, reason = "documented where it is re-exported")]
@@ -18,6 +18,14 @@ pub fn cl(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Element)]
 pub fn derive_element(input: TokenStream) -> TokenStream {
     element::expand(&parse_macro_input!(input)).unwrap_or_else(report).into()
+}
+
+/// Calls the macro that it is given with the names of the methods that a user's trait could shadow.
+#[doc(hidden)]
+#[proc_macro]
+pub fn with_method_names(input: TokenStream) -> TokenStream {
+    let (callback, names) = (parse_macro_input!(input as syn::Ident), closure::method_names());
+    quote!(#callback! { #(#names)* }).into()
 }
 
 fn report(error: syn::Error) -> proc_macro2::TokenStream {

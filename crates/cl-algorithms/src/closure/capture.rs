@@ -220,12 +220,15 @@ impl<'a, T: Table<'a> + ?Sized> Table<'a> for &mut T {
 #[diagnostic::on_unimplemented(message = "`cl!` cannot index `{Self}`")]
 pub trait Items {
     type Item;
+    /// What it is to the user.
+    type Written;
     fn item(&self, index: usize) -> Self::Item;
     fn count(&self) -> usize;
 }
 
 impl<T: Copy, const N: usize> Items for [T; N] {
     type Item = T;
+    type Written = Self;
 
     #[inline]
     fn item(&self, index: usize) -> T {
@@ -239,6 +242,7 @@ impl<T: Copy, const N: usize> Items for [T; N] {
 
 impl<T: Copy, const N: usize> Items for Copied<[T; N]> {
     type Item = T;
+    type Written = [T; N];
 
     #[inline]
     fn item(&self, index: usize) -> T {
@@ -252,6 +256,7 @@ impl<T: Copy, const N: usize> Items for Copied<[T; N]> {
 
 impl<T: Element> Items for Slice<'_, T> {
     type Item = T;
+    type Written = Self;
 
     fn item(&self, _: usize) -> T {
         unreachable!("a closure that captures a buffer is not a `HostBody`")

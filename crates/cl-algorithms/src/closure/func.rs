@@ -67,12 +67,18 @@ impl<Args, Ret, B: EffectBody<Args, Ret>> Stage for Func<Args, Ret, B> {
 }
 
 impl<Args, Ret, B: EffectBody<Args, Ret>> Func<Args, Ret, B> {
-    /// What `helper(x)` becomes inside `cl!`.
+    /// Calls it on the host, where it must not capture a buffer.
     #[doc(hidden)]
     #[inline]
     pub fn invoke(&self, args: Args) -> Ret {
         self.body.invoke(args)
     }
+}
+
+/// What `helper(x)` becomes inside `cl!`.
+#[inline]
+pub fn invoke<Args, Ret, B: EffectBody<Args, Ret>>(helper: &Func<Args, Ret, B>, args: Args) -> Ret {
+    helper.invoke(args)
 }
 
 /// Calls the closure on the host. It wraps as it does on a device, and panics where that faults.

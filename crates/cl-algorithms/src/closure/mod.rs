@@ -5,6 +5,7 @@
 
 mod atomic;
 mod capture;
+mod constant;
 mod export;
 mod func;
 mod host;
@@ -75,11 +76,12 @@ pub use cl_algorithms_macros::Element;
 pub mod private {
     pub use super::atomic::{capture_atomic, operations as atomic};
     pub use super::capture::{at, capture_helper, capture_indexed, capture_value, is_empty, len};
+    pub use super::constant::{Constant, Named, fixed};
     pub use super::func::{
-        Faithful, func0, func1, func2, func3, func4, func5, func6, func7, func8,
+        Faithful, func0, func1, func2, func3, func4, func5, func6, func7, func8, invoke,
     };
     pub use super::host::*;
-    pub use super::source::{Constant, Slot, Source, element_field, element_struct};
+    pub use super::source::{Slot, Source, element_field, element_struct};
     pub use super::{Number, tree};
     pub use cl_core::internal::Type;
     pub use cl_core::{Element, Value};

@@ -28,16 +28,13 @@ pub struct Variable {
 pub enum Expr {
     Unit,
     Bool(bool),
-    Ordering(i8),
     Literal(Literal, Slot),
     /// A literal without a suffix under a cast to the slot's type.
     LiteralForCast(Literal, Slot),
     Constant(usize),
     Variable(usize),
     Capture(usize),
-    None(Slot),
-    Some(Node),
-    /// A tuple, an array, a tuple struct or a vector.
+    /// A tuple, an array, a tuple struct, a vector or `Some`.
     Items(Nodes, Slot),
     Repeat(Node, Slot),
     /// The fields, and the `..rest`.
@@ -88,7 +85,7 @@ pub enum Expr {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Literal {
-    /// Also a byte, a `bool` or an `Ordering`.
+    /// Also a byte or a `bool`.
     Integer(i128),
     /// Decimal digits, to be rounded once the type is known.
     Float(&'static str),
@@ -129,6 +126,8 @@ pub enum Assignee {
 pub struct Arm {
     pub pattern: Pattern,
     pub guard: Option<Expr>,
+    /// Whether it can matter how often the guard runs.
+    pub guard_has_effects: bool,
     pub body: Expr,
 }
 
@@ -162,9 +161,7 @@ pub enum Pattern {
         end: Option<Bound>,
         inclusive: bool,
     },
-    None,
-    Some(&'static Pattern),
-    /// The parts of a tuple, array or tuple struct, before and after a `..`.
+    /// The parts of a tuple, array, tuple struct or `Some`, before and after a `..`.
     Items {
         front: &'static [Pattern],
         back: &'static [Pattern],

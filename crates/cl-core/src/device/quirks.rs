@@ -93,6 +93,8 @@ quirks! {
     repeats_groups_of_one: matches!(driver, Pocl { major: 7.. }),
     /// The negated least `short` or `int` turns positive when it is widened.
     negation_widens_wrongly: driver == Nvidia,
+    /// A float built-in on a constant NaN makes the compiler drop stores, or the whole kernel.
+    misfolds_float_built_ins: matches!(driver, Pocl { .. }) && info.kind == DeviceKind::Cpu,
     /// Vectorising a group of one work-item takes time, and can crash the compiler.
     vectorises_groups_of_one: driver == IntelCpu,
     /// The sub-group built-ins mishandle short sub-groups and branches.

@@ -3,7 +3,7 @@
 use super::scope::Lowering;
 use super::{Tree, optional, support_call, unsupported, unwrap};
 use crate::generated;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Arm, Block, Expr, ExprRange, Local, RangeLimits, Result, Stmt, token};
 
@@ -27,12 +27,14 @@ impl Lowering {
                 quote!(t::Expr::If(&#condition, &#then, &#otherwise))
             }
             Expr::Let(test) => {
-                let (value, pattern) = (self.expr(&mut test.expr)?, self.pattern(&test.pat)?);
+                let value = self.expr(&mut test.expr)?;
+                let pattern = self.test(&mut test.expr, &test.pat, false)?;
                 quote!(t::Expr::Let(&#pattern, &#value))
             }
             Expr::Match(choice) => {
                 let value = self.expr(&mut choice.expr)?;
-                let arms = choice.arms.iter_mut().map(|arm| self.scoped(|this| this.arm(arm)));
+                let arms = choice.arms.iter_mut();
+                let arms = arms.map(|arm| self.scoped(|this| this.arm(&mut choice.expr, arm)));
                 let arms = arms.collect::<Result<Vec<_>>>()?;
                 quote!(t::Expr::Match(&#value, &[#(#arms),*]))
             }
@@ -82,10 +84,15 @@ impl Lowering {
     }
 
     fn block(&mut self, block: &mut Block) -> Result<Tree> {
-        let has_value = match block.stmts.last() {
-            Some(Stmt::Macro(call)) => call.semi_token.is_none(),
-            last => matches!(last, Some(Stmt::Expr(_, None))),
-        };
+        let count = block.stmts.len();
+        for (position, statement) in block.stmts.iter_mut().enumerate() {
+            if let Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) = statement {
+                let call = syn::ExprMacro { attrs: std::mem::take(attrs), mac: mac.clone() };
+                let end = semi_token.or((position + 1 < count).then(Default::default));
+                *statement = Stmt::Expr(call.into(), end);
+            }
+        }
+        let has_value = matches!(block.stmts.last(), Some(Stmt::Expr(_, None)));
         let mut steps = self.scoped(|this| {
             block.stmts.iter_mut().map(|step| this.statement(step)).collect::<Result<Vec<_>>>()
         })?;
@@ -97,7 +104,7 @@ impl Lowering {
         match statement {
             Stmt::Local(local) => self.local(local),
             Stmt::Expr(expr, _) => self.expr(expr),
-            Stmt::Macro(call) => self.macro_call(&mut call.mac),
+            Stmt::Macro(_) => unreachable!("its block has made it an expression"),
             Stmt::Item(item) => Err(unsupported(item, "items: declare this outside the closure")),
         }
     }
@@ -110,38 +117,40 @@ impl Lowering {
         };
         let value = self.expr(&mut init.expr)?;
         let otherwise = init.diverge.as_mut().map(|(_, block)| self.expr(block)).transpose()?;
-        let pattern = self.pattern(&local.pat)?;
-        Ok(match otherwise {
-            None => quote!(t::Expr::Bind(&#pattern, &#value)),
-            Some(otherwise) => {
-                quote!(t::Expr::If(&t::Expr::Let(&#pattern, &#value), &t::Expr::Unit, &#otherwise))
-            }
-        })
+        let Some(otherwise) = otherwise else {
+            let pattern = self.pattern(&local.pat)?;
+            return Ok(quote!(t::Expr::Bind(&#pattern, &#value)));
+        };
+        let pattern = self.test(&mut init.expr, &local.pat, false)?;
+        Ok(quote!(t::Expr::If(&t::Expr::Let(&#pattern, &#value), &t::Expr::Unit, &#otherwise)))
     }
 
-    fn arm(&mut self, arm: &mut Arm) -> Result<Tree> {
+    fn arm(&mut self, scrutinee: &mut Expr, arm: &mut Arm) -> Result<Tree> {
         let guard = arm.guard.as_mut().map(|(_, guard)| &mut **guard);
-        let head = self.arm_head(&arm.pat, guard)?;
+        let head = self.arm_head(scrutinee, &arm.pat, guard)?;
         let body = self.expr(&mut arm.body)?;
         arm.comma.get_or_insert_default();
         Ok(quote!(t::Arm { #head, body: #body }))
     }
 
-    /// The `pattern` and `guard` members of an arm.
+    /// The members of an arm, but for its body.
     pub(super) fn arm_head(
         &mut self,
+        scrutinee: &mut Expr,
         pattern: &syn::Pat,
         guard: Option<&mut Expr>,
     ) -> Result<Tree> {
-        let pattern = if guard.is_some() { self.guarded(pattern)? } else { self.pattern(pattern)? };
+        let (pattern, before) = (self.test(scrutinee, pattern, guard.is_some())?, self.effects);
         let guard = optional(guard.map(|guard| self.expr(guard)).transpose()?);
-        Ok(quote!(pattern: #pattern, guard: #guard))
+        let has_effects = self.effects > before;
+        Ok(quote!(pattern: #pattern, guard: #guard, guard_has_effects: #has_effects))
     }
 
     /// What a `for` loop goes over.
     fn items(&mut self, expr: &mut Expr) -> Result<Tree> {
         unwrap(expr);
         if let Some(range) = self.stepped_range(expr, &mut Vec::new())? {
+            *expr = through_iterator(expr);
             return Ok(range);
         }
         let array = self.expr(expr)?;
@@ -186,4 +195,15 @@ impl Lowering {
         **start = support_call(start.span(), "number", &*start);
         Ok(quote!(t::Range { start: #first, end: #last, inclusive: #inclusive }))
     }
+}
+
+/// A range under adaptors, with each named as `Iterator`'s and so no other trait's.
+fn through_iterator(expr: &Expr) -> Expr {
+    let Expr::MethodCall(syn::ExprMethodCall { receiver, method, args, .. }) = expr else {
+        return expr.clone();
+    };
+    let receiver = through_iterator(receiver);
+    Expr::Verbatim(quote_spanned! {generated(method.span())=>
+        ::core::iter::Iterator::#method(#receiver, #args)
+    })
 }

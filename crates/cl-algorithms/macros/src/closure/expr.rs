@@ -1,12 +1,16 @@
 //! Expressions that name or build values.
 
 use super::scope::{Lowering, Use};
-use super::{Tree, optional, support_call, unsupported, unwrap};
+use super::{Tree, optional, proof, support_call, unsupported, unwrap};
 use crate::element::member_name;
 use crate::generated;
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, ExprLit, ExprStruct, Lit, Path, Result, UnOp};
+
+const VARIANTS: [&str; 4] = ["None", "Less", "Equal", "Greater"];
 
 impl Lowering {
     /// Rewrites `expr` for the host, and returns its tree.
@@ -16,19 +20,32 @@ impl Lowering {
             let slot = self.slot(expr);
             return Ok(quote!(t::Expr::Literal(#literal, #slot)));
         }
-        let span = expr.span();
+        let (span, is_in_variable) = (expr.span(), self.is_in_variable(expr));
         Ok(match expr {
             Expr::Path(_) => self.path(expr),
             Expr::Field(_) | Expr::Unary(_) if self.is_free(expr) => self.captured_value(expr),
             Expr::Const(_) => self.constant_value(expr),
-            Expr::Field(field) => {
-                let (base, name) = (self.expr(&mut field.base)?, member_name(&field.member));
-                quote!(t::Expr::Field(&#base, #name))
+            Expr::Field(_) if is_in_variable => {
+                let (tree, steps) = (self.in_variable(expr), proof::steps(expr));
+                proof::precede(expr, steps);
+                tree
+            }
+            Expr::Field(syn::ExprField { base, member, .. }) => {
+                let (tree, name) = (self.expr(base)?, member_name(member));
+                let base = quote_spanned!(generated(span)=> &(#base));
+                *expr = Expr::Verbatim(proof::own_field(base, member));
+                quote!(t::Expr::Field(&#tree, #name))
             }
             Expr::Index(syn::ExprIndex { expr: base, index, .. }) => {
-                let (base_tree, index_tree) = (self.indexed(base)?, self.expr(index)?);
+                // The array stays a place, since the index may assign to its neighbours.
+                let (base_tree, steps) = match self.is_in_variable(base) {
+                    true => (self.in_variable(base), proof::steps(base)),
+                    false => (self.indexed(base)?, TokenStream::new()),
+                };
+                let index_tree = self.expr(index)?;
                 *expr =
                     support_call(span, "at", quote_spanned!(generated(span)=> &(#base), #index));
+                proof::precede(expr, steps);
                 quote!(t::Expr::Index(&#base_tree, &#index_tree))
             }
             Expr::Tuple(tuple) if tuple.elems.is_empty() => quote!(t::Expr::Unit),
@@ -43,6 +60,10 @@ impl Lowering {
                 let slot = self.slot(expr);
                 quote!(t::Expr::Repeat(&#item, #slot))
             }
+            // Only a variant has no fields.
+            Expr::Struct(literal) if literal.fields.is_empty() && literal.rest.is_none() => {
+                self.constant_value(expr)
+            }
             Expr::Struct(literal) => {
                 let parts = self.struct_parts(literal)?;
                 let slot = self.slot(expr);
@@ -53,7 +74,7 @@ impl Lowering {
             }
             Expr::Call(_) => self.call(expr)?,
             Expr::MethodCall(_) => self.method_call(expr)?,
-            Expr::Macro(call) => self.macro_call(&mut call.mac)?,
+            Expr::Macro(_) => self.macro_call(expr)?,
             Expr::Reference(_) | Expr::RawAddr(_) => {
                 return Err(unsupported(expr, "references: every value is a copy"));
             }
@@ -84,7 +105,14 @@ impl Lowering {
         Ok(quote!(t::Expr::Capture(#capture)))
     }
 
-    /// The left side of an assignment.
+    /// The tree of a variable, or of a chain of fields of one.
+    fn in_variable(&mut self, expr: &mut Expr) -> Tree {
+        let Expr::Field(field) = expr else { return self.path(expr) };
+        let (base, name) = (self.in_variable(&mut field.base), member_name(&field.member));
+        quote!(t::Expr::Field(&#base, #name))
+    }
+
+    /// The left side of an assignment, which needs [`proof::steps`].
     pub(super) fn place(&mut self, expr: &mut Expr) -> Result<Tree> {
         unwrap(expr);
         if self.is_free(expr) {
@@ -103,9 +131,10 @@ impl Lowering {
                 let (base, name) = (self.place(&mut field.base)?, member_name(&field.member));
                 quote!(t::Expr::Field(&#base, #name))
             }
-            Expr::Index(index) => {
-                let (base, index) = (self.place(&mut index.expr)?, self.expr(&mut index.index)?);
-                quote!(t::Expr::Index(&#base, &#index))
+            Expr::Index(syn::ExprIndex { expr: base, index, .. }) => {
+                let (base, tree) = (self.place(base)?, self.expr(index)?);
+                **index = support_call(index.span(), "index", &*index);
+                quote!(t::Expr::Index(&#base, &#tree))
             }
             _ => return Err(unsupported(expr, "assigning to this")),
         })
@@ -114,18 +143,14 @@ impl Lowering {
     fn path(&mut self, expr: &mut Expr) -> Tree {
         let Expr::Path(path) = &*expr else { unreachable!("the caller matched a path") };
         let ident = path.path.get_ident().filter(|_| path.qself.is_none());
+        // No kernel argument can be an `Option` or an `Ordering`. Whatever has the name of one of
+        // their variants becomes a constant, with the type and the value that it really has.
+        let is_variant = |name: &syn::Ident| VARIANTS.iter().any(|variant| name.unraw() == variant);
         if let Some(variable) = ident.and_then(|ident| self.variable(ident)) {
             quote!(t::Expr::Variable(#variable))
-        } else if last_name(&path.path) == "None" {
-            let slot = self.slot(expr);
-            quote!(t::Expr::None(#slot))
-        } else if let Some(sign) = ordering(&path.path) {
-            *expr = support_call(expr.span(), "ordering", &*expr);
-            quote!(t::Expr::Ordering(#sign))
-        } else if ident.is_some() {
+        } else if ident.is_some_and(|ident| !is_variant(ident)) {
             self.captured_value(expr)
         } else {
-            *expr = Expr::Verbatim(quote_spanned!(generated(expr.span())=> const { #expr }));
             self.constant_value(expr)
         }
     }
@@ -136,8 +161,9 @@ impl Lowering {
     }
 
     fn constant_value(&mut self, expr: &mut Expr) -> Tree {
+        *expr = fixed(expr);
         self.slot(expr);
-        let constant = self.constant(expr);
+        let constant = self.constant(support_call(expr.span(), "Constant::of", &*expr));
         quote!(t::Expr::Constant(#constant))
     }
 
@@ -191,15 +217,11 @@ fn float(digits: &str) -> Tree {
 }
 
 pub(super) fn last_name(path: &Path) -> String {
-    path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
+    path.segments.last().map(|segment| segment.ident.unraw().to_string()).unwrap_or_default()
 }
 
-/// The value of a path to a variant of `Ordering`.
-pub(super) fn ordering(path: &Path) -> Option<i8> {
-    match last_name(path).as_str() {
-        "Less" => Some(-1),
-        "Equal" => Some(0),
-        "Greater" => Some(1),
-        _ => None,
-    }
+/// `expr` as a constant of a type that can be written into a program.
+pub(super) fn fixed(expr: &Expr) -> Expr {
+    let value = support_call(expr.span(), "fixed", expr);
+    Expr::Verbatim(quote_spanned!(generated(expr.span())=> const { #value }))
 }

@@ -1,11 +1,15 @@
 //! Method calls, and the list of the methods that closures have.
 
+use super::path_call::CONSTRUCTORS;
+use super::proof::{self, Home};
 use super::scope::{Lowering, Use};
 use super::{Tree, support_call, unsupported, unwrap};
 use crate::generated;
+use proc_macro2::Span;
 use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Expr, ExprMethodCall, Result};
+use syn::{Expr, ExprMethodCall, Ident, Result};
 
 /// Methods that become calls of a support function, under the trait or module that has it.
 const NUMERIC: &[(&str, &str)] = &[
@@ -56,6 +60,33 @@ const ATOMIC: &str = "load store swap compare_and_swap fetch_add fetch_sub fetch
 /// The methods whose argument is a reference.
 const BY_REFERENCE: &str = "cmp partial_cmp total_cmp contains";
 
+/// The methods that `std` has for every receiver that `cl!` accepts, and that take `&self`.
+const EVERYWHERE: &str = "cmp partial_cmp is_some is_none contains";
+
+/// The other methods that take `&self`.
+const BORROWING: &str = "total_cmp len is_empty";
+
+/// The methods and functions for which a trait of the user's could stand in.
+pub(crate) fn method_names() -> Vec<Ident> {
+    let lists = NUMERIC.iter().map(|row| row.1).chain([ATOMIC, EVERYWHERE, BORROWING]);
+    let names = lists.flat_map(str::split_whitespace).chain(CONSTRUCTORS.iter().map(|row| row.0));
+    let names = std::collections::BTreeSet::from_iter(names);
+    names.into_iter().map(|name| Ident::new(name, Span::call_site())).collect()
+}
+
+/// `receiver`, with a proof that its numeric method `name` is the built-in one.
+pub(super) fn unshadowed(receiver: &Expr, name: &Ident, arguments: usize) -> Expr {
+    let home = match name.unraw().to_string().as_str() {
+        // Every type has `Into`, so another `into` is ambiguous to Rust.
+        "into" => return receiver.clone(),
+        "min" | "max" | "clamp" => Home::Extreme,
+        name if lists(EVERYWHERE, name) => Home::Everywhere,
+        name if lists(BORROWING, name) => Home::Borrowing,
+        _ => Home::Inherent,
+    };
+    proof::receiver(receiver, name, arguments, home)
+}
+
 fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
 }
@@ -89,27 +120,36 @@ impl Lowering {
             let mut args: Vec<_> =
                 [&*call.receiver].into_iter().chain(&call.args).cloned().collect();
             let trees = self.arguments(&name, &mut args)?;
+            args[0] = unshadowed(&args[0], &call.method, call.args.len());
             *expr = support_call(span, &function, quote!(#(#args),*));
             trees
         } else if let Some(check) = find(KEPT, &name) {
             let mut trees = vec![self.receiver(call, check)?];
+            // The others are inherent and take `self`, so that no trait comes before them.
+            if lists(EVERYWHERE, &name) {
+                *call.receiver = unshadowed(&call.receiver, &call.method, 0);
+            }
             let is_message = |arg: &Expr| name == "expect" && matches!(arg, Expr::Lit(_));
             trees.extend(self.exprs(call.args.iter_mut().filter(|arg| !is_message(arg)))?);
             trees
         } else if (name == "len" || name == "is_empty") && call.args.is_empty() {
             let (tree, receiver) = (self.indexed(&mut call.receiver)?, &call.receiver);
-            *expr = support_call(span, &name, quote_spanned!(generated(span)=> &(#receiver)));
+            let site = quote_spanned!(generated(span)=> site.as_written());
+            let proof = proof::method(site, &call.method, 0, Home::Borrowing);
+            let items = proof::about(quote_spanned!(generated(span)=> &(#receiver)), span, proof);
+            *expr = support_call(span, &name, items);
             let node = if name == "len" { quote!(Len) } else { quote!(IsEmpty) };
             return Ok(quote!(t::Expr::#node(&#tree)));
         } else if let ("contains", Expr::Range(range)) = (name.as_str(), &mut *call.receiver) {
             let range = self.range(range)?;
             let value = call.args.iter_mut().map(|arg| self.referenced(arg));
             let value = value.collect::<Result<Vec<_>>>()?;
+            *call.receiver = unshadowed(&call.receiver, &call.method, 1);
             return Ok(quote!(t::Expr::Contains(&#range, #(&#value),*)));
         } else if lists(ATOMIC, &name) && self.is_free(&call.receiver) {
             let trees = self.exprs(call.args.iter_mut())?;
             let (capture, args) = (self.capture(&mut call.receiver, Use::Atomic), &call.args);
-            let receiver = &call.receiver;
+            let receiver = unshadowed(&call.receiver, &call.method, args.len());
             *expr = support_call(span, &format!("atomic::{name}"), quote!(#receiver, #args));
             return Ok(quote!(t::Expr::Atomic(#name, #capture, &[#(#trees),*])));
         } else {

@@ -3,15 +3,19 @@
 //! The rewritten closure stays Rust, so rustc infers and checks every type. Operators and methods
 //! become calls of functions that only accept the types a device has, captures become copies made
 //! outside the closure, and an expression whose type the translator cannot work out passes through
-//! a slot, which records it.
+//! a slot, which records it. Wherever the tree rests on what a name means, a [`proof`] goes with it.
 
 mod call;
 mod control;
 mod expr;
 mod method;
 mod operator;
+mod path_call;
 mod pattern;
+mod proof;
 mod scope;
+
+pub(crate) use method::method_names;
 
 use crate::{generated, support};
 use proc_macro2::{Span, TokenStream};
@@ -39,7 +43,7 @@ pub(crate) fn expand(mut input: Expr) -> Result<TokenStream> {
 
     let private = support(Span::call_site());
     let constructor = format_ident!("func{}", closure.inputs.len());
-    let (slots, constants) = (&lowering.slots, &lowering.constants);
+    let Lowering { slots, constants, proofs, .. } = &lowering;
     let variables = lowering.variable_trees();
     let hoisted = lowering.captures.iter().map(|capture| &capture.hoisted);
     let captures = lowering.captures.iter().rev().fold(quote!(()), |rest, capture| {
@@ -55,6 +59,7 @@ pub(crate) fn expand(mut input: Expr) -> Result<TokenStream> {
             #closure,
             #captures,
             move || #private::Source::new(
+                || { #(#proofs)* },
                 {
                     use #private::tree as t;
                     &t::Function {

@@ -2,9 +2,9 @@
 
 use super::expr::literal;
 use super::scope::Lowering;
-use super::{Tree, support_call, unsupported, unwrap};
+use super::{Tree, proof, support_call, unsupported, unwrap};
 use crate::generated;
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, Ident, Result, Stmt, UnOp};
@@ -36,7 +36,9 @@ impl Lowering {
             }
             Expr::Assign(assign) => {
                 let value = self.expr(&mut assign.right)?;
-                let target = self.assignee(&mut assign.left)?;
+                let mut steps = TokenStream::new();
+                let target = self.assignee(&mut assign.left, &mut steps)?;
+                proof::precede(expr, steps);
                 quote!(t::Expr::Assign(&#target, &#value))
             }
             _ => unreachable!("the caller matched an operator"),
@@ -72,27 +74,29 @@ impl Lowering {
         let (variant, span) = (variant(name), generated(span));
         // Rust evaluates the right side first, and the place once.
         let update = support_call(span, name, quote_spanned!(span=> *place, operand));
-        let host = quote_spanned! {span=> {
+        let mut host = Expr::Verbatim(quote_spanned! {span=> {
             let (operand, place) = (#right, &mut #left);
             *place = #update;
-        }};
+        }});
+        proof::precede(&mut host, proof::steps(left));
         let tree = quote!(t::Expr::Update(t::Operator::#variant, &#place, &#value));
-        Ok((tree, Some(Expr::Verbatim(host))))
+        Ok((tree, Some(host)))
     }
 
     /// A place, `_`, or a tuple or array of those.
-    fn assignee(&mut self, expr: &mut Expr) -> Result<Tree> {
+    fn assignee(&mut self, expr: &mut Expr, steps: &mut TokenStream) -> Result<Tree> {
         unwrap(expr);
         Ok(match expr {
             Expr::Infer(_) => quote!(t::Assignee::Ignored),
             Expr::Tuple(syn::ExprTuple { elems, .. })
             | Expr::Array(syn::ExprArray { elems, .. }) => {
-                let parts = elems.iter_mut().map(|part| self.assignee(part));
+                let parts = elems.iter_mut().map(|part| self.assignee(part, steps));
                 let parts = parts.collect::<Result<Vec<_>>>()?;
                 quote!(t::Assignee::Parts(&[#(#parts),*]))
             }
             _ => {
                 let place = self.place(expr)?;
+                steps.extend(proof::steps(expr));
                 quote!(t::Assignee::Place(#place))
             }
         })

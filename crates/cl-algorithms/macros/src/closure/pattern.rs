@@ -1,10 +1,13 @@
 //! Patterns, which the host keeps as they are.
 
-use super::expr::{last_name, literal, ordering};
+use super::expr::{fixed, literal};
 use super::scope::Lowering;
-use super::{Tree, optional, unsupported};
+use super::{Tree, optional, proof, support_call, unsupported};
 use crate::element::member_name;
-use quote::quote;
+use crate::generated;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::{Expr, Pat, RangeLimits, Result, parse_quote};
 
 /// Where a part of a pattern stands.
@@ -12,21 +15,36 @@ use syn::{Expr, Pat, RangeLimits, Result, parse_quote};
 struct Position {
     /// The index of the first variable of the whole pattern.
     first: usize,
-    guarded: bool,
+    kind: Kind,
     in_alternative: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Irrefutable,
+    Refutable,
+    Guarded,
+}
+
 impl Lowering {
-    /// Declares the variables of `pattern`, and returns its tree.
+    /// Declares the variables of a pattern that always matches, and returns its tree.
     pub(super) fn pattern(&mut self, pattern: &Pat) -> Result<Tree> {
-        let first = self.variable_count();
-        self.part(pattern, Position { first, guarded: false, in_alternative: false })
+        self.whole(pattern, Kind::Irrefutable)
     }
 
-    /// As [`Self::pattern`], for an arm with a guard.
-    pub(super) fn guarded(&mut self, pattern: &Pat) -> Result<Tree> {
-        let first = self.variable_count();
-        self.part(pattern, Position { first, guarded: true, in_alternative: false })
+    /// As [`Self::pattern`], for one that `scrutinee` may not match.
+    pub(super) fn test(
+        &mut self,
+        scrutinee: &mut Expr,
+        pattern: &Pat,
+        guard: bool,
+    ) -> Result<Tree> {
+        proof::no_bare_variants(scrutinee, pattern);
+        self.whole(pattern, if guard { Kind::Guarded } else { Kind::Refutable })
+    }
+
+    fn whole(&mut self, pattern: &Pat, kind: Kind) -> Result<Tree> {
+        self.part(pattern, Position { first: self.variable_count(), kind, in_alternative: false })
     }
 
     pub(super) fn patterns<'a>(&mut self, all: impl Iterator<Item = &'a Pat>) -> Result<Vec<Tree>> {
@@ -40,11 +58,12 @@ impl Lowering {
             Pat::Type(typed) => self.part(&typed.pat, at)?,
             Pat::Ident(name) if name.by_ref.is_some() => return Err(references(pattern)),
             Pat::Reference(_) => return Err(references(pattern)),
-            Pat::Ident(name) if name.ident.to_string().starts_with(char::is_uppercase) => {
-                let ident = &name.ident;
+            Pat::Ident(syn::PatIdent { ident, mutability: None, subpat: None, .. })
+                if ident.unraw().to_string().starts_with(char::is_uppercase) =>
+            {
                 self.named_value(&parse_quote!(#ident))
             }
-            Pat::Ident(_) if at.guarded && at.in_alternative => {
+            Pat::Ident(_) if at.kind == Kind::Guarded && at.in_alternative => {
                 let what = "a guard on alternatives that bind variables: write one arm for each";
                 return Err(unsupported(pattern, what));
             }
@@ -56,7 +75,7 @@ impl Lowering {
                 };
                 quote!(t::Pattern::Bind(#variable, &#inner))
             }
-            Pat::Path(path) => self.named_value(path),
+            Pat::Path(path) => self.named_value(&Expr::Path(path.clone())),
             Pat::Lit(value) => {
                 let value = self.bound(&Expr::Lit(value.clone()))?;
                 quote!(t::Pattern::Equal(#value))
@@ -73,13 +92,6 @@ impl Lowering {
                 let cases = cases.collect::<Result<Vec<_>>>()?;
                 quote!(t::Pattern::Or(&[#(#cases),*]))
             }
-            Pat::TupleStruct(some) if last_name(&some.path) == "Some" => {
-                let inner = match some.elems.first() {
-                    None | Some(Pat::Rest(_)) => quote!(t::Pattern::Any),
-                    Some(inner) => self.part(inner, at)?,
-                };
-                quote!(t::Pattern::Some(&#inner))
-            }
             Pat::Tuple(syn::PatTuple { elems, .. })
             | Pat::TupleStruct(syn::PatTupleStruct { elems, .. })
             | Pat::Slice(syn::PatSlice { elems, .. }) => {
@@ -93,6 +105,11 @@ impl Lowering {
                 let back = back.unwrap_or_default();
                 quote!(t::Pattern::Items { front: &[#(#front),*], back: &[#(#back),*] })
             }
+            Pat::Struct(shape)
+                if shape.fields.is_empty() && at.kind == Kind::Irrefutable && at.in_alternative =>
+            {
+                return Err(unsupported(pattern, "`{ .. }` among these alternatives: write `_`"));
+            }
             Pat::Struct(shape) => {
                 let fields = shape.fields.iter().map(|field| {
                     let name = member_name(&field.member);
@@ -105,14 +122,10 @@ impl Lowering {
         })
     }
 
-    fn named_value(&mut self, path: &syn::ExprPath) -> Tree {
-        if last_name(&path.path) == "None" {
-            return quote!(t::Pattern::None);
-        }
-        if let Some(sign) = ordering(&path.path).map(i128::from) {
-            return quote!(t::Pattern::Equal(t::Bound::Literal(t::Literal::Integer(#sign))));
-        }
-        let constant = self.constant(&parse_quote!(const { #path }));
+    fn named_value(&mut self, path: &Expr) -> Tree {
+        let named = support_call(path.span(), "Named::new", fixed(path));
+        let constant = quote_spanned!(generated(path.span())=> #named.pattern_constant());
+        let constant = self.constant(Expr::Verbatim(constant));
         quote!(t::Pattern::Equal(t::Bound::Constant(#constant)))
     }
 
@@ -120,7 +133,7 @@ impl Lowering {
         if let Some(literal) = literal(expr)? {
             return Ok(quote!(t::Bound::Literal(#literal)));
         }
-        let constant = self.constant(&parse_quote!(const { #expr }));
+        let constant = self.constant(support_call(expr.span(), "Constant::of", fixed(expr)));
         Ok(quote!(t::Bound::Constant(#constant)))
     }
 }

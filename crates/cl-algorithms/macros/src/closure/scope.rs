@@ -14,6 +14,10 @@ pub(super) struct Lowering {
     pub(super) slots: Vec<Ident>,
     pub(super) constants: Vec<Expr>,
     pub(super) captures: Vec<Capture>,
+    /// The proofs that need none of the closure's types.
+    pub(super) proofs: Vec<TokenStream>,
+    /// How many assignments, atomics and calls the walk has met.
+    pub(super) effects: usize,
     /// Whether the walk is inside a closure given to a method, such as `Option::map`.
     pub(super) in_nested_closure: bool,
     variables: Vec<Variable>,
@@ -82,6 +86,7 @@ impl Lowering {
     /// Declares a variable, unless another alternative of the pattern begun at `first` has.
     pub(super) fn declare(&mut self, ident: &Ident, first: usize) -> usize {
         self.variable(ident).filter(|&index| index >= first).unwrap_or_else(|| {
+            self.prove_binding(ident);
             self.visible.push(self.variables.len());
             self.variables.push(Variable { name: Name::of(ident), assigned: false });
             self.variables.len() - 1
@@ -95,6 +100,7 @@ impl Lowering {
 
     pub(super) fn note_assignment(&mut self, variable: usize) {
         self.variables[variable].assigned = true;
+        self.effects += 1;
     }
 
     pub(super) fn variable_trees(&self) -> Vec<Tree> {
@@ -135,10 +141,20 @@ impl Lowering {
         index
     }
 
-    /// Bakes the value of a constant expression into the program.
-    pub(super) fn constant(&mut self, expr: &Expr) -> usize {
-        self.constants.push(support_call(expr.span(), "Constant::of", expr));
+    /// Bakes a value into the program. `expr` gives a `Constant`.
+    pub(super) fn constant(&mut self, expr: Expr) -> usize {
+        self.constants.push(expr);
         self.constants.len() - 1
+    }
+
+    /// Whether `expr` is a variable, or a chain of fields of one.
+    pub(super) fn is_in_variable(&self, expr: &mut Expr) -> bool {
+        unwrap(expr);
+        match expr {
+            Expr::Field(field) => self.is_in_variable(&mut field.base),
+            Expr::Path(_) => !self.is_free(expr),
+            _ => false,
+        }
     }
 
     /// Whether `expr` is a name from outside the closure, or a chain of fields of one.
@@ -152,6 +168,7 @@ impl Lowering {
     /// Replaces a free expression with a copy that is made outside the closure.
     pub(super) fn capture(&mut self, expr: &mut Expr, how: Use) -> usize {
         unwrap(expr);
+        self.effects += usize::from(matches!(how, Use::Called | Use::Atomic));
         let name = match root(expr) {
             Expr::Path(path) => path.path.get_ident().map(Name::of),
             _ => None,

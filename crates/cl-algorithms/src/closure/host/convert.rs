@@ -62,15 +62,9 @@ by_way_of! {
     bool: u8, |value| value != 0;
 }
 
-pub trait FromPrimitive<S> {
-    fn from(value: S) -> Self;
-}
-
-impl<S: Primitive, T: Primitive + From<S>> FromPrimitive<S> for T {
-    #[inline(always)]
-    fn from(value: S) -> T {
-        value.into()
-    }
+#[inline(always)]
+pub fn by<S: Primitive, T: Primitive>(conversion: impl FnOnce(S) -> T, value: S) -> T {
+    conversion(value)
 }
 
 #[inline(always)]

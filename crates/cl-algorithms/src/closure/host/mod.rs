@@ -11,8 +11,10 @@ mod float;
 mod integer;
 mod operators;
 pub mod order;
+pub mod proof;
+pub mod shadowing;
 
-pub use convert::{FromPrimitive, Primitive};
+pub use convert::Primitive;
 pub use float::{FloatMethods, NarrowFloat};
 pub use integer::{IntegerMethods, SignedMethods, UnsignedMethods};
 pub use operators::*;

@@ -66,6 +66,7 @@ functions! {
     option<T: [Value]>(x: Option<T>) -> Option<T> = x;
     ordering<>(x: Ordering) -> Ordering = x;
     boolean<>(x: bool) -> bool = x;
+    index<>(x: usize) -> usize = x;
 }
 
 #[inline(always)]

@@ -63,7 +63,7 @@ impl Translator<'_> {
         if x.is_float() {
             let (wide, y) = (self.widen(x), self.widen(y));
             let result = match operator {
-                Operator::Rem => self.temporary(y.ty.clone(), format_args!("fmod({wide}, {y})")),
+                Operator::Rem => self.library_call("fmod", &[wide, y]),
                 _ => self.temporary(y.ty.clone(), format_args!("{wide} {} {y}", operator.symbol())),
             };
             return Ok(self.cast(&result, &x.ty));

@@ -1,6 +1,7 @@
 //! `if`, `match`, `&&` and `||`.
 
 use super::operand::{BOOL, Operand};
+use super::pattern::has_alternatives;
 use super::{Diverges, Flow, Translator};
 use crate::closure::tree::{Arm, Expr};
 use cl_core::internal::Type;
@@ -79,22 +80,15 @@ impl Translator<'_> {
         let (mut join, end) = (Join::default(), self.fresh("matched"));
         let (last, others) = arms.split_last().ok_or(Diverges)?;
         for arm in others {
-            let finish = |this: &mut Self, join: &mut Join| {
-                if let Ok(result) = this.value(&arm.body) {
-                    this.arrive(join, Ok(result));
-                    this.line(format_args!("goto {end};"));
-                }
-            };
             let matches = self.test(&arm.pattern, &value);
             self.nested(format_args!("if ({matches})"), |this| {
                 this.bind(&arm.pattern, &value);
-                match arm.guard.as_ref().map(|guard| this.value(guard)) {
-                    None => finish(this, &mut join),
-                    Some(Ok(guard)) => {
-                        this.nested(format_args!("if ({guard})"), |this| finish(this, &mut join));
+                _ = this.guarded(arm, &value, |this| {
+                    if let Ok(result) = this.value(&arm.body) {
+                        this.arrive(&mut join, Ok(result));
+                        this.line(format_args!("goto {end};"));
                     }
-                    Some(Err(Diverges)) => {}
-                }
+                });
             });
         }
         // A match is exhaustive, and guards do not count towards that: what is left matches the
@@ -107,5 +101,25 @@ impl Translator<'_> {
             self.line(format_args!("{end}:;"));
         }
         join.value()
+    }
+
+    /// Runs `body` if the arm's guard holds. Rust tries it for each alternative that matches.
+    fn guarded(&mut self, arm: &Arm, value: &Operand, body: impl FnOnce(&mut Self)) -> Flow<()> {
+        let Some(guard) = &arm.guard else {
+            body(self);
+            return Ok(());
+        };
+        let mut retry = None;
+        if arm.guard_has_effects && has_alternatives(&arm.pattern) {
+            let ways = self.count_matches(&arm.pattern, value)?;
+            let (left, label) = (self.temporary(ways.ty.clone(), ways), self.fresh("guard"));
+            // Not a loop, which would catch the `break` and `continue` of the guard and the body.
+            self.line(format_args!("{label}: __attribute__((unused));"));
+            retry = Some(format!("if (--{left} != 0) goto {label};"));
+        }
+        let holds = self.value(guard)?;
+        self.nested(format_args!("if ({holds})"), body);
+        retry.into_iter().for_each(|jump| self.line(jump));
+        Ok(())
     }
 }

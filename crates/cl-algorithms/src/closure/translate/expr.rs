@@ -24,7 +24,6 @@ impl Translator<'_> {
         Ok(match *expr {
             Expr::Unit => Operand::unit(),
             Expr::Bool(value) => Operand::bool(value),
-            Expr::Ordering(sign) => Operand::ordering(sign.into()),
             Expr::Literal(value, slot) => literal(value, &slots[slot]),
             Expr::LiteralForCast(value, slot) => literal_for_cast(value, scalar(&slots[slot])),
             Expr::Constant(index) => self.constant(index),
@@ -38,14 +37,6 @@ impl Translator<'_> {
             Expr::Variable(_) | Expr::Field(..) | Expr::Index(..) => {
                 let place = self.place(expr)?;
                 self.copy(&place)
-            }
-            Expr::None(slot) => {
-                let none = self.zero(&slots[slot]);
-                self.copy(&none)
-            }
-            Expr::Some(value) => {
-                let value = self.value(value)?;
-                self.option(&value, &Operand::bool(true))
             }
             Expr::Items(items, slot) => {
                 let items = self.values(items)?;

@@ -49,17 +49,30 @@ impl Translator<'_> {
             format!("{x} * {}", Operand::float(factor, ty))
         };
         let code = match (name, built_in(name)) {
-            (_, Some(function)) => format!("{function}({})", list(args)),
+            // Compilers know these themselves.
+            ("abs" | "copysign" | "sqrt" | "mul_add", Some(function)) => {
+                format!("{function}({})", list(args))
+            }
+            (_, Some(function)) => return self.library_call(function, args),
             ("to_degrees", _) => times(1f32.to_degrees(), 1f64.to_degrees()),
             ("to_radians", _) => times(1f32.to_radians(), 1f64.to_radians()),
             _ => {
                 let prefix = format!("rust_{}_", ty.c_name());
                 let macros = [("METHOD(name)", &*format!("{prefix}##name")), ("SELF", ty.c_name())];
+                self.g.include(cl_kernels::closure::UNFOLDED);
                 self.instantiate(cl_kernels::closure::FLOAT, &macros);
                 format!("{prefix}{name}({})", list(args))
             }
         };
         self.temporary(x.ty.clone(), code)
+    }
+
+    /// Calls a function of the driver's library on `f32`s or `f64`s.
+    pub(super) fn library_call(&mut self, function: &str, args: &[Operand]) -> Operand {
+        self.g.include(cl_kernels::closure::UNFOLDED);
+        let ty = args[0].scalar().c_name();
+        let hidden = Vec::from_iter(args.iter().map(|x| format!("rust_{ty}_unfolded(({ty}){x})")));
+        self.temporary(args[0].ty.clone(), format_args!("{function}({})", hidden.join(", ")))
     }
 
     /// By the bits, which is right for every width and where subnormals are flushed to zero.

@@ -1,23 +1,26 @@
 //! Whether a value matches a pattern, and what that binds.
 
-use super::Translator;
 use super::operand::Operand;
 use super::place::option_parts;
 use super::value::literal;
+use super::{Flow, Translator};
 use crate::closure::tree::{Bound, Operator, Pattern, Relation};
+use cl_core::internal::{Scalar, Type};
 
 impl Translator<'_> {
     /// Tests have no effects, so all parts are tested, even the value in a `None`.
     pub(super) fn test(&mut self, pattern: &Pattern, value: &Operand) -> Operand {
+        let is_option = matches!(value.ty, Type::Option(_));
         let mut matches = match pattern {
+            // The only constant `Option` is `None`, and only `Some` has parts.
+            Pattern::Equal(_) if is_option => self.not(&option_parts(value).0),
+            Pattern::Items { .. } | Pattern::Fields(_) if is_option => option_parts(value).0,
             Pattern::Equal(bound) => self.against(Relation::Eq, value, Some(bound)),
             Pattern::Range { start, end, inclusive } => {
                 let above = self.against(Relation::Ge, value, start.as_ref());
                 let below = self.against(Relation::up_to(*inclusive), value, end.as_ref());
                 self.logical(Operator::And, &above, &below)
             }
-            Pattern::None => self.not(&option_parts(value).0),
-            Pattern::Some(_) => option_parts(value).0,
             Pattern::Or(cases) => cases.iter().fold(Operand::bool(false), |any, case| {
                 let matches = self.test(case, value);
                 self.logical(Operator::Or, &any, &matches)
@@ -29,6 +32,25 @@ impl Translator<'_> {
             matches = self.logical(Operator::And, &matches, &inner);
         }
         matches
+    }
+
+    /// In how many ways `value` matches, as a `u64`: a way takes one of each set of alternatives.
+    pub(super) fn count_matches(&mut self, pattern: &Pattern, value: &Operand) -> Flow {
+        if let Pattern::Or(cases) = pattern {
+            return cases.iter().try_fold(Operand::integer(0, Scalar::U64), |sum, case| {
+                let ways = self.count_matches(case, value)?;
+                self.binary(Operator::Add, &sum, &ways)
+            });
+        }
+        let matches = self.test(pattern, value);
+        let mut product = self.cast(&matches, &Type::Scalar(Scalar::U64));
+        for (inner, part) in self.inner_patterns(pattern, value) {
+            if has_alternatives(inner) {
+                let ways = self.count_matches(inner, &part)?;
+                product = self.binary(Operator::Mul, &product, &ways)?;
+            }
+        }
+        Ok(product)
     }
 
     /// Sets the variables of a pattern that `value` matches.
@@ -57,7 +79,6 @@ impl Translator<'_> {
     ) -> Vec<(&'static Pattern, Operand)> {
         match *pattern {
             Pattern::Bind(_, inner) => vec![(inner, value.clone())],
-            Pattern::Some(inner) => vec![(inner, option_parts(value).1)],
             Pattern::Items { front, back } => {
                 let mut parts = self.parts(value);
                 let last = parts.split_off(parts.len() - back.len());
@@ -81,12 +102,21 @@ impl Translator<'_> {
 }
 
 fn binds(pattern: &Pattern) -> bool {
-    match pattern {
-        Pattern::Bind(..) => true,
-        Pattern::Some(inner) => binds(inner),
-        Pattern::Items { front, back } => front.iter().chain(*back).any(binds),
-        Pattern::Fields(fields) => fields.iter().any(|(_, inner)| binds(inner)),
-        Pattern::Or(cases) => cases.iter().any(binds),
-        Pattern::Any | Pattern::Equal(_) | Pattern::Range { .. } | Pattern::None => false,
-    }
+    contains(pattern, |part| matches!(part, Pattern::Bind(..)))
+}
+
+pub(super) fn has_alternatives(pattern: &Pattern) -> bool {
+    contains(pattern, |part| matches!(part, Pattern::Or(_)))
+}
+
+fn contains(pattern: &Pattern, wanted: fn(&Pattern) -> bool) -> bool {
+    let inside = |inner| contains(inner, wanted);
+    wanted(pattern)
+        || match pattern {
+            Pattern::Bind(_, inner) => inside(inner),
+            Pattern::Items { front, back } => front.iter().chain(*back).any(inside),
+            Pattern::Fields(fields) => fields.iter().any(|(_, inner)| inside(inner)),
+            Pattern::Or(cases) => cases.iter().any(inside),
+            Pattern::Any | Pattern::Equal(_) | Pattern::Range { .. } => false,
+        }
 }

@@ -19,7 +19,7 @@ pub(super) fn option_parts(option: &Operand) -> (Operand, Operand) {
 pub(super) fn field_position(ty: &Type, name: &str) -> usize {
     let position = match ty {
         Type::Struct(shape) => shape.fields.iter().position(|field| field.name == name),
-        Type::Vector(..) => Some(0),
+        Type::Vector(..) | Type::Option(_) => Some(0),
         _ => None,
     };
     position.unwrap_or_else(|| panic!("`cl!` found no field `{name}` in {ty:?}"))
@@ -85,10 +85,11 @@ impl<'a> Translator<'a> {
         self.parts(base).swap_remove(field_position(&base.ty, name))
     }
 
-    /// The items of an array, the fields of a struct, or the one array in a vector.
+    /// The items of an array, the fields of a struct, the array in a vector or the value in `Some`.
     pub(super) fn parts(&mut self, whole: &Operand) -> Vec<Operand> {
         let part = |(position, ty): (usize, Type)| match whole.ty {
             Type::Array(..) => whole.part(format_args!(".item[{position}]"), &ty),
+            Type::Option(_) => option_parts(whole).1,
             // OpenCL C 1.2 cannot index a vector, but lets a pointer to its lanes alias it.
             Type::Vector(..) => {
                 let space = if whole.global { "global " } else { "" };

@@ -8,7 +8,6 @@ use cl_core::internal::{Field, Scalar, Type};
 pub(super) fn literal(literal: Literal, ty: &Type) -> Operand {
     const DIGITS: &str = "rustc has read this literal";
     match (literal, ty) {
-        (Literal::Integer(sign), Type::Ordering) => Operand::ordering(sign),
         (Literal::Integer(value), Type::Scalar(ty)) => Operand::integer(value, *ty),
         (Literal::Float(digits), Type::Scalar(Scalar::F32)) => {
             Operand::float(digits.parse::<f32>().expect(DIGITS).into(), Scalar::F32)
@@ -30,12 +29,14 @@ pub(super) fn literal_for_cast(value: Literal, target: Scalar) -> Operand {
     literal(value, &Type::Scalar(ty))
 }
 
-/// The types of the items of an array or the fields of a struct. A vector wraps one array.
+/// The types of the items of an array or the fields of a struct. A vector wraps one array, and
+/// `Some` one value.
 pub(super) fn part_types(ty: &Type) -> Vec<Type> {
     match ty {
         Type::Array(item, len) => vec![(**item).clone(); *len],
         Type::Struct(shape) => shape.fields.iter().map(|field| field.ty.clone()).collect(),
         Type::Vector(lane, lanes) => vec![Type::Array(Box::new(Type::Scalar(*lane)), *lanes)],
+        Type::Option(value) => vec![(**value).clone()],
         Type::Unit => Vec::new(),
         _ => panic!("`cl!` looked for the parts of {ty:?}"),
     }
@@ -69,6 +70,7 @@ impl Translator<'_> {
         let types = part_types(ty);
         assert!(parts.iter().map(|part| &part.ty).eq(&types), "`cl!` mistook a type");
         let code = match ty {
+            Type::Option(_) => return self.option(&parts[0], &Operand::bool(true)),
             Type::Array(..) => format!("{{{{{}}}}}", list(parts)),
             Type::Vector(..) => {
                 let lanes = self.parts(&parts[0]);
@@ -106,8 +108,15 @@ impl Translator<'_> {
     }
 
     fn of_leaves(&mut self, ty: &Type, leaves: &mut dyn Iterator<Item = u64>) -> Operand {
-        if let Type::Scalar(scalar) = ty {
-            return Operand::from_bits(leaves.next().expect("a leaf for each number"), *scalar);
+        let mut leaf = || leaves.next().expect("a leaf for each number");
+        match ty {
+            Type::Scalar(scalar) => return Operand::from_bits(leaf(), *scalar),
+            Type::Ordering => return Operand::ordering((leaf() as i8).into()),
+            Type::Option(_) => {
+                let none = self.zero(ty);
+                return self.copy(&none);
+            }
+            _ => {}
         }
         let parts: Vec<_> = part_types(ty).iter().map(|ty| self.of_leaves(ty, leaves)).collect();
         self.assemble(ty, &parts)

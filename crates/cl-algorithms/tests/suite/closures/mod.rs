@@ -3,10 +3,12 @@
 //! Each closure is a program to build, so one holds many expressions.
 
 mod captures;
+mod drivers;
 mod faults;
 mod floats;
 mod integers;
 mod language;
+mod names;
 mod structs;
 
 use crate::support::{Scale, queue, scale};
