@@ -12,7 +12,10 @@ jobs:
   ci:
     runs-on: ubuntu-latest
     # The minimum Rust version, on the Debian whose PoCL and Oclgrind the tests are written for.
-    container: rust:1.95-bookworm
+    container:
+      image: rust:1.95-bookworm
+      # Rusticl runs in a mount namespace.
+      options: --cap-add SYS_ADMIN --security-opt apparmor=unconfined
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4

@@ -63,3 +63,22 @@ fn check_format(workspace: &Workspace) -> Result<String> {
     ensure!(check.run().is_ok(), "run `clang-format -i` on the files named above");
     Ok(format!("{} files", files.len()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use cl_core::internal::Quirks;
+
+    /// A misspelt macro would silently turn its work-around off.
+    #[test]
+    fn every_quirk_that_a_kernel_names_is_in_the_table() -> Result<()> {
+        let workspace = Workspace::open()?;
+        let kernels = workspace.root().join("kernels/src");
+        let named = cmd!(workspace.shell, "grep -rhoE CLKIT_QUIRK_[A-Z0-9_]+ {kernels}").read()?;
+        let known = Vec::from_iter(Quirks::default().table().map(|(name, _)| name.to_uppercase()));
+        for name in named.lines() {
+            assert!(known.contains(&name.replace("CLKIT_QUIRK_", "")), "{name}");
+        }
+        Ok(())
+    }
+}

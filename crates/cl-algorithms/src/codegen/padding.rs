@@ -24,3 +24,28 @@ pub(super) fn name_tails(source: &str) -> String {
             )
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Arg, NdRange, Program, Queue, Result};
+
+    #[test]
+    fn a_tail_is_named_and_no_size_changes() -> Result<()> {
+        let source = name_tails(
+            "typedef struct {\n  ulong wide;\n  uchar narrow[3];\n} Padded;\n\
+             typedef struct {\n  uchar narrow;\n  uint wide;\n} Whole;\n\
+             kernel void measure(global uint *sizes) {\n\
+               const Padded padded = {0};\n\
+               sizes[0] = sizeof(Padded), sizes[1] = sizeof(padded.tail_), sizes[2] = sizeof(Whole);\n\
+             }",
+        );
+        let queue = Queue::best()?;
+        let kernel = Program::builder(source).build(queue.device())?.kernel("measure")?;
+        let mut sizes = queue.zeroed::<u32>(3)?;
+        // SAFETY: one work-item writes the three sizes.
+        unsafe { kernel.launch(&queue, &NdRange::new(1)?, &[Arg::buffer_mut(&mut sizes)])? };
+        assert_eq!(sizes.to_vec()?, [16, 5, 8]);
+        Ok(())
+    }
+}

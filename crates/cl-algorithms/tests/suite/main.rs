@@ -26,6 +26,7 @@ mod own_kernels;
 mod partition;
 mod policies;
 mod queries;
+mod quirks;
 mod random;
 mod reduce;
 mod reduce_by_index;
