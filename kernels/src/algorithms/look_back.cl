@@ -27,13 +27,13 @@ INLINE Total look_back(Env *env, Group group, BOARD_PARAMETERS, uint tile, Total
     earlier = await_entry(BOARD_ARGUMENTS, tile - entries + group.thread);
   earlier = reduce_group(env, group, earlier, entries);
   const bool closes_era = ROUNDS && place == ERA - 1;
-  if (group.thread == 0 && closes_window(tile) && !closes_era)
+  if (!closes_era && group.thread == 0 && closes_window(tile))
     publish(BOARD_ARGUMENTS, tile, place == 0 ? total : combine(env, earlier, total));
   if (ROUNDS && tile >= ERA) {
     const Total eras = await_entry(BOARD_ARGUMENTS, tile - place - 1);
     earlier = place == 0 ? eras : combine(env, eras, earlier);
   }
-  if (group.thread == 0 && closes_era)
+  if (closes_era && group.thread == 0)
     publish(BOARD_ARGUMENTS, tile, combine(env, earlier, total));
   return earlier;
 }

@@ -101,6 +101,8 @@ impl Compilers {
             .arg(llvm.join("bin/clang"))
             .args(["-x", "cl", "-target", "amdgcn-amd-amdhsa", "-O3", "-cl-std=CL1.2"])
             .args(["-Rpass-analysis=kernel-resource-usage", "-fno-caret-diagnostics"])
+            // Without it, a callable copy of each kernel stays, and is warned about.
+            .args(["-mllvm", "-amdgpu-internalize-symbols"])
             .arg(format!("-mcpu={name}"))
             .arg(format!("--rocm-device-lib-path={}", libraries.display()))
             .args(draft.options.split_whitespace())
@@ -138,6 +140,9 @@ impl Compilers {
 fn run(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
     let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    // clang says so twice for each remark, when lines are renumbered.
+    let is_noise = |line: &&str| line.contains("could not determine the original source location");
+    let log = String::from_iter(log.split_inclusive('\n').filter(|line| !is_noise(line)));
     ensure!(output.status.success(), "it does not build:\n{log}");
     Ok(log)
 }
