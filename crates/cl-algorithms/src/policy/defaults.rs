@@ -13,14 +13,23 @@ pub(crate) fn shipped(device: Device, strategy: Strategy, engine: Engine) -> Pol
         (_, DeviceKind::Other) => simulator(strategy),
         (Strategy::Cpu, _) => cpu(engine),
         (_, DeviceKind::Cpu) => tiles_on_a_cpu(),
-        _ if device.vendor() == Vendor::Nvidia => nvidia(strategy, engine),
+        _ if device.vendor() == Vendor::Nvidia => nvidia(device, strategy, engine),
         _ if has_narrow_registers(device) => narrow_registers(engine),
         _ => any_gpu(engine),
     }
 }
 
+fn nvidia(device: Device, strategy: Strategy, engine: Engine) -> Policy {
+    // These generations would spill registers at an H100's sizes.
+    match (engine, device.compute_capability().map(|capability| capability.major)) {
+        (Engine::Map, Some(..=6)) => policy(256, 4, usize::MAX),
+        (Engine::Segments, Some(8)) => policy(128, 27, 32),
+        _ => h100(strategy, engine),
+    }
+}
+
 /// Measured on an H100.
-fn nvidia(strategy: Strategy, engine: Engine) -> Policy {
+fn h100(strategy: Strategy, engine: Engine) -> Policy {
     match engine {
         Engine::Map => policy(256, 8, usize::MAX),
         Engine::Merge => policy(256, 17, 1),
