@@ -10,6 +10,13 @@
 #define LANES CLKIT_SUB_GROUP_SIZE
 #define SUB_GROUPS (GROUP / LANES)
 
+// Unrolled, a loop over the counters of all sub-groups ties up registers for each of them.
+#ifdef CLKIT_QUIRK_SPILLS_IN_WIDE_SUB_GROUPS
+#define OVER_COUNTERS NO_UNROLL
+#else
+#define OVER_COUNTERS UNROLL
+#endif
+
 // A work-item looks after OWNED neighbouring digits, or after none if there are too few.
 #define OWNED DIVIDE_UP(DIGITS, GROUP)
 #define OWNERS (DIGITS / OWNED)
@@ -81,7 +88,7 @@ INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local T
     FOR_KEYS(i)
       share->codes[i] = first + i * LANES < count ? keys[i * LANES] : padding;
   }
-  UNROLL for (uint k = 0; k < DIVIDE_UP(SUB_GROUPS * DIGITS, GROUP); k++) {
+  OVER_COUNTERS for (uint k = 0; k < DIVIDE_UP(SUB_GROUPS * DIGITS, GROUP); k++) {
     const uint slot = k * GROUP + group.thread;
     if (slot < SUB_GROUPS * DIGITS) {
       storage->stage.ranking.counters[slot] = 0;
@@ -100,7 +107,7 @@ INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local T
   SYNC();
   UNROLL for (uint k = 0; k < OWNED; k++) share->counts[k] = 0;
   FOR_OWNED(k, digit, group.thread) {
-    UNROLL for (uint part = 0; part < SUB_GROUPS; part++) {
+    OVER_COUNTERS for (uint part = 0; part < SUB_GROUPS; part++) {
       share->counts[k] += storage->stage.ranking.counters[part * DIGITS + digit];
     }
   }
@@ -163,7 +170,7 @@ INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count
   scan_digits(env, group, starts);
   FOR_OWNED(k, digit, group.thread) {
     uint start = share->starts[k] = starts[k];
-    UNROLL for (uint part = 0; part < SUB_GROUPS; part++) {
+    OVER_COUNTERS for (uint part = 0; part < SUB_GROUPS; part++) {
       local uint *counter = storage->stage.ranking.counters + part * DIGITS + digit;
       const uint counted = *counter;
       *counter = start;

@@ -61,6 +61,21 @@ fn the_path_of_older_nvidia_cards_gives_right_results() -> Result<()> {
     tour.into_iter().try_for_each(|(_, stop)| stop(&queue, &values))
 }
 
+/// Intel's GPUs get narrower sub-groups than its CPUs, and a sort with fewer unrolled loops.
+#[test]
+fn the_path_of_intels_gpus_gives_right_results() -> Result<()> {
+    let template = shared_out_strategies().pop().unwrap();
+    let device = template.device();
+    let quirks = Quirks { spills_in_wide_sub_groups: true, ..device.quirks() };
+    // SAFETY: it asks only for a size of sub-group that the driver offers.
+    let queue = Queue::new(unsafe { device.with_quirks(quirks) })?;
+    if template.strategy()? != Strategy::Cpu {
+        queue.set_strategy(Strategy::Portable)?;
+    }
+    let values = Random(9).values(many_tiles());
+    SHORT_TOUR.into_iter().try_for_each(|(_, stop)| stop(&queue, &values))
+}
+
 /// Sums under the variables that a parent sets, and prints the outcome.
 #[test]
 fn variables_choose_the_strategy_and_dump_the_source() {
