@@ -2,7 +2,7 @@
 
 use crate::support::{Scale, queue, scale};
 use cl_algorithms::prelude::*;
-use cl_algorithms::{AtomicElement, Error, Fault};
+use cl_algorithms::{AtomicElement, Error, Fault, Feature};
 
 fn len() -> usize {
     if scale() == Scale::Tiny { 700 } else { 100_003 }
@@ -67,10 +67,14 @@ fn arithmetic<T: AtomicElement>() {
 #[test]
 fn arithmetic_of_each_type() {
     arithmetic::<i32>();
-    arithmetic::<u64>();
     arithmetic::<f32>();
+    if has(Feature::Int64Atomics) {
+        arithmetic::<u64>();
+    }
     if scale() == Scale::Full {
         arithmetic::<u32>();
+    }
+    if scale() == Scale::Full && has(Feature::Int64Atomics) && has(Feature::Fp64) {
         arithmetic::<i64>();
         arithmetic::<f64>();
     }
@@ -80,19 +84,25 @@ fn arithmetic_of_each_type() {
 fn bit_operations() {
     let queue = queue();
     let mut narrow = queue.upload(&[!0, 0, 0u32]).unwrap();
-    let mut wide = queue.upload(&[!0, 0, 0i64]).unwrap();
-    let (a, b) = (narrow.atomic(), wide.atomic());
+    let a = narrow.atomic();
     let update = cl!(|i: u32| {
         a.fetch_and(0, !(1 << i));
         a.fetch_or(1, 1 << i);
         a.fetch_xor(2, 3 << i);
-        b.fetch_and(0, !(1 << (i + 30)));
-        b.fetch_or(1, 1 << (i + 30));
-        b.fetch_xor(2, 3 << (i + 30));
     });
     queue.range(4..12u32).for_each(update).unwrap();
     assert_eq!(narrow.to_vec().unwrap(), [!0xff0, 0xff0, 0x1010]);
-    assert_eq!(wide.to_vec().unwrap(), [!(0xff0 << 30), 0xff0 << 30, 0x1010 << 30]);
+
+    let mut wide = queue.upload(&[!0, 0, 0i64]).unwrap();
+    let b = wide.atomic();
+    let outcome = queue.range(34..42u32).for_each(cl!(|i| {
+        b.fetch_and(0, !(1 << i));
+        b.fetch_or(1, 1 << i);
+        b.fetch_xor(2, 3 << i);
+    }));
+    if ran(Feature::Int64Atomics, outcome).is_some() {
+        assert_eq!(wide.to_vec().unwrap(), [!(0xff0 << 30), 0xff0 << 30, 0x1010 << 30]);
+    }
 }
 
 #[test]

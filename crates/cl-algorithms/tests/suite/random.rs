@@ -63,10 +63,13 @@ fn the_device_draws_what_the_host_does() {
     let double = RANDOM.uniform(-1e9..1.0f64).unwrap();
     let coin = RANDOM.bernoulli(0.3).unwrap();
     let normal = RANDOM.normal(10.0, 2.0f32).unwrap();
-    let all = cl!(|i| ((byte(i), long(i), half(i), single(i), double(i), coin(i)), normal(i)));
+    let all = cl!(|i| ((byte(i), long(i), half(i), single(i), coin(i)), normal(i)));
     let indices = usize::MAX / 2..usize::MAX / 2 + len();
     let device = queue.range(indices.clone()).map(all).collect().unwrap().to_vec().unwrap();
     assert_eq!(device.len(), len());
+    if let Some(doubles) = ran(Feature::Fp64, queue.range(indices.clone()).map(double).collect()) {
+        assert_same(&doubles.to_vec().unwrap(), &Vec::from_iter(indices.clone().map(&*double)));
+    }
     for (index, (exact, normal)) in indices.zip(device) {
         assert_eq!(exact, all(index).0);
         assert!((normal - all(index).1).abs() < 1e-4, "{normal} is not {}", all(index).1);

@@ -1,7 +1,7 @@
 //! Queues, sizes and inputs for the tests.
 
 use cl_algorithms::prelude::*;
-use cl_algorithms::{DeviceKind, Feature, Result, bf16, f16};
+use cl_algorithms::{DeviceKind, Error, Feature, Result, bf16, f16};
 use proptest::prelude::{Strategy as _, any};
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 use std::fmt::Debug;
@@ -44,6 +44,17 @@ pub(crate) fn queue_with(strategy: Strategy) -> Queue {
 /// Whether the device has `feature`. Where it has not, `bad_input` shows that a call is refused.
 pub(crate) fn has(feature: Feature) -> bool {
     queue().device().supports(feature)
+}
+
+/// The result of a call that needs `feature`. A device without it must have refused the call.
+#[track_caller]
+pub(crate) fn ran<T>(feature: Feature, outcome: Result<T>) -> Option<T> {
+    match outcome {
+        Err(Error::Unsupported { feature: lacking, .. }) if lacking == feature && !has(feature) => {
+            None
+        }
+        outcome => Some(outcome.unwrap()),
+    }
 }
 
 /// Whether the device is a GPU, and not Mesa's llvmpipe in the guise of one.

@@ -105,7 +105,7 @@ quirks! {
     // Limits of compilers.
 
     /// The compiler spells out every copy of an item, and takes minutes over tiles of large ones.
-    slow_over_large_items: driver == Nvidia,
+    slow_over_large_items: driver == Nvidia || info.name.starts_with("llvmpipe"),
     /// Every kernel is said to take at most 256 work-items, yet larger groups run.
     understates_group_limit: driver == Nvidia,
     /// A key sort gets registers enough to leave room for only two groups in a compute unit, whose
