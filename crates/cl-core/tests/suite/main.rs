@@ -2,6 +2,7 @@
 
 mod arguments;
 mod buffers;
+mod compiler_crashes;
 mod devices;
 mod disk_cache;
 mod endings;

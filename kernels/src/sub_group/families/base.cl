@@ -55,6 +55,15 @@ CLKIT_OVERLOAD void clkit_sub_group_fence(cl_mem_fence_flags flags, memory_scope
 }
 #endif
 
+// Unlike the functions, a macro hands constants on as constants.
+#if defined(CLKIT_QUIRK_BARRIERS_NEED_CONSTANTS) && CLKIT_NATIVE
+#define clkit_sub_group_fence sub_group_barrier
+#elif defined(CLKIT_QUIRK_BARRIERS_NEED_CONSTANTS) && __OPENCL_C_VERSION__ >= 200
+#define clkit_sub_group_fence work_group_barrier
+#elif defined(CLKIT_QUIRK_BARRIERS_NEED_CONSTANTS)
+#define clkit_sub_group_fence barrier
+#endif
+
 CLKIT_INLINE int clkit_sub_group_all(clkit_sub_group sg, int predicate) {
   return CLKIT_BASE(sub_group_all(predicate), !clkit_vote(sg, clkit_all_lanes(sg), !predicate));
 }

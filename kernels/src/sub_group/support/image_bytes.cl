@@ -9,6 +9,11 @@
 
 // Called once for each component of a block, and too long to copy there.
 #define CLKIT_IMAGE_FUNCTION static inline __attribute__((unused))
+#ifdef CLKIT_QUIRK_IMAGE_READS_NEED_INLINING
+#define CLKIT_IMAGE_READER CLKIT_INLINE
+#else
+#define CLKIT_IMAGE_READER CLKIT_IMAGE_FUNCTION
+#endif
 
 CLKIT_INLINE int clkit_channel_bytes(int type) {
   if (type == CLK_UNSIGNED_INT32 || type == CLK_SIGNED_INT32 || type == CLK_FLOAT)
@@ -88,8 +93,8 @@ CLKIT_INLINE void clkit_write_channels(write_only image2d_t image, int2 texel, u
 }
 
 // The `bytes` bytes from byte `x` of row `y`, at most eight. Higher bytes are arbitrary.
-CLKIT_IMAGE_FUNCTION ulong clkit_read_image_bytes(read_only image2d_t image, int x, int y,
-                                                  int bytes) {
+CLKIT_IMAGE_READER ulong clkit_read_image_bytes(read_only image2d_t image, int x, int y,
+                                                int bytes) {
   const int channel_bytes = clkit_channel_bytes(get_image_channel_data_type(image));
   const int texel_bytes = channel_bytes * clkit_channel_count(get_image_channel_order(image));
   const int row = clamp(y, 0, get_image_height(image) - 1);
