@@ -3,6 +3,7 @@
 use crate::support::{Scale, queue, scale};
 use cl_algorithms::Error;
 use cl_algorithms::f16;
+use cl_algorithms::Feature;
 use cl_algorithms::prelude::*;
 use cl_algorithms::random::{Philox, Weights, philox4x32_10};
 
