@@ -1,6 +1,6 @@
 //! `for_each`, and the atomics that its closures may use.
 
-use crate::support::{Scale, queue, scale};
+use crate::support::*;
 use cl_algorithms::prelude::*;
 use cl_algorithms::{AtomicElement, Error, Fault, Feature};
 

@@ -1,9 +1,9 @@
 //! Philox, and the draws that are made from it.
 
-use crate::support::{Scale, queue, scale};
+use crate::support::*;
 use cl_algorithms::Error;
-use cl_algorithms::f16;
 use cl_algorithms::Feature;
+use cl_algorithms::f16;
 use cl_algorithms::prelude::*;
 use cl_algorithms::random::{Philox, Weights, philox4x32_10};
 
