@@ -10,9 +10,13 @@ pub const EXPORT: &str = include_str!("closure/export.cl");
 pub const FLOAT: &str = include_str!("closure/float.cl");
 /// The methods of one integer type.
 pub const INTEGER: &str = include_str!("closure/integer.cl");
+/// A function that Mesa's library lacks.
+pub const LINKED: &str = include_str!("closure/linked.cl");
 /// Conversions between `f32` and the bits of `f16` and `bf16`.
 pub const NARROW_FLOAT: &str = include_str!("closure/narrow_float.cl");
 /// A guard against PoCL's optimiser, for the arguments of float built-ins.
 pub const UNFOLDED: &str = include_str!("closure/unfolded.cl");
+/// A guard against Mesa's optimiser, for values that are widened from 8 bits.
+pub const WIDENED: &str = include_str!("closure/widened.cl");
 /// A guard against NVIDIA's optimiser, for integer results that may have wrapped.
 pub const WRAPPED: &str = include_str!("closure/wrapped.cl");

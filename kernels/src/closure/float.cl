@@ -11,6 +11,14 @@ INLINE SELF METHOD(fract)(SELF x) { return x - METHOD(trunc)(x); }
 INLINE SELF METHOD(signum)(SELF x) { return isnan(x) ? x : copysign((SELF)1, x); }
 INLINE SELF METHOD(log)(SELF x, SELF base) { return METHOD(ln)(x) / METHOD(ln)(base); }
 
+INLINE SELF METHOD(mul_add)(SELF x, SELF y, SELF z) {
+#ifdef CLKIT_QUIRK_FMA_IGNORES_A_ZERO_ADDEND
+  if (x == 0 || y == 0)
+    return x * y + z;
+#endif
+  return fma(x, y, z);
+}
+
 INLINE SELF METHOD(div_euclid)(SELF x, SELF y) {
   SELF quotient = METHOD(trunc)(x / y);
   if (METHOD(rem)(x, y) < 0)

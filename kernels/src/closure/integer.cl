@@ -7,6 +7,13 @@
 
 INLINE SELF METHOD(wrap)(SELF_WRAPPING x) { return (SELF)(SELF_BITS < 64 ? rust_wrapped(x) : x); }
 
+// `?:`, but without widening a `char`: see widened.cl.
+INLINE SELF METHOD(choose)(bool condition, SELF then, SELF otherwise) {
+  if (condition)
+    return then;
+  return otherwise;
+}
+
 INLINE SELF METHOD(wrapping_add)(SELF x, SELF y) {
   return METHOD(wrap)((SELF_WRAPPING)x + (SELF_WRAPPING)y);
 }
@@ -54,25 +61,25 @@ INLINE bool METHOD(shr_overflows)(SELF x, uint n) { return n >= SELF_BITS; }
 // Defined for a zero divisor too, since `checked_div` computes before it chooses. Dividing by one
 // gives the wrapped results of MIN / -1.
 INLINE SELF METHOD(wrapping_div)(SELF x, SELF y) {
-  return x / (METHOD(div_overflows)(x, y) ? 1 : y);
+  return x / METHOD(choose)(METHOD(div_overflows)(x, y), 1, y);
 }
 INLINE SELF METHOD(wrapping_rem)(SELF x, SELF y) {
-  return x % (METHOD(div_overflows)(x, y) ? 1 : y);
+  return x % METHOD(choose)(METHOD(div_overflows)(x, y), 1, y);
 }
 
 INLINE SELF METHOD(saturating_add)(SELF x, SELF y) {
   SELF limit = METHOD(is_negative)(y) ? SELF_MIN : SELF_MAX;
-  return METHOD(add_overflows)(x, y) ? limit : METHOD(wrapping_add)(x, y);
+  return METHOD(choose)(METHOD(add_overflows)(x, y), limit, METHOD(wrapping_add)(x, y));
 }
 
 INLINE SELF METHOD(saturating_sub)(SELF x, SELF y) {
   SELF limit = METHOD(is_negative)(y) ? SELF_MAX : SELF_MIN;
-  return METHOD(sub_overflows)(x, y) ? limit : METHOD(wrapping_sub)(x, y);
+  return METHOD(choose)(METHOD(sub_overflows)(x, y), limit, METHOD(wrapping_sub)(x, y));
 }
 
 INLINE SELF METHOD(saturating_mul)(SELF x, SELF y) {
   SELF limit = METHOD(is_negative)(x ^ y) ? SELF_MIN : SELF_MAX;
-  return METHOD(mul_overflows)(x, y) ? limit : METHOD(wrapping_mul)(x, y);
+  return METHOD(choose)(METHOD(mul_overflows)(x, y), limit, METHOD(wrapping_mul)(x, y));
 }
 
 INLINE SELF METHOD(wrapping_pow)(SELF x, uint n) {
@@ -86,13 +93,14 @@ INLINE SELF METHOD(wrapping_pow)(SELF x, uint n) {
 }
 
 INLINE SELF METHOD(wrapping_abs)(SELF x) {
-  return METHOD(is_negative)(x) ? METHOD(wrapping_neg)(x) : x;
+  return METHOD(choose)(METHOD(is_negative)(x), METHOD(wrapping_neg)(x), x);
 }
 INLINE SELF_UNSIGNED METHOD(unsigned_abs)(SELF x) { return (SELF_UNSIGNED)METHOD(wrapping_abs)(x); }
 INLINE SELF METHOD(signum)(SELF x) { return (SELF)((x > 0) - METHOD(is_negative)(x)); }
 
 INLINE SELF_UNSIGNED METHOD(abs_diff)(SELF x, SELF y) {
-  return (SELF_UNSIGNED)(x < y ? METHOD(wrapping_sub)(y, x) : METHOD(wrapping_sub)(x, y));
+  return (SELF_UNSIGNED)METHOD(choose)(x < y, METHOD(wrapping_sub)(y, x),
+                                       METHOD(wrapping_sub)(x, y));
 }
 
 // Rounds towards zero.
@@ -102,12 +110,13 @@ INLINE SELF METHOD(midpoint)(SELF x, SELF y) {
 }
 
 INLINE SELF METHOD(div_euclid)(SELF x, SELF y) {
-  return x / y - (METHOD(is_negative)(x % y) ? METHOD(signum)(y) : 0);
+  return x / y - METHOD(choose)(METHOD(is_negative)(x % y), METHOD(signum)(y), 0);
 }
 
 INLINE SELF METHOD(rem_euclid)(SELF x, SELF y) {
   SELF rest = x % y;
-  return METHOD(is_negative)(rest) ? METHOD(wrapping_add)(rest, METHOD(wrapping_abs)(y)) : rest;
+  SELF raised = METHOD(wrapping_add)(rest, METHOD(wrapping_abs)(y));
+  return METHOD(choose)(METHOD(is_negative)(rest), raised, rest);
 }
 
 INLINE uint METHOD(count_ones)(SELF x) { return (uint)popcount((SELF_WRAPPING)(SELF_UNSIGNED)x); }

@@ -17,6 +17,9 @@ use crate::report::Report;
 use crate::runtime::{Name, Selection};
 use crate::workspace::{Executable, Workspace};
 
+/// How many programs of random closures the package `random-closures` writes.
+const RANDOM_PROGRAMS: &str = "CLKIT_RANDOM_PROGRAMS";
+
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// Run only the tests whose names contain this; `mpi` runs the distributed sort
@@ -37,7 +40,7 @@ pub(crate) struct Options {
 
 /// Whether a test program's results depend on the runtime. The others run once.
 fn uses_device(program: &Executable) -> bool {
-    matches!(program.package.as_str(), "cl-core" | "cl-algorithms" | "cl-conformance")
+    ["cl-core", "cl-algorithms", "cl-conformance", "random-closures"].contains(&&*program.package)
         && program.target != "compile_fail"
 }
 
@@ -137,7 +140,10 @@ impl Options {
     fn cargo_test<'a>(&self, workspace: &'a Workspace) -> Cmd<'a> {
         let packages = self.package.iter().flat_map(|package| ["--package", package]);
         let all = self.package.is_empty().then_some("--workspace");
-        workspace.cargo().arg("test").args(all).args(packages)
+        // The closures are compiled into their test, so the length of the round is set here.
+        let is_long = self.full && std::env::var_os(RANDOM_PROGRAMS).is_none();
+        let round = is_long.then_some((RANDOM_PROGRAMS, "48"));
+        workspace.cargo().arg("test").args(all).args(packages).envs(round)
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Vec<Executable>> {

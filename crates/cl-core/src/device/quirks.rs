@@ -85,6 +85,11 @@ quirks! {
     /// A write to a struct is dropped if only a copy reads it before the next write. Mesa 25.0 does
     /// so, and 26.2 does not.
     drops_copied_writes: matches!(driver, Rusticl(release) if release < Version::new(26, 2)),
+    /// Where branches join a constant and a value that was widened from 8 bits, the compiler mixes
+    /// up their widths, and crashes. Mesa 25.0 does so, and 26.2 does not.
+    narrows_joins_wrongly: matches!(driver, Rusticl(release) if release < Version::new(26, 2)),
+    /// Its `fma` in software returns the product if the addend is zero, so -0 + 0 is -0.
+    fma_ignores_a_zero_addend: matches!(driver, Rusticl(_)),
     /// Its usual way of running a work-group repeats a load after a barrier, though the memory has
     /// changed, and mishandles loops whose length differs among work-items. Its other way is sound.
     miscompiles_barriers: matches!(driver, Pocl { major: 7.. }),
@@ -110,6 +115,12 @@ quirks! {
     image_reads_need_inlining: matches!(driver, Rusticl(_)),
     /// The compiler spells out every copy of an item, and takes minutes over tiles of large ones.
     slow_over_large_items: driver == Nvidia || info.name.starts_with("llvmpipe"),
+    /// With LLVM's own libclc 22, a kernel that calls `fma`, `sin`, `cos` or `tan` of a `float`
+    /// fails to link.
+    library_lacks_a_function: matches!(driver, Rusticl(release) if release >= Version::new(26, 0)),
+    /// The time to compile a kernel grows with the square of its branches, to minutes for a few
+    /// thousand statements.
+    slow_over_large_kernels: matches!(driver, Rusticl(_)) && info.name.starts_with("llvmpipe"),
     /// Every kernel is said to take at most 256 work-items, yet larger groups run.
     understates_group_limit: driver == Nvidia,
     /// A key sort gets registers enough to leave room for only two groups in a compute unit, whose

@@ -29,6 +29,7 @@ impl Translator<'_> {
         let (target, name) = (scalar(to), self.g.type_name(to));
         assert!(target != Scalar::Bool, "nothing else converts to `bool`");
         if target.is_float() || x.ty == Type::Ordering {
+            let x = self.widened(&x, target);
             return self.temporary(to.clone(), format_args!("({name}){x}"));
         }
         if x.is_float() {
@@ -37,9 +38,19 @@ impl Translator<'_> {
         match x.constant() {
             Some(value) => Operand::integer(value, target),
             None => {
-                self.temporary(to.clone(), format_args!("({name}){x}")).within(Some(x.bounds()))
+                let code = format!("({name}){}", self.widened(&x, target));
+                self.temporary(to.clone(), code).within(Some(x.bounds()))
             }
         }
+    }
+
+    /// The code of a number that is about to be converted to `target`.
+    pub(super) fn widened(&mut self, x: &Operand, target: Scalar) -> String {
+        if x.ty.c_size() > 1 || target.bits() == 8 {
+            return x.code.clone();
+        }
+        self.g.include(cl_kernels::closure::WIDENED);
+        format!("rust_widened({x})")
     }
 
     /// Spelled out, since drivers' `convert_T_sat` differ on NaN and at the limits.
@@ -49,7 +60,9 @@ impl Translator<'_> {
             return Operand::integer((value as i128).clamp(min, max), to);
         }
         let [low, high] = [min, max + 1].map(|power| Operand::float(power as f64, x.scalar()));
-        let ([min, max], name) = ([min, max].map(|limit| Operand::integer(limit, to)), to.c_name());
+        let [min, max] = [min, max].map(|limit| Operand::integer(limit, to));
+        // See `widened.cl`.
+        let name = if to == Scalar::I8 { "int" } else { to.c_name() };
         let code =
             format!("{x} >= {high} ? {max} : {x} > {low} ? ({name}){x} : isnan({x}) ? 0 : {min}");
         self.temporary(Type::Scalar(to), code)

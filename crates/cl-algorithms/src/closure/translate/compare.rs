@@ -138,6 +138,12 @@ impl Translator<'_> {
 
     pub(super) fn select(&mut self, condition: &Operand, then: &Operand, or: &Operand) -> Operand {
         assert_eq!(then.ty, or.ty, "`cl!` mistook a type");
+        if let Type::Scalar(Scalar::I8) | Type::Ordering = then.ty {
+            // See `widened.cl`.
+            let result = self.temporary(or.ty.clone(), or);
+            self.line(format_args!("if ({condition}) {result} = {then};"));
+            return result;
+        }
         self.temporary(then.ty.clone(), format_args!("{condition} ? {then} : {or}"))
     }
 

@@ -10,7 +10,6 @@ fn built_in(method: &str) -> Option<&str> {
     Some(match method {
         "abs" => "fabs",
         "round_ties_even" => "rint",
-        "mul_add" => "fma",
         "powf" => "pow",
         "exp_m1" => "expm1",
         "ln" => "log",
@@ -34,7 +33,14 @@ impl Translator<'_> {
             }
             _ if *result == BOOL => self.classify(name, x),
             _ => {
-                let args: Vec<_> = args.iter().map(|arg| self.widen(arg)).collect();
+                let mut args: Vec<_> = args.iter().map(|arg| self.widen(arg)).collect();
+                if matches!(name, "mul_add" | "sin" | "cos" | "tan")
+                    && args[0].scalar() == Scalar::F32
+                {
+                    self.g.include(cl_kernels::closure::LINKED);
+                    args[0] =
+                        self.temporary(args[0].ty.clone(), format!("rust_linked({})", args[0]));
+                }
                 let value = self.rounded(name, &args);
                 self.cast(&value, result)
             }
@@ -50,7 +56,7 @@ impl Translator<'_> {
         };
         let code = match (name, built_in(name)) {
             // Compilers know these themselves.
-            ("abs" | "copysign" | "sqrt" | "mul_add", Some(function)) => {
+            ("abs" | "copysign" | "sqrt", Some(function)) => {
                 format!("{function}({})", list(args))
             }
             (_, Some(function)) => return self.library_call(function, args),

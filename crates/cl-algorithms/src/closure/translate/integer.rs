@@ -86,8 +86,11 @@ impl Translator<'_> {
 
     fn join_bytes(&mut self, name: &str, bytes: &Operand, result: &Type) -> Operand {
         let ty = scalar(result);
-        let term = |(byte, shift)| format!("(({}){byte} << {shift})", wrapping(ty).c_name());
-        let terms: Vec<_> = self.parts(bytes).iter().zip(byte_shifts(name, ty)).map(term).collect();
+        let bytes = self.parts(bytes);
+        let term = |(byte, shift)| {
+            format!("(({}){} << {shift})", wrapping(ty).c_name(), self.widened(byte, ty))
+        };
+        let terms: Vec<_> = bytes.iter().zip(byte_shifts(name, ty)).map(term).collect();
         self.temporary(result.clone(), format_args!("({})({})", ty.c_name(), terms.join(" | ")))
     }
 }

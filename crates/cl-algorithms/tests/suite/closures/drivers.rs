@@ -1,30 +1,75 @@
 //! Faults of drivers' compilers that closures work around, each with the smallest kernel that shows it.
 
-use super::{compare, corpus, on_device};
+use super::language::agree;
+use super::{compare, corpus, on_device, on_device_for};
 use crate::support::{many_tiles, queue, queue_with};
 use cl_algorithms::prelude::*;
-use cl_algorithms::{Arg, Program, ProgramBuilder};
+use cl_algorithms::{Arg, Program, ProgramBuilder, Result};
+use cl_kernels::closure as support;
 
 /// Runs `kernel void test(global uint *v)` as one work-item, and gives what it makes of `value`.
-fn run(program: ProgramBuilder, value: u32) -> u32 {
+fn run(program: ProgramBuilder, value: u32) -> Result<u32> {
     let queue = queue();
-    let kernel = program.build(queue.device()).unwrap().kernel("test").unwrap();
-    let (mut values, range) = (queue.upload(&[value]).unwrap(), kernel.range(1).unwrap());
+    let kernel = program.build(queue.device())?.kernel("test")?;
+    let (mut values, range) = (queue.upload(&[value])?, kernel.range(1)?);
     // SAFETY: the kernels of this file touch only `*v`.
-    unsafe { kernel.launch(&queue, &range, &[Arg::buffer_mut(&mut values)]) }.unwrap();
-    values.read_at(0).unwrap()
+    unsafe { kernel.launch(&queue, &range, &[Arg::buffer_mut(&mut values)])? };
+    values.read_at(0)
+}
+
+fn kernel(support: &str, body: &str) -> ProgramBuilder {
+    Program::builder(format!("{support}kernel void test(global uint *v) {{ {body} }}"))
 }
 
 #[test]
 fn the_floor_of_a_constant_nan_is_stored() {
     let is_right = |argument: &str| {
-        let kernel =
-            format!("kernel void test(global uint *v) {{ *v = as_uint(floor({argument})); }}");
-        let source = format!("{}{kernel}", cl_kernels::closure::UNFOLDED);
-        f32::from_bits(run(Program::builder(source), 0)).is_nan()
+        let program = kernel(support::UNFOLDED, &format!("*v = as_uint(floor({argument}));"));
+        f32::from_bits(run(program, 0).unwrap()).is_nan()
     };
     assert!(is_right("rust_float_unfolded(NAN)"));
     assert!(is_right("NAN") || queue().device().quirks().misfolds_float_built_ins);
+}
+
+#[test]
+fn a_widened_byte_joins_a_constant() {
+    let join = |byte: &str| {
+        let body = format!("char x = (char)*v; *v = (uint)(*v > 255 ? {byte} : 1);");
+        run(kernel(support::WIDENED, &body), 0x1fe).unwrap().cast_signed()
+    };
+    assert_eq!(join("rust_widened(x)"), -2);
+    // Where the quirk holds, the bare kernel ends the process.
+    assert!(queue().device().quirks().narrows_joins_wrongly || join("x") == -2);
+    agree!(-128..=127i8, |x: i8| {
+        let wide = if x % 3 == 0 { (x as i32, x as u8 as f32) } else { (7, 2.0) };
+        (wide, x.max(1), x.saturating_add(5), (x as f32 * 1.5) as i8, x.cmp(&3).reverse() as i32)
+    });
+}
+
+#[test]
+fn a_fused_product_links() {
+    let product = |support: &str, factor: &str| {
+        run(kernel(support, &format!("*v = (uint)fma({factor}((float)*v), (float)*v, 4.0f);")), 3)
+    };
+    assert_eq!(
+        product(&format!("#define OPEN_ENV\n{}", support::LINKED), "rust_linked").unwrap(),
+        13
+    );
+    match product("", "") {
+        Ok(value) => assert_eq!(value, 13),
+        Err(error) => assert!(queue().device().quirks().library_lacks_a_function, "{error}"),
+    }
+}
+
+#[test]
+fn a_fused_sum_of_zeros_is_positive() {
+    let bare = run(kernel("", "*v = as_uint(fma(as_float(*v), -as_float(*v), as_float(*v)));"), 0);
+    let quirks = queue().device().quirks();
+    match bare {
+        Ok(bits) => assert!(bits == 0 || quirks.fma_ignores_a_zero_addend),
+        Err(error) => assert!(quirks.library_lacks_a_function, "{error}"),
+    }
+    assert_eq!(on_device(&[0f32], cl!(|x: f32| x.mul_add(-x, x).to_bits())), [0]);
 }
 
 #[test]
@@ -53,7 +98,8 @@ fn built_ins_take_any_constant<T: Float>() {
         if x == T::INFINITY { all(x) } else { all(T::ONE) },
     ]);
     let arguments = [T::NAN, T::MIN, T::INFINITY];
-    let (folded, running) = (on_device(&[T::INFINITY], f)[0], on_device(&arguments, all));
+    let Some(running) = on_device_for::<T, _, _>(&arguments, all) else { return };
+    let folded = on_device(&[T::INFINITY], f)[0];
     // The same built-ins on the same values at run time, so that their accuracy is not in question.
     compare(names, (0..3).map(|i| (arguments[i], running[i], folded[i])), |running, folded| {
         let [a, b, unit] = [running, folded, T::EPSILON].map(f64::cast_from);
@@ -79,5 +125,5 @@ fn an_exported_closure_may_capture_a_nan() {
     let nan = f32::NAN;
     let program = Program::builder("kernel void test(global uint *v) { *v = next(*v); }")
         .function("next", cl!(|x: u32| x + nan.exp().is_nan() as u32));
-    assert_eq!(run(program, 5), 6);
+    assert_eq!(run(program, 5).unwrap(), 6);
 }

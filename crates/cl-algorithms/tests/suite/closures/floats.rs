@@ -1,16 +1,25 @@
 //! Every operator and method of every float type.
 
-use super::{compare, corpus, on_device, pairs};
-use crate::support::{Scale, scale};
+use super::{compare, corpus, on_device, on_device_for, on_device_with_f64, pairs};
+use crate::support::{Scale, has, scale};
 use cl_algorithms::prelude::*;
-use cl_algorithms::{bf16, f16};
+use cl_algorithms::{Feature, bf16, f16};
 
 fn inputs<T: Float>(from_bits: impl Fn(u64) -> T) -> Vec<(T, T)> {
     let ordinary = [0.0, 0.1, 0.5, 1.0, 1.5, 2.5, 3.0, 127.9, 256.0, 65520.0].map(T::cast_from);
     let powers = [31, 32, 63, 64].map(|power| T::cast_from(2f64.powi(power)));
     let odd = [from_bits(1), from_bits(0x3ff), T::ONE + T::EPSILON, T::MAX, T::INFINITY, T::NAN];
     let positive = [&ordinary[..], &powers, &odd].concat();
-    pairs(&positive.iter().flat_map(|&x| [x, -x]).collect::<Vec<_>>(), from_bits)
+    let mut pairs = pairs(&positive.iter().flat_map(|&x| [x, -x]).collect::<Vec<_>>(), from_bits);
+    if size_of::<T>() < 8 && !has(Feature::Denormals) {
+        // Nothing is promised where an operand, or a result of theirs, is subnormal in `f32`.
+        pairs.retain(|&(a, b)| {
+            let (a, b) = (f32::cast_from(a), f32::cast_from(b));
+            let products = [a * a, a * b, b * b, a / b, 1.0 / a, a.to_radians(), a.mul_add(b, a)];
+            ![a, b, a + b, a - b, a % b].iter().chain(&products).any(|x| x.is_subnormal())
+        });
+    }
+    pairs
 }
 
 /// The same bits, or both NaN.
@@ -37,7 +46,8 @@ fn exact_operations<T: Float>(from_bits: impl Fn(u64) -> T) {
         u32::cast_from(a), i32::cast_from(a), u64::cast_from(a), i64::cast_from(a),
     ]);
     let inputs = inputs(from_bits);
-    let device = on_device(&inputs, cl!(|pair| (floats(pair), integers(pair))));
+    let both = cl!(|pair| (floats(pair), integers(pair)));
+    let Some(device) = on_device_for::<T, _, _>(&inputs, both) else { return };
     let cases = || inputs.iter().copied().zip(&device);
     compare(float_names, cases().map(|(x, device)| (x, floats(x), device.0)), identical);
     compare(integer_names, cases().map(|(x, device)| (x, integers(x), device.1)), |a, b| a == b);
@@ -72,7 +82,8 @@ fn transcendental_functions<T: Float>() {
     ]);
     let values = [-2.5, -0.3, 0.0, 0.001, 0.7, 1.25, 9.0].map(T::cast_from);
     let inputs: Vec<_> = values.iter().flat_map(|&a| values.map(|b| (a, b))).collect();
-    let cases = inputs.iter().zip(on_device(&inputs, f)).map(|(&x, device)| (x, f(x), device));
+    let Some(device) = on_device_for::<T, _, _>(&inputs, f) else { return };
+    let cases = inputs.iter().zip(device).map(|(&x, device)| (x, f(x), device));
     // OpenCL's loosest bound is 16 units in the last place.
     compare(names, cases, |host, device| {
         let [error, size] = [host - device, host * T::EPSILON].map(|x| f64::cast_from(x).abs());
@@ -103,8 +114,16 @@ fn narrow_floats_round_as_the_half_crate_does() {
     }
     let (f, names) = corpus!(|(bits, x)| as f32 [
         f16::from_bits(bits).to_f32(), f32::from(bf16::from_bits(bits)),
-        f16::from_f32(x).to_f64(), bf16::from_f32(x).to_f32(),
+        f16::from_f32(x).to_f32(), bf16::from_f32(x).to_f32(),
     ]);
     let cases = inputs.iter().zip(on_device(&inputs, f)).map(|(&x, device)| (x, f(x), device));
     compare(names, cases, identical);
+
+    let widen = cl!(|(bits, _): (u16, f32)| [f16::from_bits(bits).to_f64()]);
+    let Some(device) = on_device_with_f64(&inputs, widen) else { return };
+    compare(
+        ["to_f64"],
+        inputs.iter().zip(device).map(|(&x, found)| (x, widen(x), found)),
+        identical,
+    );
 }

@@ -1,6 +1,6 @@
 //! Every operator and method of every integer type.
 
-use super::{compare, corpus, on_device, pairs};
+use super::{compare, corpus, on_device, on_device_with_f64, pairs};
 use crate::support::queue;
 use cl_algorithms::prelude::*;
 use cl_algorithms::{bf16, f16};
@@ -50,7 +50,7 @@ macro_rules! integers {
                 T::from_be_bytes($a.to_le_bytes()), T::from_le_bytes($a.to_be_bytes()),
                 $a.to_le_bytes()[0], T::from($a < $b),
                 $a as u8, $a as i8, $a as u16, $a as i16, $a as u32, $a as i32, $a as isize,
-                ($a as f32).to_bits(), ($a as f64).to_bits(), f16::cast_from($a).to_bits(),
+                ($a as f32).to_bits(), f16::cast_from($a).to_bits(),
                 bf16::cast_from($a).to_bits(), $($own),*
             ]);
             let device = on_device(&inputs, f);
@@ -69,6 +69,17 @@ integers!(i8 i16 i32 i64, |a, b, d| (
     -a, if a < 0 { -a } else { a }, a.max(-a), a.wrapping_abs(), a.unsigned_abs(), a.is_positive(), a.is_negative(), a.cast_unsigned(),
     a / -3, a % 4, a & 7
 ));
+
+#[test]
+fn every_width_converts_to_f64() {
+    let (f, names) = corpus!(|(a, b)| as f64 [
+        u64::max(a, b), a as u32, a as u16, a as u8, b as i64, b as i32, b as i16, b as i8,
+    ]);
+    let inputs = inputs::<u64>();
+    let Some(device) = on_device_with_f64(&inputs, f) else { return };
+    let cases = inputs.iter().zip(device).map(|(&input, device)| (input, f(input), device));
+    compare(names, cases, |host, device| host == device);
+}
 
 /// The host side of the tests above, against values worked out by hand.
 #[test]

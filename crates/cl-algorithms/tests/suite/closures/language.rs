@@ -7,7 +7,7 @@
     reason = "the roundabout forms are what is tested"
 )]
 
-use super::on_device;
+use super::{on_device, on_device_with_f64};
 use cl_algorithms::prelude::*;
 use std::cmp::{self, Ordering};
 
@@ -241,9 +241,13 @@ fn literals_have_the_types_that_rustc_gives_them() {
             i64::from(x),
         ];
         let single = [0.1 * x as f32, 16_777_217 as f32, 1e-45, 1.000_000_059_604_644_8, -0.0];
-        let double = [0.1 * x as f64, 0.1 as f32 as f64, 5e-324, 7f64, std::f64::consts::PI];
-        (integers, single, double, single[4].to_bits(), 0xffff_ffff_ffff_ffffu64 >> (x / 8))
+        (integers, single, single[4].to_bits(), 0xffff_ffff_ffff_ffffu64 >> (x / 8))
     });
+    let double =
+        cl!(|x: u8| [0.1 * x as f64, 0.1 as f32 as f64, 5e-324, 7f64, std::f64::consts::PI]);
+    if let Some(found) = on_device_with_f64(&[200], double) {
+        assert_eq!(found, [[0.1 * 200.0, 0.1f32.into(), 5e-324, 7.0, std::f64::consts::PI]]);
+    }
 }
 
 #[test]

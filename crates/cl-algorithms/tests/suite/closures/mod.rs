@@ -11,7 +11,8 @@ mod language;
 mod names;
 mod structs;
 
-use crate::support::{Scale, queue, scale};
+use crate::support::{Scale, queue, ran, scale};
+use cl_algorithms::Feature;
 use cl_algorithms::prelude::*;
 use std::fmt::Debug;
 
@@ -20,6 +21,24 @@ fn on_device<In: Element, Out: Element>(
     f: Func<(In,), Out, impl Body<(In,), Out>>,
 ) -> Vec<Out> {
     on_queue(&queue(), inputs, f)
+}
+
+/// As [`on_device`], for a closure that may use `f64`. A device without it must refuse that.
+fn on_device_with_f64<In: Element, Out: Element>(
+    inputs: &[In],
+    f: Func<(In,), Out, impl Body<(In,), Out>>,
+) -> Option<Vec<Out>> {
+    let outputs =
+        queue().upload(inputs).and_then(|inputs| inputs.iter().map(f).collect()?.to_vec());
+    ran(Feature::Fp64, outputs).inspect(|outputs| assert_eq!(outputs.len(), inputs.len()))
+}
+
+/// As [`on_device`], for a closure that uses `f64` only if `T` is that.
+fn on_device_for<T: Float, In: Element, Out: Element>(
+    inputs: &[In],
+    f: Func<(In,), Out, impl Body<(In,), Out>>,
+) -> Option<Vec<Out>> {
+    if size_of::<T>() == 8 { on_device_with_f64(inputs, f) } else { Some(on_device(inputs, f)) }
 }
 
 fn on_queue<In: Element, Out: Element>(

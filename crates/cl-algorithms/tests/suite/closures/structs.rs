@@ -9,7 +9,7 @@ use cl_algorithms::vector::{Float3, Uchar2};
 #[derive(Clone, Copy, Debug, PartialEq, Element)]
 struct Record {
     global: u8,
-    double: f64,
+    double: i64,
     r#type: (bool, i16),
     größe: [Pair<u8, u32>; 2],
 }
@@ -32,20 +32,20 @@ const ORIGIN: Pair<u8, u32> = Pair(0, 0);
 
 impl Record {
     const BLANK: Self =
-        Self { global: 9, double: -2.5, r#type: (true, -3), größe: [Pair(1, 2); 2] };
+        Self { global: 9, double: -25, r#type: (true, -3), größe: [Pair(1, 2); 2] };
 }
 
 #[test]
 fn structs_keep_their_layout() {
     let records = (0..20u8).map(|i| Record {
         global: i,
-        double: f64::from(i) / 3.0,
+        double: i64::from(i) << 40,
         r#type: (i % 2 == 0, -i16::from(i)),
         größe: [Pair(i, u32::from(i) << 20), Pair(i % 3, 0)],
     });
     agree!(records, |record: Record| {
         let Record { global, r#type: (flag, short), größe: [Pair(_, wide), second], .. } = record;
-        let mut changed = Record { global, double: record.double * 2.0, ..Record::BLANK };
+        let mut changed = Record { global, double: record.double * 2, ..Record::BLANK };
         changed.größe[flag as usize].1 += wide;
         changed.r#type.1 *= short;
         let kind = match second {
