@@ -14,7 +14,7 @@ pub const INTEGER: &str = include_str!("closure/integer.cl");
 pub const LINKED: &str = include_str!("closure/linked.cl");
 /// Conversions between `f32` and the bits of `f16` and `bf16`.
 pub const NARROW_FLOAT: &str = include_str!("closure/narrow_float.cl");
-/// A guard against PoCL's optimiser, for the arguments of float built-ins.
+/// A guard against the optimisers of PoCL and Mesa, for floats that may be constants.
 pub const UNFOLDED: &str = include_str!("closure/unfolded.cl");
 /// A guard against Mesa's optimiser, for values that are widened from 8 bits.
 pub const WIDENED: &str = include_str!("closure/widened.cl");

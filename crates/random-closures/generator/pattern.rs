@@ -78,9 +78,10 @@ impl Writer {
             Type::Option(value) => format!("Some({})", self.pattern(value, may_bind)),
             Type::Scalar(Scalar::Bool) => self.random.percent(50).to_string(),
             Type::Scalar(Scalar::F16 | Scalar::Bf16) => "_".into(),
+            // No `-0.0`: it matches `0.0`, yet rustc passes over it after an arm for `0.0`.
             Type::Scalar(Scalar::F32 | Scalar::F64) => self
                 .random
-                .pick(&["0.0", "-0.0", "1.0", "(-2.5..=1.5)", "(..0.0)", "(0.5..)"])
+                .pick(&["0.0", "-1.0", "1.0", "(-2.5..=1.5)", "(..0.0)", "(0.5..)"])
                 .into(),
             &Type::Scalar(integer) => {
                 let (a, b) = (self.integer(integer), self.integer(integer));

@@ -4,7 +4,7 @@
 // constant to 16 bits. For the same reason no `?:` has a `char` operand, which C would widen.
 
 #ifdef CLKIT_QUIRK_NARROWS_JOINS_WRONGLY
-#define rust_widened(x) ((int)(x) ^ (int)(get_work_dim() / 4))
+#define rust_widened(x) ((int)(x) + (int)(get_work_dim() / 4))
 #else
 #define rust_widened(x) (x)
 #endif

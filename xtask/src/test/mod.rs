@@ -141,7 +141,9 @@ impl Options {
         let packages = self.package.iter().flat_map(|package| ["--package", package]);
         let all = self.package.is_empty().then_some("--workspace");
         // The closures are compiled into their test, so the length of the round is set here.
-        let is_long = self.full && std::env::var_os(RANDOM_PROGRAMS).is_none();
+        // A long one does not fit into a bundle beside all the other tests.
+        let has_room = self.bundle.is_none() || !self.package.is_empty();
+        let is_long = self.full && has_room && std::env::var_os(RANDOM_PROGRAMS).is_none();
         let round = is_long.then_some((RANDOM_PROGRAMS, "48"));
         workspace.cargo().arg("test").args(all).args(packages).envs(round)
     }

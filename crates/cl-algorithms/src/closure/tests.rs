@@ -53,7 +53,7 @@ fn checks_that_can_fail_are_kept() {
 fn a_program_gets_only_what_its_closures_use() {
     let mut g = Generator::default();
     cl!(|x: f32, n: u32| x * 0.1 + (n / 2 + 1) as f32).emit(&mut g);
-    assert!(!g.uses_f64() && !g.finish().contains("rust_"));
+    assert!(!g.uses_f64() && !g.finish().contains("METHOD"));
     cl!(|x: f32| (x as f64 * 0.1) as f32).emit(&mut g);
     assert!(g.uses_f64());
 }

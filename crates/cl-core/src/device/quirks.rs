@@ -88,6 +88,10 @@ quirks! {
     /// Where branches join a constant and a value that was widened from 8 bits, the compiler mixes
     /// up their widths, and crashes. Mesa 25.0 does so, and 26.2 does not.
     narrows_joins_wrongly: matches!(driver, Rusticl(release) if release < Version::new(26, 2)),
+    /// `x * 0.0` becomes 0, even for an infinity or NaN, and `x + 0.0` becomes `x`, even for -0.
+    misfolds_zero_terms: matches!(driver, Rusticl(release) if release < Version::new(26, 2)),
+    /// `x / 0.0` becomes NaN, and `0.0 / x` becomes 0.
+    misfolds_quotients: matches!(driver, Rusticl(_)),
     /// Its `fma` in software returns the product if the addend is zero, so -0 + 0 is -0.
     fma_ignores_a_zero_addend: matches!(driver, Rusticl(_)),
     /// Its usual way of running a work-group repeats a load after a barrier, though the memory has

@@ -7,7 +7,7 @@ use cl_core::Fault;
 use cl_core::internal::Scalar;
 
 impl Operator {
-    fn symbol(self) -> &'static str {
+    pub(super) fn symbol(self) -> &'static str {
         match self {
             Self::Add => "+",
             Self::Sub => "-",
@@ -61,11 +61,8 @@ impl Translator<'_> {
         }
         assert_eq!(x.ty, y.ty, "`cl!` mistook a type");
         if x.is_float() {
-            let (wide, y) = (self.widen(x), self.widen(y));
-            let result = match operator {
-                Operator::Rem => self.library_call("fmod", &[wide, y]),
-                _ => self.temporary(y.ty.clone(), format_args!("{wide} {} {y}", operator.symbol())),
-            };
+            let operands = [x, y].map(|operand| self.widen(operand));
+            let result = self.float_operator(operator, operands);
             return Ok(self.cast(&result, &x.ty));
         }
         if let Operator::Div | Operator::Rem = operator {

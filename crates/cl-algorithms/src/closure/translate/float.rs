@@ -3,7 +3,15 @@
 use super::Translator;
 use super::operand::{BOOL, Operand, scalar, unsigned};
 use super::value::list;
+use crate::closure::tree::Operator;
 use cl_core::internal::{Scalar, Type};
+
+/// Where a float is used, as `unfolded.cl` tells them apart.
+#[derive(Clone, Copy)]
+enum Role {
+    Argument,
+    Term,
+}
 
 /// The name of the built-in function that does what a method does.
 fn built_in(method: &str) -> Option<&str> {
@@ -56,29 +64,52 @@ impl Translator<'_> {
         };
         let code = match (name, built_in(name)) {
             // Compilers know these themselves.
-            ("abs" | "copysign" | "sqrt", Some(function)) => {
-                format!("{function}({})", list(args))
-            }
-            (_, Some(function)) => return self.library_call(function, args),
+            ("abs" | "copysign" | "sqrt", Some(function)) => format!("{function}({})", list(args)),
+            (_, Some(function)) => return self.float_call(function, args, Role::Argument),
             ("to_degrees", _) => times(1f32.to_degrees(), 1f64.to_degrees()),
             ("to_radians", _) => times(1f32.to_radians(), 1f64.to_radians()),
             _ => {
                 let prefix = format!("rust_{}_", ty.c_name());
                 let macros = [("METHOD(name)", &*format!("{prefix}##name")), ("SELF", ty.c_name())];
-                self.g.include(cl_kernels::closure::UNFOLDED);
                 self.instantiate(cl_kernels::closure::FLOAT, &macros);
-                format!("{prefix}{name}({})", list(args))
+                let role = if name == "mul_add" { Role::Term } else { Role::Argument };
+                return self.float_call(&format!("{prefix}{name}"), args, role);
             }
         };
         self.temporary(x.ty.clone(), code)
     }
 
-    /// Calls a function of the driver's library on `f32`s or `f64`s.
-    pub(super) fn library_call(&mut self, function: &str, args: &[Operand]) -> Operand {
-        self.g.include(cl_kernels::closure::UNFOLDED);
-        let ty = args[0].scalar().c_name();
-        let hidden = Vec::from_iter(args.iter().map(|x| format!("rust_{ty}_unfolded(({ty}){x})")));
+    /// An operator on two `f32`s or `f64`s.
+    pub(super) fn float_operator(&mut self, operator: Operator, operands: [Operand; 2]) -> Operand {
+        let role = match operator {
+            Operator::Rem => return self.float_call("fmod", &operands, Role::Argument),
+            Operator::Div => Role::Argument,
+            _ => Role::Term,
+        };
+        let is_ordinary = |x: &Operand| x.float.is_some_and(|x| (1e-30..1e30).contains(&x.abs()));
+        let [x, y] = operands.each_ref().map(|x| match is_ordinary(x) {
+            true => x.code.clone(),
+            false => self.unfolded(x, role),
+        });
+        self.temporary(operands[0].ty.clone(), format_args!("{x} {} {y}", operator.symbol()))
+    }
+
+    fn float_call(&mut self, function: &str, args: &[Operand], role: Role) -> Operand {
+        let hidden = Vec::from_iter(args.iter().map(|x| self.unfolded(x, role)));
         self.temporary(args[0].ty.clone(), format_args!("{function}({})", hidden.join(", ")))
+    }
+
+    /// The code of `x`, hidden from the optimisers that would go wrong if they knew its value.
+    fn unfolded(&mut self, x: &Operand, role: Role) -> String {
+        if !x.is_float() {
+            return x.code.clone();
+        }
+        self.g.include(cl_kernels::closure::UNFOLDED);
+        let hide = match role {
+            Role::Argument => "rust_argument",
+            Role::Term => "rust_term",
+        };
+        format!("{hide}({}, {x})", x.scalar().c_name())
     }
 
     /// By the bits, which is right for every width and where subnormals are flushed to zero.

@@ -27,8 +27,40 @@ fn the_floor_of_a_constant_nan_is_stored() {
         let program = kernel(support::UNFOLDED, &format!("*v = as_uint(floor({argument}));"));
         f32::from_bits(run(program, 0).unwrap()).is_nan()
     };
-    assert!(is_right("rust_float_unfolded(NAN)"));
+    assert!(is_right("rust_argument(float, NAN)"));
     assert!(is_right("NAN") || queue().device().quirks().misfolds_float_built_ins);
+}
+
+#[test]
+fn a_constant_zero_is_a_float_like_any_other() {
+    let quirks = queue().device().quirks();
+    let gives = |expression: &str, x: f32, expected: f32| {
+        let body = format!("float x = as_float(*v); *v = as_uint({expression});");
+        run(kernel(support::UNFOLDED, &body), x.to_bits()).unwrap() == expected.to_bits()
+    };
+    assert!(gives("x * rust_term(float, 0.0f)", -1.0, -0.0));
+    assert!(gives("x * 0.0f", -1.0, -0.0) || quirks.misfolds_zero_terms);
+    assert!(gives("x / rust_argument(float, 0.0f)", 1.0, f32::INFINITY));
+    assert!(gives("x / 0.0f", 1.0, f32::INFINITY) || quirks.misfolds_quotients);
+
+    agree!([0.0, -0.0, 1.0, -2.0, f32::INFINITY, f32::NAN], |x: f32| {
+        let zero = 1.0 - 1.0f32;
+        let mut bits = [0; 8];
+        let all = [
+            x + zero,
+            zero - x,
+            x * zero,
+            x / zero,
+            zero / x,
+            x % zero,
+            zero.recip(),
+            x.mul_add(zero, x),
+        ];
+        for i in 0..8 {
+            bits[i] = if all[i].is_nan() { 1 } else { all[i].to_bits() };
+        }
+        bits
+    });
 }
 
 #[test]

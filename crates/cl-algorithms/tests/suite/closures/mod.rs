@@ -20,7 +20,12 @@ fn on_device<In: Element, Out: Element>(
     inputs: &[In],
     f: Func<(In,), Out, impl Body<(In,), Out>>,
 ) -> Vec<Out> {
-    on_queue(&queue(), inputs, f)
+    let queue = queue();
+    // A tiled kernel holds a closure twice.
+    if size_of::<Out>() > 256 && queue.device().quirks().slow_over_large_kernels {
+        queue.set_strategy(Strategy::Cpu).unwrap();
+    }
+    on_queue(&queue, inputs, f)
 }
 
 /// As [`on_device`], for a closure that may use `f64`. A device without it must refuse that.
