@@ -115,8 +115,9 @@ quirks! {
 
     /// The compiler aborts on a barrier whose flags come from a variable, even a parameter.
     barriers_need_constants: matches!(driver, Rusticl(_)),
-    /// The compiler crashes on a long function that reads an image, unless it must be inlined.
-    image_reads_need_inlining: matches!(driver, Rusticl(_)),
+    /// The compiler crashes on a long function that reads an image or asks about its sub-group,
+    /// unless it must be inlined.
+    built_ins_need_inlining: matches!(driver, Rusticl(_)),
     /// The compiler spells out every copy of an item, and takes minutes over tiles of large ones.
     slow_over_large_items: driver == Nvidia || info.name.starts_with("llvmpipe"),
     /// With LLVM's own libclc 22, a kernel that calls `fma`, `sin`, `cos` or `tan` of a `float`

@@ -39,6 +39,6 @@ fn a_long_function_reads_an_image() -> Result<()> {
     let steps = "x = max(x, read_imageui(image, (int2)(x / 8, 0)).x);".repeat(16);
     let helper = format!("uint helper(read_only image2d_t image, uint x) {{ {steps} return x; }}");
     let survives = survives("a_long_function_reads_an_image", &helper)?;
-    assert!(survives || queue().device().quirks().image_reads_need_inlining);
+    assert!(survives || queue().device().quirks().built_ins_need_inlining);
     Ok(())
 }

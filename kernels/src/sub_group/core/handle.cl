@@ -5,8 +5,12 @@
 // work-group will hold.
 
 #define CLKIT_INLINE static inline __attribute__((always_inline, unused))
+#if CLKIT_NATIVE && defined(CLKIT_QUIRK_BUILT_INS_NEED_INLINING)
+#define CLKIT_RETURNS_STRUCT CLKIT_INLINE
+#else
 // Forcing a function that returns a struct inline leaves an intrinsic that Oclgrind cannot run.
 #define CLKIT_RETURNS_STRUCT static inline __attribute__((unused))
+#endif
 
 #if CLKIT_NATIVE && defined(cl_khr_subgroups) && __OPENCL_C_VERSION__ >= 200
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable

@@ -9,7 +9,7 @@
 
 // Called once for each component of a block, and too long to copy there.
 #define CLKIT_IMAGE_FUNCTION static inline __attribute__((unused))
-#ifdef CLKIT_QUIRK_IMAGE_READS_NEED_INLINING
+#ifdef CLKIT_QUIRK_BUILT_INS_NEED_INLINING
 #define CLKIT_IMAGE_READER CLKIT_INLINE
 #else
 #define CLKIT_IMAGE_READER CLKIT_IMAGE_FUNCTION
