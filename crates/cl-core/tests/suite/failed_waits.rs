@@ -77,7 +77,8 @@ fn a_buffer_that_another_queue_may_still_read_is_not_reused() {
                 static BARRIERS: std::sync::Mutex<u32> = std::sync::Mutex::new(0);
                 let mut barriers = BARRIERS.lock().unwrap();
                 *barriers += u32::from(call == "clEnqueueBarrierWithWaitList");
-                let is_second = call == "clEnqueueBarrierWithWaitList" && *barriers % 2 == 0;
+                let is_second =
+                    call == "clEnqueueBarrierWithWaitList" && barriers.is_multiple_of(2);
                 (is_second || call == "clFinish").then_some(OUT_OF_RESOURCES)
             }));
             assert!(source.copy_to(&other).is_err());
