@@ -43,6 +43,7 @@ sources! {
     RADIX_TILE "radix_tile.cl"
     REDUCE "reduce.cl"
     SCAN "scan.cl"
+    SCAN_BLOCK "scan_block.cl"
     SCAN_OPERATOR "scan_operator.cl"
     SCATTER "scatter.cl"
     SEARCH "search.cl"

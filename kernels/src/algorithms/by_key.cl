@@ -31,27 +31,6 @@ INLINE bool take_item(Env *env, ulong index, Total *total, ulong limit) {
   return ++total->heads < limit;
 }
 
-// Adds the items before a block's first head to `total`, in one step. Gives where they end.
-INLINE ulong take_open_run(Env *env, ulong index, ulong end, Total *total) {
-  Item item;
-  if (load(env, index, &item))
-    return index;
-  Value own = item.f1;
-  while (++index < end && !load(env, index, &item))
-    own = operator(env, own, item.f1);
-  total->value = operator(env, total->value, own);
-  return index;
-}
-
-INLINE void take_items(Env *env, ulong start, ulong end, Total *total, ulong limit) {
-  FOR_BLOCKS(from, to, start, end, CHAIN) {
-    for (ulong index = ROUNDS ? take_open_run(env, from, to, total) : from; index < to; index++) {
-      if (!take_item(env, index, total, limit))
-        return;
-    }
-  }
-}
-
 #else
 
 typedef struct {
@@ -140,8 +119,24 @@ KERNEL reduce_chunks_by_key(ENV_PARAMETERS, ulong len, ulong capacity, ulong chu
 #if CPU
   // Index 0 is taken apart, so that the loop need not look out for it. What follows the chunk's
   // last head is in the totals already.
-  if (total.heads < limit && (chunk_start > 0 || take_item(env, 0, &total, limit)))
-    take_items(env, chunk_start > 0 ? chunk_start : 1, chunk_end, &total, limit);
+  if (total.heads < limit && (chunk_start > 0 || take_item(env, 0, &total, limit))) {
+    // Inside a long run, whole blocks are added in one step each.
+    bool was_headless = false;
+    FOR_BLOCKS(from, to, chunk_start > 0 ? chunk_start : 1, chunk_end, 2 * CHAIN) {
+      if (was_headless && heads_between(env, from - 1, to) == 0) {
+        total.value = add_values(env, total.value, from, to);
+        continue;
+      }
+      const Index heads = total.heads;
+      UNROLL_PARTLY for (ulong index = from > 0 ? from : 1; index < to; index++) {
+        if (!take_item(env, index, &total, limit))
+          break;
+      }
+      if (total.heads >= limit)
+        break;
+      was_headless = total.heads == heads;
+    }
+  }
 #else
   local Total runs[TILE_RUNS];
   local Heads heads;

@@ -34,22 +34,32 @@ INLINE Total lifted(Env *env, ulong index) {
   return lift(env, item, is_head);
 }
 
-// Counts the heads from the keys alone, and then adds up the last run from the values alone. Both
-// loops can be vectorised, once the compiler sees that they leave out index 0.
-INLINE Total count_then_add(Env *env, ulong start, ulong end) {
-  uint later_heads = 0;
+// The loop can be vectorised, once the compiler sees that it leaves out index 0.
+INLINE uint heads_between(Env *env, ulong start, ulong end) {
+  uint heads = 0;
   for (ulong index = start + 1 > 0 ? start + 1 : 1; index < end; index++)
-    later_heads += lifted(env, index).heads;
-  ulong last = later_heads > 0 ? end - 1 : start;
-  while (last > start && !lifted(env, last).heads)
-    last--;
-  Value value = lifted(env, last).value;
-  FOR_BLOCKS(from, to, last + 1, end, CHAIN) {
+    heads += lifted(env, index).heads;
+  return heads;
+}
+
+// `value`, and then the values of a range.
+INLINE Value add_values(Env *env, Value value, ulong start, ulong end) {
+  FOR_BLOCKS(from, to, start, end, LONG_BLOCK) {
     Value own = lifted(env, from).value;
     for (ulong index = from + 1; index < to; index++)
       own = operator(env, own, lifted(env, index).value);
     value = operator(env, value, own);
   }
+  return value;
+}
+
+// Counts the heads from the keys alone, and then adds up the last run from the values alone.
+INLINE Total count_then_add(Env *env, ulong start, ulong end) {
+  const uint later_heads = heads_between(env, start, end);
+  ulong last = later_heads > 0 ? end - 1 : start;
+  while (last > start && !lifted(env, last).heads)
+    last--;
+  const Value value = add_values(env, lifted(env, last).value, last + 1, end);
   const Total total = {lifted(env, start).heads + later_heads, value};
   return total;
 }

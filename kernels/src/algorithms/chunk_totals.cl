@@ -39,7 +39,7 @@ INLINE Total total_block(Env *env, ulong start, ulong end) {
 
 INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local Total *runs) {
   Total total = ZERO_OF(Total);
-  FOR_BLOCKS(from, to, start, end, CHAIN * (COMMUTATIVE ? LANES : 1)) {
+  FOR_BLOCKS(from, to, start, end, (LONG_BLOCK - 1) * (COMMUTATIVE ? LANES : 1) + 1) {
     const Total next = total_block(env, from, to);
     total = from == start ? next : combine(env, total, next);
   }
@@ -142,6 +142,17 @@ KERNEL total_chunks(ENV_PARAMETERS, ulong len, ulong chunk, global Total *totals
 // One work-group. Leaves the inclusive scan in `totals`, if SCAN_TOTALS asks for it.
 KERNEL scan_totals(ENV_PARAMETERS, uint count, global Total *totals, RESULT_PARAMETERS) {
   OPEN_ENV;
+#if CPU && ROUNDS
+  // Short chunks are many, so their totals go in blocks too.
+  for (uint from = 0; from < count; from += CHAIN) {
+    Total own = totals[from];
+    for (uint k = from; k < min(from + CHAIN, count); k++) {
+      own = k == from ? own : combine(env, own, totals[k]);
+      totals[k] = from == 0 ? own : combine(env, totals[from - 1], own);
+    }
+  }
+  deliver(env, totals[count - 1], RESULT_ARGUMENTS);
+#else
   OPEN_GROUP;
   const uint each = DIVIDE_UP(count, GROUP);
   const uint first = min(group.thread * each, count), last = min(first + each, count);
@@ -157,6 +168,7 @@ KERNEL scan_totals(ENV_PARAMETERS, uint count, global Total *totals, RESULT_PARA
     if (k > 0)
       totals[k] = before;
   }
+#endif
 #endif
 }
 

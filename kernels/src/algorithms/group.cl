@@ -1,8 +1,8 @@
 // What the kernels of all engines have in common.
 //
 // Expects: GROUP, the size of every work-group, a multiple of 32 or a power of two; CPU and
-// SINGLE_PASS, the strategy; ROUNDS, if totals hold floats, and CHAIN, the most that are then added
-// one after another; the sub-group core.
+// SINGLE_PASS, the strategy; ROUNDS, IN_BLOCKS and CHAIN, which `engine/rounding.rs` explains;
+// the sub-group core.
 
 #ifdef CAPPED_REGISTERS
 // NVIDIA's compiler ignores the cap for a kernel that requires a size.
@@ -37,8 +37,11 @@ INLINE uint thread_of(clkit_sub_group sg) {
   const ulong chunk_start = get_group_id(0) * (ulong)(chunk);                                      \
   const ulong chunk_end = min(chunk_start + (chunk), (ulong)(len))
 
-// Cuts a range into blocks of `size` if totals are rounded, and otherwise leaves it whole. Each
+// Cuts a range into blocks of `size` if IN_BLOCKS, and otherwise leaves it whole. Each
 // block is totalled from nothing, so that a small item is never added straight to a huge total.
 #define FOR_BLOCKS(from, to, start, end, size)                                                     \
   for (ulong from = (start), to;                                                                   \
-       to = ROUNDS ? min(from + (size), (ulong)(end)) : (end), from < (end); from = to)
+       to = IN_BLOCKS ? min(from + (size), (ulong)(end)) : (end), from < (end); from = to)
+
+// A first item, and then whole vectors of them.
+#define LONG_BLOCK (4 * CHAIN + 1)

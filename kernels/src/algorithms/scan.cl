@@ -1,8 +1,8 @@
 // Inclusive and exclusive scans. An item is loaded before its place is stored, so a scan may be in
 // place.
 //
-// Expects: tile_scan.cl, with a sink; look_back.cl if SINGLE_PASS; EXCLUSIVE; CARRY, if a value
-// goes before the first item, as one must in an exclusive scan.
+// Expects: tile_scan.cl, with a sink; look_back.cl if SINGLE_PASS; scan_block.cl; EXCLUSIVE; CARRY,
+// if a value goes before the first item, as one must in an exclusive scan.
 
 // What comes before some point: nothing, or a total.
 typedef struct {
@@ -68,20 +68,14 @@ KERNEL scan_tiles(ENV_PARAMETERS, ulong len, BOARD_PARAMETERS) {
 
 #else
 
-#if CPU && ROUNDS
-// Each result is the block's own running total, joined to what came before the block.
-INLINE Prefix scan_block(Env *env, ulong from, ulong to, Prefix earlier) {
-  Total own;
-  load(env, from, &own);
-  Prefix prefix = earlier;
-  store(env, from, scan_item(env, &prefix, own));
-  for (ulong index = from + 1; index < to; index++) {
-    Item item;
+#if CPU
+INLINE Prefix scan_range(Env *env, ulong start, ulong end, Prefix prefix) {
+  Item item;
+  load(env, start, &item);
+  store(env, start, scan_item(env, &prefix, item));
+  for (ulong index = start + 1; index < end; index++) {
     load(env, index, &item);
-    own = combine(env, own, item);
-    const Total before = prefix.total;
-    prefix = extend(env, earlier, own);
-    store(env, index, EXCLUSIVE ? before : prefix.total);
+    store(env, index, scan_item(env, &prefix, item));
   }
   return prefix;
 }
@@ -94,16 +88,12 @@ KERNEL scan_chunks(ENV_PARAMETERS, ulong len, ulong chunk, global const Total *t
   const bool has_earlier = chunk_start > 0;
   Prefix prefix =
       open_prefix(env, has_earlier, has_earlier ? totals[get_group_id(0) - 1] : ZERO_OF(Total));
-#if CPU && ROUNDS
-  FOR_BLOCKS(from, to, chunk_start, chunk_end, CHAIN)
-    prefix = scan_block(env, from, to, prefix);
-#elif CPU
-  Item item;
-  load(env, chunk_start, &item);
-  store(env, chunk_start, scan_item(env, &prefix, item));
-  for (ulong index = chunk_start + 1; index < chunk_end; index++) {
-    load(env, index, &item);
-    store(env, index, scan_item(env, &prefix, item));
+#if CPU
+  FOR_BLOCKS(from, to, chunk_start, chunk_end, CHAIN) {
+    if (IN_BLOCKS && prefix.is_some)
+      prefix.total = scan_block(env, prefix.total, from, to);
+    else
+      prefix = scan_range(env, from, to, prefix);
   }
 #else
   OPEN_GROUP;

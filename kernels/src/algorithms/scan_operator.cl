@@ -1,8 +1,9 @@
 // A scan adds up the items themselves, and has no result beside its output.
 //
-// Expects: Item.
+// Expects: Item; `operator(env, Item, Item)`.
 
 typedef Item Total;
+#define combine operator
 #define COMMUTATIVE 0
 #define SCAN_TOTALS 1
 

@@ -1,7 +1,7 @@
 // Reduces or scans each segment. A work-group goes through a chunk of tiles with a running total.
 //
-// Expects: segment_path.cl, segment_total.cl and group_scan.cl; load and store; REDUCE, and
-// otherwise EXCLUSIVE.
+// Expects: segment_path.cl, segment_total.cl, group_scan.cl and scan_block.cl; load and store;
+// REDUCE, and otherwise EXCLUSIVE.
 //
 // Offset `k` ends segment `k - 1`. A reduction reads the items once, and then mends the one segment
 // of each chunk that began in an earlier one. A scan first totals the last segment of each chunk.
@@ -44,20 +44,13 @@ INLINE Item item_at(Env *env, ulong index) {
 
 #if CPU
 
-// As the loop of fold_range, with the block's own running total joined to what came before it.
 INLINE Item fold_block(Env *env, Item earlier, ulong from, ulong to, bool writes) {
-  Item own = item_at(env, from), value = operator(env, earlier, own);
   if (!REDUCE && writes)
-    store(env, from, EXCLUSIVE ? earlier : value);
-  for (ulong index = from + 1; index < to; index++) {
+    return scan_block(env, earlier, from, to);
+  Item own = item_at(env, from);
+  for (ulong index = from + 1; index < to; index++)
     own = operator(env, own, item_at(env, index));
-    if (!REDUCE && writes) {
-      const Item next = operator(env, earlier, own);
-      store(env, index, EXCLUSIVE ? value : next);
-      value = next;
-    }
-  }
-  return !REDUCE && writes ? value : operator(env, earlier, own);
+  return operator(env, earlier, own);
 }
 
 INLINE Total fold_range(Env *env, Total total, ulong start, ulong end, bool writes) {
@@ -67,8 +60,8 @@ INLINE Total fold_range(Env *env, Total total, ulong start, ulong end, bool writ
       store(env, start, total.value);
     start++;
   }
-  if (ROUNDS && end - start >= CHAIN) {
-    FOR_BLOCKS(from, to, start, end, CHAIN)
+  if (IN_BLOCKS && end - start >= CHAIN) {
+    FOR_BLOCKS(from, to, start, end, LONG_BLOCK)
       total.value = fold_block(env, total.value, from, to, writes);
     return total;
   }

@@ -1,6 +1,7 @@
 //! From a policy to the sizes of one program.
 
 use super::ItemType;
+use super::rounding::Rounding;
 use crate::policy::{Choice, Engine, Strategy};
 use cl_core::Device;
 use cl_kernels::Backend;
@@ -11,10 +12,6 @@ const BULKY_BYTES: usize = 64;
 const LARGEST_QUICK_TO_BUILD: usize = 128;
 /// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
 const SEARCHES_ON_A_CPU: usize = 16;
-
-/// The most floats that are added one after another: items into a block, and blocks or tiles into a
-/// chunk. Each addition can lose a part in 2^24 of the total.
-pub(super) const CHAIN: usize = 1 << 10;
 
 /// The most local memory that a group takes, whatever the device has.
 pub(super) const LARGEST_TILE: usize = 48 << 10;
@@ -58,8 +55,7 @@ pub(crate) struct Layout {
     pub(crate) digit_bits: u32,
     /// Local memory that an engine may use for its tables and tiles.
     pub(crate) local_room: usize,
-    /// Whether totals hold floats, so that long chains of them would lose accuracy.
-    pub(super) rounds: bool,
+    pub(super) rounding: Rounding,
     rakes: bool,
     smallest_chunk: usize,
     most_groups: usize,
@@ -98,7 +94,7 @@ impl Layout {
             runs: if cpu { 1 } else { policy.items.min(LARGEST_TILE) / words },
             digit_bits: policy.digit_bits.clamp(1, 8),
             local_room: device.local_memory().min(LARGEST_TILE).saturating_sub(LOCAL_SLACK),
-            rounds: shape.total.is_some_and(ItemType::holds_floats),
+            rounding: Rounding::new(engine, strategy, shape.total),
             rakes: shape.rakes,
             smallest_chunk: if cpu { policy.items } else { 0 },
             most_groups: policy.groups_per_unit.saturating_mul(device.compute_units()).max(1),
@@ -169,13 +165,7 @@ impl Layout {
     pub(crate) fn chunks_up_to(&self, len: usize, most: usize) -> Chunks {
         let count = most.clamp(1, self.most_groups.min(1 << 22));
         let chunk = len.div_ceil(count).max(self.smallest_chunk).min(1 << 30);
-        let chunk = if self.rounds {
-            let block = if self.strategy == Strategy::Cpu { CHAIN } else { self.tile() };
-            // Past CHAIN chunks, their number and their length grow alike.
-            chunk.div_ceil(block).min(CHAIN.max((len / block).isqrt())) * block
-        } else {
-            chunk.next_multiple_of(self.tile())
-        };
+        let chunk = self.rounding.chunk(chunk, len, self.tile());
         Chunks { count: len.div_ceil(chunk), len: chunk }
     }
 }

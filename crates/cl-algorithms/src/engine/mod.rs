@@ -15,6 +15,7 @@ mod program;
 pub(crate) mod radix;
 pub(crate) mod reduce;
 pub(crate) mod rehearsal;
+mod rounding;
 pub(crate) mod scan;
 pub(crate) mod scatter;
 pub(crate) mod search;
@@ -44,10 +45,6 @@ pub(crate) struct ItemType {
 impl ItemType {
     pub(crate) fn of<T: Value>() -> Self {
         Self { bytes: size_of::<T>().max(1), describe: T::device_type }
-    }
-
-    pub(crate) fn holds_floats(self) -> bool {
-        (self.describe)().holds_floats()
     }
 
     /// Makes `alias` a C name for the type.

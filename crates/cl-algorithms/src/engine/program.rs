@@ -1,6 +1,6 @@
 //! Generates, fits, builds and caches the programs of engines.
 
-use super::layout::{CHAIN, LARGEST_TILE};
+use super::layout::LARGEST_TILE;
 use super::{Layout, Shape, rehearsal};
 use crate::codegen::{Generator, Stage, exceeded, within};
 use crate::policy::{self, Choice, Engine, Strategy};
@@ -150,8 +150,7 @@ impl Blueprint<'_> {
         generator.define("RUNS", layout.runs);
         generator.define("CPU", u8::from(layout.strategy == Strategy::Cpu));
         generator.define("SINGLE_PASS", u8::from(layout.strategy == Strategy::SinglePass));
-        generator.define("ROUNDS", u8::from(layout.rounds));
-        generator.define("CHAIN", CHAIN);
+        layout.rounding.declare(&mut generator);
         generator.append(cl_kernels::algorithms::GROUP);
         (self.write)(&mut generator, layout);
         generator

@@ -46,7 +46,7 @@ pub(crate) fn run_from<T: Element, B: Body<(T, T), T>>(
 ) -> Result<()> {
     check_room(sink, sequence.len())?;
     let mut stages: Vec<(_, &dyn Stage)> =
-        vec![("load", sequence), ("combine", operator), ("store", sink)];
+        vec![("load", sequence), ("operator", operator), ("store", sink)];
     stages.extend(carry.map(|carry| ("CARRY", carry)));
     launch(Input::of(sequence), &stages, exclusive)
 }
@@ -68,6 +68,7 @@ fn launch(input: Input<'_>, stages: &[(&'static str, &dyn Stage)], exclusive: bo
             generator.define("EXCLUSIVE", u8::from(exclusive));
             generator.append(source::SCAN_OPERATOR);
             append_sources(generator, layout);
+            generator.append(source::SCAN_BLOCK);
             generator.append(source::SCAN);
         },
     };

@@ -101,7 +101,12 @@ fn launch_fold(
             declare_path(generator, layout, offsets);
             generator.define("REDUCE", u8::from(reduces));
             generator.define("EXCLUSIVE", u8::from(exclusive));
-            for part in [source::SEGMENT_TOTAL, source::GROUP_SCAN, source::SEGMENT_FOLD] {
+            for part in [
+                source::SEGMENT_TOTAL,
+                source::GROUP_SCAN,
+                source::SCAN_BLOCK,
+                source::SEGMENT_FOLD,
+            ] {
                 generator.append(part);
             }
         },
