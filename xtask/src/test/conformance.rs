@@ -82,7 +82,9 @@ impl<'a> Checker<'a> {
         for path in shell.read_dir(folder)? {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             // Divergence can leave memory undefined, which need not go wrong in the same way twice.
-            if name.ends_with("default-full-uniform.c") {
+            if name.ends_with("default-full-uniform.c")
+                || name.ends_with("default-partial-uniform.c")
+            {
                 firsts.entry(name.split('.').next().map(String::from)).or_insert(path);
             }
         }
@@ -119,7 +121,10 @@ fn sweeps(
     };
     match runtime.name {
         Name::Pocl => &[("emulated", NORMAL, NORMAL)],
-        Name::Oclgrind | Name::Rusticl | Name::RusticlNewest => &[("emulated", QUICK, QUICK)],
+        Name::Oclgrind => &[("emulated", QUICK, QUICK)],
+        Name::Rusticl | Name::RusticlNewest => {
+            &[("native", NORMAL, NORMAL), ("emulated", QUICK, QUICK)]
+        }
         Name::Pocl7 => &[("native", QUICK, NORMAL), ("emulated", QUICK, QUICK)],
         Name::Intel => &[
             ("native", QUICK, NORMAL),

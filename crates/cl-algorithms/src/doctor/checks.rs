@@ -78,7 +78,7 @@ fn reduce(queue: &Queue, values: &[u32]) -> Outcome {
     let maps = Vec::from_iter(values.iter().map(|x| (x | 1, x >> 1)));
     let compose = cl!(|f: (u32, u32), g: (u32, u32)| (f.0 * g.0, f.1 * g.0 + g.1));
     let found = queue.upload(&maps)?.iter().reduce(compose)?;
-    same(found.as_slice(), maps.into_iter().reduce(|f, g| compose(f, g)))
+    same(found.as_slice(), maps.into_iter().reduce(&*compose))
 }
 
 /// The total is exact in any order.
