@@ -166,7 +166,8 @@ impl Selection {
         let mut runtimes = Vec::new();
         for &name in Name::value_variants() {
             let named = self.runtime.contains(&name);
-            if !named && !(self.runtime.is_empty() && by_default(name)) {
+            let is_taken = if self.runtime.is_empty() { by_default(name) } else { named };
+            if !is_taken {
                 continue;
             }
             let start = Instant::now();
