@@ -110,6 +110,14 @@ INLINE uint bin_start(local const SegmentStorage *storage, uint bin) {
   return ((local const ushort *)storage->bins)[bin];
 }
 
+// Long keys fit under the cap on registers only if counts and bins are found twice, not kept.
+#ifdef CAPPED_REGISTERS
+#define KEEPS_LITTLE (sizeof(Key) > 4)
+#else
+#define KEEPS_LITTLE false
+#endif
+#define PACKS_PLACES (KEEPS_LITTLE && !SPREADS)
+
 // Turns the counts into starts, and adds up the effort of the large bins.
 INLINE void start_bins(Env *env, Group group, local SegmentStorage *storage) {
   local uint *words = storage->bins + group.thread * WORDS_EACH;
@@ -129,6 +137,8 @@ INLINE void start_bins(Env *env, Group group, local SegmentStorage *storage) {
   scan_group(env, group, total, GROUP, &before);
   uint start = group.thread > 0 ? before : 0;
   UNROLL for (uint k = 0; k < WORDS_EACH; k++) {
+    if (KEEPS_LITTLE)
+      counts[k] = group.thread < SCANNERS ? ((volatile local uint *)words)[k] : 0;
     const uint middle = start + (counts[k] & 0xffff);
     if (group.thread < SCANNERS)
       words[k] = start | middle << 16;
@@ -213,13 +223,16 @@ INLINE void sort_small_bins(Group group, local Key *staged, uint len) {
 // Lines the keys up in local memory, bin after bin. A barrier must follow.
 INLINE void stage_bins(Env *env, Group group, Order order, Bins bins, Key codes[SEGMENT_KEYS],
                        uint len, local SegmentStorage *storage) {
-  uint arrivals[SEGMENT_KEYS] = {0}; // The bin, above the place in it.
+  uint arrivals[SEGMENT_KEYS] = {0}; // The bin above the place in it, or two places.
   FOR_SEGMENT(i) {
     if (IS_BELOW(i, len)) {
       codes[i] = encode(order, codes[i]);
       const uint bin = bin_of(bins, codes[i]), offset = bin % 2 * 16;
-      arrivals[i] = upsample((ushort)bin,
-                             (ushort)(atomic_add(storage->bins + bin / 2, 1u << offset) >> offset));
+      const ushort place = atomic_add(storage->bins + bin / 2, 1u << offset) >> offset;
+      if (PACKS_PLACES)
+        arrivals[i / 2] |= (uint)place << i % 2 * 16;
+      else
+        arrivals[i] = upsample((ushort)bin, place);
     }
   }
   SYNC();
@@ -227,7 +240,9 @@ INLINE void stage_bins(Env *env, Group group, Order order, Bins bins, Key codes[
   SYNC();
   FOR_SEGMENT(i) {
     if (IS_BELOW(i, len)) {
-      const uint staged = bin_start(storage, arrivals[i] >> 16) + (arrivals[i] & 0xffff);
+      const uint bin = PACKS_PLACES ? bin_of(bins, codes[i]) : arrivals[i] >> 16;
+      const ushort place = PACKS_PLACES ? arrivals[i / 2] >> i % 2 * 16 : arrivals[i];
+      const uint staged = bin_start(storage, bin) + place;
       storage->codes[staged] = codes[i];
 #ifdef Value
       storage->origins[staged] = i * GROUP + group.thread;

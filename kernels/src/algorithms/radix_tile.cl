@@ -162,15 +162,36 @@ INLINE uint rank_row(Group group, uint digit, local TileStorage *storage) {
 
 #endif
 
+// Under the cap on registers, short keys are too many to keep a rank and a digit for each. So the
+// first PACKED keys share a word for two ranks, and the others find their digits again.
+#ifdef CAPPED_REGISTERS
+#define IS_CROWDED (sizeof(Key) <= 4)
+#define OVER_STARTS _Pragma("unroll 4")
+// The compiler cannot see where the result came from, and so keeps nothing else in its place.
+INLINE uint opaque(uint word) {
+  __asm__ volatile("" : "+r"(word));
+  return word;
+}
+#else
+#define IS_CROWDED false
+#define OVER_STARTS OVER_COUNTERS
+#define opaque(word) (word)
+#endif
+#define PACKED (IS_CROWDED ? KEYS / 3 * 2 : 0)
+
 // After count_tile, lines the keys up in local memory. A barrier must follow.
 INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count,
                       local TileStorage *storage, Share *share) {
+  FOR_KEYS(i) {
+    if (IS_CROWDED && i >= PACKED)
+      share->codes[i] = opaque(share->codes[i]);
+  }
   Index starts[OWNED];
   UNROLL for (uint k = 0; k < OWNED; k++) starts[k] = share->counts[k];
   scan_digits(env, group, starts);
   FOR_OWNED(k, digit, group.thread) {
     uint start = share->starts[k] = starts[k];
-    OVER_COUNTERS for (uint part = 0; part < SUB_GROUPS; part++) {
+    OVER_STARTS for (uint part = 0; part < SUB_GROUPS; part++) {
       local uint *counter = storage->stage.ranking.counters + part * DIGITS + digit;
       const uint counted = *counter;
       *counter = start;
@@ -182,10 +203,14 @@ INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count
     // Only a spread's digit is worth a register.
     const uint digit = SPREADS ? share->ranks[i] : digit_of(pass, share->codes[i]);
     share->ranks[i] = rank_row(group, digit, storage);
+    if (i < PACKED && i % 2 == 1)
+      share->ranks[i - 1] = opaque(share->ranks[i - 1] | share->ranks[i] << 16);
   }
   SYNC(); // The keys take the place of the counters.
-  FOR_KEYS(i)
-    storage->stage.codes[share->ranks[i]] = share->codes[i];
+  FOR_KEYS(i) {
+    const uint rank = i < PACKED ? share->ranks[i & ~1] >> i % 2 * 16 & 0xffff : share->ranks[i];
+    storage->stage.codes[rank] = share->codes[i];
+  }
 #if STAGE_VALUES
   const uint first = first_place(group.thread);
   global const Value *values = from.values + first;

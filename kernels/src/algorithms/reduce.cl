@@ -1,7 +1,7 @@
 // What a reduction adds up, and what becomes of its total. chunk_totals.cl does the work.
 //
 // Expects: Item; `operator(env, Item, Item)`; Output and `finish(env, Item)`; IDENTITY, if the
-// operator has a known one.
+// operator has a known one; Flag, an integer that leaves no padding before an Item.
 
 #define SCAN_TOTALS 0
 
@@ -9,7 +9,7 @@
 
 // A filter may leave nothing of a run, and the operator must not see what it dropped.
 typedef struct {
-  uchar is_some;
+  Flag is_some;
   Item value;
 } Total;
 

@@ -108,6 +108,7 @@ impl<T: Element, R: Element> Reduction<'_, T, R> {
             write: &|generator, layout| {
                 input.declare(generator);
                 ItemType::of::<R>().declare(generator, "Output");
+                word_of(align_of::<T>()).declare(generator, "Flag");
                 generator.define("COMMUTATIVE", u8::from(self.commutative));
                 generator.append(source::REDUCE);
                 append_tiles(generator, layout);
@@ -127,5 +128,15 @@ impl<T: Element, R: Element> Reduction<'_, T, R> {
             unsafe { total_chunks(&call, input.len, chunks, total_bytes, place)? };
         }
         end(call).map(Some)
+    }
+}
+
+/// The widest unsigned integer of at most `bytes`.
+fn word_of(bytes: usize) -> ItemType {
+    match bytes {
+        1 => ItemType::of::<u8>(),
+        2 => ItemType::of::<u16>(),
+        4 => ItemType::of::<u32>(),
+        _ => ItemType::of::<u64>(),
     }
 }

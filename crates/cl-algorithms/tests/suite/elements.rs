@@ -94,3 +94,42 @@ fn flags_beside_values_in_scans() -> Result<()> {
         .iter()
         .try_for_each(|queue| check::<u16>(queue).and(check::<u64>(queue)))
 }
+
+/// C widens a `char` in every `?:`, and Mesa 25.0 can crash where such a value meets a constant.
+#[test]
+fn signed_bytes_go_through_the_engines() -> Result<()> {
+    let values = Random(4).values::<i8>(many_tiles() / 4);
+    let (add, is_low) = (cl!(|a: i8, b: i8| a + b), cl!(|x: i8| x < 9));
+    let total = |part: &[i8]| part.iter().copied().fold(0, i8::wrapping_add);
+    let running = |part: &[i8]| {
+        let step = |sum: &mut i8, x: &i8| Some(std::mem::replace(sum, sum.wrapping_add(*x)));
+        Vec::from_iter(part.iter().scan(0, step))
+    };
+    let low = Vec::from_iter(values.iter().copied().filter(|x| *x < 9));
+    let cuts = [0, 3, 3, values.len() / 2, values.len()];
+    let parts = || cuts.windows(2).map(|cut| &values[cut[0]..cut[1]]);
+    for queue in shared_out_strategies() {
+        let (mut input, offsets) = (queue.upload(&values)?, queue.upload(&cuts)?);
+        assert_eq!(input.iter().filter(is_low).sum()?, total(&low));
+        assert_eq!(
+            input.iter().filter(is_low).product()?,
+            low.iter().copied().fold(1, i8::wrapping_mul)
+        );
+        assert_eq!(input.iter().filter(is_low).reduce(add)?, Some(total(&low)));
+        assert_same(&input.iter().filter(is_low).collect()?.to_vec()?, &low);
+        assert_same(&input.iter().exclusive_scan(0, add)?.to_vec()?, &running(&values));
+        let totals = input.iter().reduce_segments(&offsets, 0, add)?;
+        assert_same(&totals.to_vec()?, &Vec::from_iter(parts().map(total)));
+        let scanned = input.iter().exclusive_scan_segments(&offsets, 0, add)?;
+        assert_same(&scanned.to_vec()?, &Vec::from_iter(parts().flat_map(running)));
+        let (_, totals) = input.iter().map(is_low).reduce_pairs(input.iter(), add)?;
+        let runs = values.chunk_by(|a, b| (*a < 9) == (*b < 9));
+        assert_same(&totals.to_vec()?, &Vec::from_iter(runs.map(total)));
+
+        let mut sorted = values.clone();
+        sorted.sort_unstable();
+        input.sort_by(cl!(|a, b| a.cmp(&b)))?;
+        assert_same(&input.to_vec()?, &sorted);
+    }
+    Ok(())
+}

@@ -44,12 +44,6 @@ impl Gpu {
             Self::H100 => Architecture::Nvidia("sm_90"),
         }
     }
-
-    /// The bytes that a kernel may spill. Only an H100's policies were timed, and its sort is a
-    /// sixth faster under a cap on registers that makes it spill a few.
-    fn allowance(self) -> u32 {
-        if matches!(self, Self::H100) { 64 } else { 0 }
-    }
 }
 
 /// A program that the validator wrote.
@@ -101,7 +95,7 @@ pub(super) fn run(
             write.env("CLKIT_STRICT_BUILD", "1").quiet().run()?;
             let drafts = shell.read_dir(&folder)?.into_iter().map(Draft::read);
             let drafts = drafts.collect::<Result<Vec<_>>>()?;
-            judge(&build_all(&compilers, architecture, &drafts)?, gpu.allowance())
+            judge(&build_all(&compilers, architecture, &drafts)?)
         });
     }
     Ok(())
@@ -133,9 +127,8 @@ fn build_all<'a>(
     Ok(kernels)
 }
 
-/// Prints each engine's hungriest kernel and every one that spills, and fails if any spills more
-/// than `allowance` bytes.
-fn judge(kernels: &[(&Draft, Usage)], allowance: u32) -> Result<String> {
+/// Prints each engine's hungriest kernel and every one that spills, and fails if any does.
+fn judge(kernels: &[(&Draft, Usage)]) -> Result<String> {
     let mut hungriest = BTreeMap::new();
     let hunger = |usage: &Usage| (usage.spilled, usage.registers, usage.stack);
     for kernel @ (draft, usage) in kernels {
@@ -151,12 +144,7 @@ fn judge(kernels: &[(&Draft, Usage)], allowance: u32) -> Result<String> {
         let Usage { kernel, registers, stack, spilled } = usage;
         println!("{engine:14} {item:4} {kernel:23} {registers:9} {stack:5} {spilled:7}  {choice}");
     }
-    let excessive = spilling.iter().filter(|(_, usage)| usage.spilled > allowance).count();
-    ensure!(excessive == 0, "{excessive} kernels spill registers; see above");
+    ensure!(spilling.is_empty(), "{} kernels spill registers; see above", spilling.len());
     let most = kernels.iter().map(|(_, usage)| usage.registers).max().context("no kernels")?;
-    let spills = match spilling.iter().map(|(_, usage)| usage.spilled).max() {
-        Some(bytes) => format!("{} spill up to {bytes} bytes, as allowed", spilling.len()),
-        None => "none spills".into(),
-    };
-    Ok(format!("{} kernels, of at most {most} registers; {spills}", kernels.len()))
+    Ok(format!("{} kernels, of at most {most} registers; none spills", kernels.len()))
 }
