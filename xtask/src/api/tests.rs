@@ -1,0 +1,113 @@
+//! The JSON is written here, since what rustdoc writes depends on the toolchain.
+
+use serde_json::{Value, json};
+
+use super::*;
+
+/// A crate whose root is item 0. An item is its id, name and content; a path is a definition's.
+fn library(items: &[(u32, &str, Value)], paths: &[(u32, &str)]) -> Result<Crate> {
+    let mut library = json!({
+        "root": 0, "includes_private": false, "index": {}, "paths": {}, "external_crates": {},
+        "target": { "triple": "", "target_features": [] }, "format_version": 0,
+    });
+    for (id, name, inner) in items {
+        library["index"][id.to_string()] = json!({
+            "id": id, "crate_id": 0, "name": (!name.is_empty()).then_some(name), "inner": inner,
+            "visibility": "public", "links": {}, "attrs": [],
+        });
+    }
+    for (id, path) in paths {
+        let path = Vec::from_iter(path.split("::"));
+        let crate_id = u32::from(path[0] != items[0].1);
+        library["paths"][id.to_string()] =
+            json!({ "crate_id": crate_id, "path": path, "kind": "struct" });
+    }
+    Ok(serde_json::from_value(library)?)
+}
+
+fn module(items: &[u32]) -> Value {
+    json!({ "module": { "is_crate": false, "items": items, "is_stripped": false } })
+}
+
+/// `pub use` of the item `id`, under `name` or as a glob.
+fn export(id: u32, name: &str) -> Value {
+    json!({ "use": { "source": "", "name": name, "id": id, "is_glob": name == "*" } })
+}
+
+fn generics() -> Value {
+    json!({ "params": [], "where_predicates": [] })
+}
+
+fn unit(impls: &[u32]) -> Value {
+    json!({ "struct": { "kind": "unit", "generics": generics(), "impls": impls } })
+}
+
+fn mention(id: u32) -> Value {
+    json!({ "resolved_path": { "path": "_", "id": id } })
+}
+
+fn implementation(of: u32, on: u32) -> Value {
+    json!({ "impl": {
+        "trait": mention(of)["resolved_path"], "for": mention(on), "generics": generics(),
+        "items": [], "provided_trait_methods": [],
+        "is_unsafe": false, "is_negative": false, "is_synthetic": false,
+    } })
+}
+
+/// The listing of `user`, which mentions two items that `base` defines in private modules.
+fn listing(first: &str, second: &str) -> Result<String> {
+    let (buffer, handle) = (format!("base::{first}::Buffer"), format!("base::{second}::Handle"));
+    let base = [
+        (0, "base", module(&[1, 2])),
+        (1, "raw", module(&[6, 7, 8])),
+        (2, "", export(3, "*")),
+        (3, first, module(&[4])),
+        (4, "Buffer", unit(&[])),
+        (5, "Handle", unit(&[])),
+        (6, "", export(4, "Buffer")),
+        (7, "", export(5, "Raw")),
+        (8, "", export(1, "again")),
+    ];
+    let base = library(&base, &[(4, &buffer), (5, &handle)])?;
+
+    let others = json!({ "tuple": ([12, 13, 14].map(mention)) });
+    let user = [
+        (0, "user", module(&[1, 2, 6])),
+        (1, "sequence", module(&[3])),
+        (2, "", export(3, "Map")),
+        (3, "Map", unit(&[4, 5])),
+        (4, "", implementation(10, 3)),
+        (5, "", implementation(11, 3)),
+        (6, "Others", json!({ "type_alias": { "type": others, "generics": generics() } })),
+    ];
+    let paths = [
+        (3, "user::sequence::Map"),
+        (10, &buffer),
+        (11, &handle),
+        (12, &format!("user::{first}::sealed::Sealed")),
+        (13, "core::ops::range::Range"),
+        (14, "bytemuck::pod::Pod"),
+    ];
+    Ok(list_all(vec![base, library(&user, &paths)?])?.remove(1))
+}
+
+#[test]
+fn mentions_have_the_shortest_public_path_and_items_keep_each_of_theirs() -> Result<()> {
+    let expected = [
+        "pub mod user",
+        "pub mod user::sequence",
+        "pub struct user::sequence::Map",
+        "impl base::Buffer for user::Map",
+        "impl base::raw::Raw for user::Map",
+        "pub struct user::Map",
+        "pub type user::Others = (user::Sealed, core::ops::Range, bytemuck::Pod)",
+    ];
+    assert_eq!(Vec::from_iter(listing("a", "z")?.lines()), expected);
+    Ok(())
+}
+
+#[test]
+fn moving_items_between_private_modules_changes_neither_lines_nor_their_order() -> Result<()> {
+    assert_eq!(listing("a", "z")?, listing("z", "a")?);
+    Ok(())
+}
