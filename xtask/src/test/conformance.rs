@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cl_core::{Device, Feature};
-use xshell::{Cmd, cmd};
+use xshell::cmd;
 
+use super::job::{Ending, Findings, Job, Load, Verdict};
+use super::runner::Row;
 use crate::apt;
-use crate::report::Report;
 use crate::runtime::{Name, Runtime};
-use crate::workspace::Workspace;
+use crate::workspace::{Executable, Workspace};
 
 pub(super) const PACKAGE: &str = "cl-conformance";
 
@@ -25,20 +26,23 @@ pub(super) struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    /// The tests of the checker's package have built it already.
-    pub(super) fn beside(workspace: &'a Workspace, test_program: &Path) -> Self {
+    /// The checker, if its package's tests are among `programs`: building them has built it too.
+    pub(super) fn among(workspace: &'a Workspace, programs: &[Executable]) -> Option<Self> {
+        let tests = programs.iter().find(|program| program.package == PACKAGE)?;
         let name = format!("../{PACKAGE}{}", std::env::consts::EXE_SUFFIX);
-        Self { workspace, program: test_program.with_file_name(name) }
+        Some(Self { workspace, program: tests.path.with_file_name(name) })
     }
 
-    pub(super) fn run(&self, runtime: &Runtime, full: bool, report: &mut Report) {
-        for &(backend, short, long) in sweeps(runtime) {
+    pub(super) fn rows(&'a self, runtime: &'a Runtime, full: bool) -> Vec<Row<'a>> {
+        let rows = sweeps(runtime).iter().map(|&(backend, short, long)| {
+            let job = self.sweep(runtime, backend, if full { long } else { short });
             let name = format!("{}: {backend} sub-groups", runtime.label);
-            report.step(&name, || self.sweep(runtime, backend, if full { long } else { short }));
-        }
+            Row::new(&name, job.map(|job| (vec![job], String::new())))
+        });
+        rows.collect()
     }
 
-    fn sweep(&self, runtime: &Runtime, backend: &str, depth: &[&str]) -> Result<String> {
+    fn sweep(&'a self, runtime: &'a Runtime, backend: &str, depth: &[&str]) -> Result<Job<'a>> {
         let (shell, program) = (&self.workspace.shell, &self.program);
         let name = format!("{}.{backend}", runtime.label.replace(": ", "-"));
         let folder = self.workspace.scratch_dir().join("conformance").join(&name);
@@ -55,28 +59,25 @@ impl<'a> Checker<'a> {
         if backend != "native" {
             command = command.env("CLKIT_STRICT_BUILD", "1");
         }
-        // Workers would overwrite each other's logs, so Oclgrind's findings come by standard error.
         let is_oclgrind = runtime.name == Name::Oclgrind;
         if is_oclgrind {
-            command =
-                command.args(["--work-groups", "2", "--driver-output"]).env_remove("OCLGRIND_LOG");
+            command = command.args(["--work-groups", "2", "--driver-output"]);
         }
 
-        let output = runtime.select(self.workspace, command).ignore_status().output()?;
-        let [summary, findings] = [output.stdout, output.stderr]
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        print!("{summary}");
-        findings.lines().take(60).for_each(|line| println!("{line}"));
-        ensure!(output.status.success(), "see above, and {}", html.display());
-        ensure!(!is_oclgrind || findings.is_empty(), "Oclgrind has findings; see above");
-        if baseline.is_some() && backend == "native" {
-            self.confirm(runtime, &programs)?;
-        }
-        Ok(summary.lines().last().unwrap_or_default().to_owned())
+        let has_known_failures = baseline.is_some() && backend == "native";
+        let job = Job::new(&name, runtime.select(self.workspace, command), Load::Wide.on(runtime));
+        // The checker's workers would overwrite each other's logs.
+        Ok(job.watching(is_oclgrind.then_some(Findings::Stderr)).judged_by(move |ending| {
+            ensure!(ending.status.success(), "see above, and {}", html.display());
+            let detail = ending.printed.lines().last().unwrap_or_default().to_owned();
+            let checks =
+                if has_known_failures { self.reproducers(runtime, &programs)? } else { Vec::new() };
+            Ok(Verdict::PassedIf { detail, checks })
+        }))
     }
 
-    /// Compiles and runs the first reproducer of each family, which must show a fault too.
-    fn confirm(&self, runtime: &Runtime, folder: &Path) -> Result<()> {
+    /// Compiles the first reproducer of each family, which must show a fault too.
+    fn reproducers(&self, runtime: &Runtime, folder: &Path) -> Result<Vec<Job<'a>>> {
         let shell = &self.workspace.shell;
         let mut firsts = BTreeMap::new();
         for path in shell.read_dir(folder)? {
@@ -89,11 +90,10 @@ impl<'a> Checker<'a> {
             }
         }
         ensure!(!firsts.is_empty(), "the known failures left no reproducer");
-        let program = folder.with_file_name("reproducer");
+        let mut jobs = Vec::new();
         for source in firsts.values() {
-            let compile = || -> Cmd<'_> {
-                cmd!(shell, "cc -Wall -Werror {source} -o {program} -lOpenCL").quiet()
-            };
+            let program = source.with_extension("");
+            let compile = || cmd!(shell, "cc -Wall -Werror {source} -o {program} -lOpenCL").quiet();
             if compile().ignore_stderr().run().is_err() {
                 apt::install(shell, "OpenCL's C headers", &["ocl-icd-opencl-dev"])?;
                 compile()
@@ -101,11 +101,16 @@ impl<'a> Checker<'a> {
                     .with_context(|| format!("{} does not compile", source.display()))?;
             }
             let command = runtime.select(self.workspace, shell.cmd(&program));
-            let code = command.ignore_status().output()?.status.code();
-            ensure!(matches!(code, Some(1) | None), "{} shows no fault", source.display());
+            let job = Job::new(&source.to_string_lossy(), command, Load::Core.on(runtime));
+            jobs.push(job.judged_by(shows_a_fault));
         }
-        Ok(())
+        Ok(jobs)
     }
+}
+
+fn shows_a_fault<'a>(ending: &Ending) -> Result<Verdict<'a>> {
+    ensure!(matches!(ending.status.code(), Some(1) | None), "{} shows no fault", ending.name);
+    Ok(Verdict::Passed)
 }
 
 /// Each back end with its depth in a short run and under `--full`. Compiling takes nearly all the

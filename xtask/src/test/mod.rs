@@ -1,18 +1,23 @@
 //! `cargo xtask test`.
 
 mod batches;
+mod bundle;
 mod conformance;
+mod job;
 mod mpi;
+mod runner;
 mod suite;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::thread;
 
 use anyhow::{Result, ensure};
 use xshell::Cmd;
 
 use self::conformance::Checker;
+use self::job::{Job, Load};
+use self::runner::Row;
 use self::suite::{Part, Scale, Suite};
-use crate::bundle::Bundle;
 use crate::report::Report;
 use crate::runtime::{Name, Selection};
 use crate::workspace::{Executable, Workspace};
@@ -46,7 +51,7 @@ fn uses_device(program: &Executable) -> bool {
 
 pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     if let Some(dir) = &options.bundle {
-        return bundle(workspace, options, dir);
+        return bundle::make(workspace, options, dir);
     }
     let mut report = Report::new();
     let by_default = |name| options.full || name != Name::RusticlNewest;
@@ -57,9 +62,10 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         report.finish()?;
         anyhow::bail!("no runtime could be set up, so no test was run");
     };
+    let cores = thread::available_parallelism()?.get();
 
     if options.filter.as_deref() == Some(mpi::NAME) {
-        report.step(mpi::NAME, || mpi::run(workspace, first));
+        runner::run(vec![mpi::row(workspace, first)], cores, &mut report)?;
         return report.finish();
     }
 
@@ -83,57 +89,35 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     let programs = on_each.len() + once.len() + huge.len();
     ensure!(programs > 0, "no test matches the filter and packages given");
 
+    let checker = Checker::among(workspace, &on_each).filter(|_| options.filter.is_none());
+    let mut rows = Vec::new();
     if !once.is_empty() {
-        report.step("host", || batches::run(&suite(first), &once));
+        rows.push(batches::row("host", &suite(first), &once, cores));
     }
     if options.filter.is_none() && options.has_doctests(workspace) {
-        report.step("doctests", || {
-            let command = options.cargo_test(workspace).args(["--doc", "--no-fail-fast"]);
-            ensure!(suite(first).configure(command).run().is_ok(), "see the output above");
-            Ok(format!("on {}", first.label))
-        });
+        let command = options.cargo_test(workspace).args(["--doc", "--no-fail-fast"]);
+        let job = Job::new("doctests", suite(first).configure(command), Load::Wide.on(first));
+        rows.push(Row::of(job, format!("on {}", first.label)));
     }
-    let checker = checker(workspace, &on_each).filter(|_| options.filter.is_none());
-    // Each check of a runtime is a step in this loop, and so a row of the table.
+
     for runtime in &runtimes {
         if !on_each.is_empty() {
-            report.step(&runtime.label, || batches::run(&suite(runtime), &on_each));
+            rows.push(batches::row(&runtime.label, &suite(runtime), &on_each, cores));
         }
         for program in huge.iter().filter(|_| suite(runtime).scale == Scale::Full) {
-            batches::run_huge(&huge_suite(runtime), program, &mut report)?;
+            rows.extend(batches::huge_rows(&huge_suite(runtime), program)?);
         }
         if let Some(checker) = &checker {
-            checker.run(runtime, options.full, &mut report);
+            rows.extend(checker.rows(runtime, options.full));
         }
     }
-    if options.full && options.filter.is_none() && options.package.is_empty() {
-        report.step(mpi::NAME, || mpi::run(workspace, first));
+    let is_everything = options.full && options.filter.is_none() && options.package.is_empty();
+    rows.extend(is_everything.then(|| mpi::row(workspace, first)));
+    runner::run(rows, cores, &mut report)?;
+    if is_everything {
         crate::package::steps(workspace, Some(first), &mut report)?;
     }
     report.finish()
-}
-
-/// The conformance checker, if its package is among those tested.
-fn checker<'a>(workspace: &'a Workspace, programs: &[Executable]) -> Option<Checker<'a>> {
-    let tests = programs.iter().find(|program| program.package == conformance::PACKAGE)?;
-    Some(Checker::beside(workspace, &tests.path))
-}
-
-fn bundle(workspace: &Workspace, options: &Options, dir: &Path) -> Result<()> {
-    let bundle = Bundle::create(&workspace.shell, dir)?;
-    let mut programs = options.build(workspace)?;
-    programs.retain(uses_device);
-    ensure!(!programs.is_empty(), "no test of these packages uses a device");
-    if let Some(checker) = checker(workspace, &programs) {
-        // Beside `bin`, which holds the programs that take a test's arguments.
-        bundle.add(&checker.program, &format!("../{}", conformance::PACKAGE))?;
-    }
-    for program in programs {
-        bundle.add(&program.path, &program.name())?;
-    }
-    bundle.finish(
-        &include_str!("run.sh").replace("@SCALE@", options.scale_on(Name::Gpu, Name::Gpu).as_str()),
-    )
 }
 
 impl Options {

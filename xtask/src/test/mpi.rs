@@ -3,6 +3,8 @@
 use anyhow::{Context, Result};
 use xshell::cmd;
 
+use super::job::{Job, Load};
+use super::runner::Row;
 use crate::apt;
 use crate::runtime::Runtime;
 use crate::workspace::Workspace;
@@ -26,7 +28,12 @@ const SETTINGS: [(&str, &str); 7] = [
     ("OMPI_MCA_oob_tcp_if_include", "127.0.0.0/8"),
 ];
 
-pub(super) fn run(workspace: &Workspace, runtime: &Runtime) -> Result<String> {
+pub(super) fn row<'a>(workspace: &Workspace, runtime: &Runtime) -> Row<'a> {
+    let detail = format!("3 ranks on {}", runtime.label);
+    Row::new(NAME, build(workspace, runtime).map(|job| (vec![job], detail)))
+}
+
+fn build<'a>(workspace: &Workspace, runtime: &Runtime) -> Result<Job<'a>> {
     let shell = &workspace.shell;
     if which::which("mpirun").is_err() || which::which("mpicc").is_err() {
         apt::install(shell, "Open MPI", &DEBIAN_PACKAGES)?;
@@ -42,6 +49,5 @@ pub(super) fn run(workspace: &Workspace, runtime: &Runtime) -> Result<String> {
     let program = target.join("debug/clkit-mpi-sort");
     let mpirun = cmd!(shell, "mpirun -n 3 --host localhost:3 --bind-to none --timeout 600");
     let sorts = mpirun.envs(SETTINGS).arg(program).args(["--keys", "0", "2", "1000", "1000003"]);
-    runtime.select(workspace, sorts).run()?;
-    Ok(format!("3 ranks on {}", runtime.label))
+    Ok(Job::new(NAME, runtime.select(workspace, sorts), Load::Alone))
 }

@@ -7,24 +7,39 @@ export CLKIT_DEVICE="${CLKIT_DEVICE:-gpu}"
 export CLKIT_TEST_SCALE="${CLKIT_TEST_SCALE:-@SCALE@}"
 # The tests are of the shipped policies, whatever has been tuned here.
 export CLKIT_TUNING_DIR="$here/untuned"
-echo "CLKIT_DEVICE=$CLKIT_DEVICE CLKIT_TEST_SCALE=$CLKIT_TEST_SCALE (set either to change it)"
-[ "$CLKIT_TEST_SCALE" = full ] || set -- "$@" --skip huge::
+if [ "$CLKIT_TEST_SCALE" = full ]; then
+    # A huge test takes most of the device's memory.
+    jobs=1
+else
+    set -- "$@" --skip huge::
+    jobs=$(nproc)
+    [ "$jobs" -le 8 ] || jobs=8
+fi
+jobs=${CLKIT_TEST_JOBS:-$jobs}
+[ "$jobs" -gt 0 ] 2>/dev/null || { echo "CLKIT_TEST_JOBS must be a positive number" >&2; exit 2; }
+echo "CLKIT_DEVICE=$CLKIT_DEVICE CLKIT_TEST_SCALE=$CLKIT_TEST_SCALE CLKIT_TEST_JOBS=$jobs (set any to change it)"
+
+work=$(mktemp -d) || exit
+trap 'rm -r "$work"' EXIT
+trap 'exit 130' INT TERM
+for program in "$here"/bin/*; do
+    "$program" --list "$@" >"$work/listing" || { echo "$program could not list its tests" >&2; exit 1; }
+    sed -n "s/\(.*\): test\$/${program##*/} \1/p" "$work/listing" >>"$work/tests"
+done
 
 # A driver may build one program at a time in each process, so each test has a process.
-one_test='if output=$("$0" --exact "$1" --include-ignored 2>&1)
-    then echo "ok $1"
+one_test='if output=$("$0/$2" --exact "$3" --include-ignored 2>&1)
+    then echo "ok $3"; echo >>"$1/passed"
     elif reason=$(echo "$output" | grep "^not run to its length:")
-    then echo "short $1: $reason"
-    else printf "FAILED %s\n%s\n" "$1" "$output"
+    then echo "short $3: $reason"; echo >>"$1/short"
+    else printf "FAILED %s\n%s\n" "$3" "$output"
 fi'
-log=$(mktemp)
-for program in "$here"/bin/*; do
-    "$program" --list "$@" | sed -n 's/: test$//p' | xargs -r -n 1 -P "$(nproc)" sh -c "$one_test" "$program"
-done | tee "$log"
+touch "$work/passed" "$work/short"
+xargs -r -n 2 -P "$jobs" sh -c "$one_test" "$here/bin" "$work" <"$work/tests"
 
-passed=$(grep -c '^ok ' "$log")
-failed=$(grep -c '^FAILED ' "$log")
-short=$(grep -c '^short ' "$log")
-rm "$log"
+# A test that left no word has failed.
+passed=$(wc -l <"$work/passed")
+short=$(wc -l <"$work/short")
+failed=$(($(wc -l <"$work/tests") - passed - short))
 echo "$passed passed, $failed failed, $short not run to their length"
 [ "$passed" -gt 0 ] && [ "$failed" -eq 0 ]

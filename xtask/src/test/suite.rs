@@ -59,12 +59,23 @@ impl<'a> Suite<'a> {
     }
 
     /// A command that starts `program` as `cargo test` would.
-    pub(super) fn command(&self, program: &Executable) -> Command {
+    fn command(&self, program: &Executable) -> Command {
         let mut command = Command::from(self.configure(self.workspace.shell.cmd(&program.path)));
         command
             .current_dir(&program.package_dir)
             .env("CARGO_MANIFEST_DIR", &program.package_dir)
             .env("CARGO_PKG_NAME", &program.package);
+        command
+    }
+
+    /// A command that runs exactly `tests`, ignored or not.
+    pub(super) fn command_for<'t>(
+        &self,
+        program: &Executable,
+        tests: impl IntoIterator<Item = &'t String>,
+    ) -> Command {
+        let mut command = self.command(program);
+        command.args(["--exact", "--include-ignored"]).args(tests);
         command
     }
 
