@@ -9,120 +9,27 @@
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_radix_sort.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_segmented_sort.cuh>
 #include <cub/device/device_select.cuh>
 #include <thrust/binary_search.h>
+#include <thrust/iterator/transform_output_iterator.h>
 #include <thrust/reverse.h>
 #include <thrust/set_operations.h>
 #include <thrust/system/cuda/execution_policy.h>
 
-#include <fstream>
+#include <algorithm>
 #include <memory>
 #include <vector>
 
+#include "inputs.cuh"
+#include "memory.cuh"
 #include "protocol.hpp"
 
-#define SHARED(...) __host__ __device__ inline __VA_ARGS__
-#include "data.h"
-#include "keys.cuh"
-
 namespace {
-
-constexpr int GRID = 1024, BLOCK = 256;
-
-void check(cudaError_t status) {
-  if (status != cudaSuccess)
-    throw std::runtime_error(cudaGetErrorString(status));
-}
-
-void wait_for_device() { check(cudaStreamSynchronize(nullptr)); }
-
-template <class T> std::shared_ptr<T> on_device(size_t length) {
-  T *memory = nullptr;
-  check(cudaMalloc(&memory, length * sizeof(T)));
-  check(cudaMemset(memory, 0, length * sizeof(T)));
-  return std::shared_ptr<T>(memory, [](T *unused) { cudaFree(unused); });
-}
-
-template <class T> std::shared_ptr<T> pinned() {
-  T *memory = nullptr;
-  check(cudaMallocHost(&memory, sizeof(T)));
-  *memory = 0;
-  return std::shared_ptr<T>(memory, [](T *unused) { cudaFreeHost(unused); });
-}
-
-enum class Input { Random, Ascending };
-
-__global__ void generate_kernel(uint32_t *out, size_t length, Input input) {
-  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < length; i += GRID * BLOCK)
-    out[i] = input == Input::Random ? random_key(i) : uint32_t(i);
-}
-
-void generate(uint32_t *out, size_t length, Input input) {
-  generate_kernel<<<GRID, BLOCK>>>(out, length, input);
-  check(cudaGetLastError());
-  wait_for_device();
-}
-
-std::shared_ptr<uint32_t> generated(size_t length, Input input) {
-  auto out = on_device<uint32_t>(length);
-  generate(out.get(), length, input);
-  return out;
-}
-
-std::shared_ptr<unsigned char> file;
-size_t file_length;
-
-void load_file(const char *path) {
-  std::ifstream stream(path, std::ios::binary | std::ios::ate);
-  std::vector<char> bytes(file_length = stream.tellg());
-  stream.seekg(0).read(bytes.data(), file_length);
-  file = on_device<unsigned char>(file_length);
-  check(cudaMemcpy(file.get(), bytes.data(), file_length, cudaMemcpyDefault));
-}
-
-template <class Shape> __global__ void draw_kernel(typename Shape::Key *out, Draw draw) {
-  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < draw.length; i += GRID * BLOCK)
-    out[i] = Shape::key(draw, i);
-}
-
-template <class Shape> void draw(typename Shape::Key *out, size_t length) {
-  draw_kernel<Shape><<<GRID, BLOCK>>>(out, {length, file.get(), file_length});
-  check(cudaGetLastError());
-  wait_for_device();
-}
-
-template <class Bits>
-__global__ void checksum_kernel(const Bits *values, size_t length, unsigned long long *total) {
-  unsigned long long sum = 0;
-  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < length; i += GRID * BLOCK)
-    sum += checksum_term(i, values[i]);
-  atomicAdd(total, sum);
-}
-
-template <class T> uint64_t checksum(const T *values, size_t length) {
-  using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
-  auto total = on_device<unsigned long long>(1);
-  checksum_kernel<<<GRID, BLOCK>>>(reinterpret_cast<const Bits *>(values), length, total.get());
-  check(cudaGetLastError());
-  uint64_t result = 0;
-  check(cudaMemcpy(&result, total.get(), sizeof result, cudaMemcpyDeviceToHost));
-  return result;
-}
-
-// Sizes and allocates the scratch of a CUB call, and gives a function that makes it and waits.
-std::function<void()> with_scratch(std::function<cudaError_t(void *, size_t &)> call) {
-  size_t bytes = 0;
-  check(call(nullptr, bytes));
-  auto scratch = on_device<char>(bytes);
-  return [=]() mutable {
-    check(call(scratch.get(), bytes));
-    wait_for_device();
-  };
-}
 
 Trial copy_case(size_t length) {
   auto in = generated(length, Input::Random), out = on_device<uint32_t>(length);
@@ -178,18 +85,6 @@ Trial filter_case(size_t length) {
   return {work, [=] { return checksum(out.get(), *kept); }};
 }
 
-__global__ void divide_kernel(uint32_t *values, size_t length, uint32_t divisor) {
-  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < length; i += GRID * BLOCK)
-    values[i] /= divisor;
-}
-
-std::shared_ptr<uint32_t> quotients(size_t length, Input input, uint32_t divisor) {
-  auto out = generated(length, input);
-  divide_kernel<<<GRID, BLOCK>>>(out.get(), length, divisor);
-  check(cudaGetLastError());
-  return out;
-}
-
 Trial dedup_case(size_t length) {
   auto in = quotients(length, Input::Random, 1u << 31), out = on_device<uint32_t>(length);
   auto runs = pinned<int>();
@@ -227,16 +122,6 @@ template <uint32_t RUN> Trial reduce_pairs_case(size_t length) {
           }};
 }
 
-// The two halves of a column that a sort moves between.
-template <class T> struct Column {
-  std::shared_ptr<T> first, second;
-  cub::DoubleBuffer<T> buffers;
-
-  explicit Column(size_t length)
-      : first(on_device<T>(length)), second(on_device<T>(length)),
-        buffers(first.get(), second.get()) {}
-};
-
 template <class Shape> Trial sort_case(size_t length) {
   auto keys = std::make_shared<Column<typename Shape::Key>>(length);
   auto work = with_scratch([=](void *scratch, size_t &bytes) {
@@ -264,23 +149,6 @@ template <class Shape> Trial sort_pairs_case(size_t length) {
   return {work, result, restore};
 }
 
-// Serves Thrust's small temporaries from one block, in place of a cudaMalloc for each.
-struct Arena {
-  using value_type = char;
-  static constexpr size_t CAPACITY = 1 << 24, ALIGNMENT = 256;
-  std::shared_ptr<char> block = on_device<char>(CAPACITY);
-  size_t used = 0;
-
-  char *allocate(std::ptrdiff_t bytes) {
-    char *start = block.get() + used;
-    used += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (used > CAPACITY)
-      throw std::runtime_error("Thrust asked for more scratch than was set aside");
-    return start;
-  }
-  void deallocate(char *, size_t) {}
-};
-
 // thrust::partition_point reads every element; lower_bound is Thrust's quickest way to the answer.
 Trial partition_point_case(size_t length) {
   auto in = generated(length, Input::Ascending);
@@ -291,20 +159,6 @@ Trial partition_point_case(size_t length) {
     *point = thrust::lower_bound(thrust::cuda::par(*arena), first, first + length, target) - first;
   };
   return {work, [=] { return checksum_term(0, *point); }, [=] { arena->used = 0; }};
-}
-
-// Uniform keys, with only the bits of `mask`, modulo `limit`.
-__global__ void masked_kernel(uint32_t *out, size_t length, uint32_t mask, uint64_t limit) {
-  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < length; i += GRID * BLOCK)
-    out[i] = (random_key(i) & mask) % limit;
-}
-
-std::shared_ptr<uint32_t> masked(size_t length, uint32_t mask, uint64_t limit = 1ull << 32) {
-  auto out = on_device<uint32_t>(length);
-  masked_kernel<<<GRID, BLOCK>>>(out.get(), length, mask, limit);
-  check(cudaGetLastError());
-  wait_for_device();
-  return out;
 }
 
 Trial lower_bounds_case(size_t length) {
@@ -450,6 +304,53 @@ template <size_t MEAN, size_t COPIES = 1> Trial segment_sort_case(size_t length)
           [=] { return checksum(keys->buffers.Current(), length); }, restore};
 }
 
+struct InFrame {
+  uint32_t frame;
+  __host__ __device__ bool operator()(uint32_t x) const { return ((x ^ frame) & 1) == 0; }
+};
+
+struct FrameKey {
+  __host__ __device__ uint32_t operator()(uint32_t x) const { return (x >> 8) & 0xffff; }
+};
+
+// A sort takes its length from the host, so each frame waits once, for the count of its keys.
+Trial frames_case(size_t length) {
+  constexpr uint32_t FRAMES = 100;
+  auto in = generated(length, Input::Random), runs = on_device<uint32_t>(FRAMES);
+  auto firsts = on_device<uint32_t>(length), lengths = on_device<uint32_t>(length);
+  auto keys = std::make_shared<Column<uint32_t>>(length);
+  auto kept = pinned<int>();
+  auto select = [=](void *scratch, size_t &bytes, uint32_t frame) {
+    auto out = thrust::make_transform_output_iterator(keys->buffers.Current(), FrameKey());
+    check(cub::DeviceSelect::If(scratch, bytes, in.get(), out, kept.get(), int(length),
+                                InFrame{frame}));
+  };
+  auto sort = [=](void *scratch, size_t &bytes, int count) {
+    check(cub::DeviceRadixSort::SortKeys(scratch, bytes, keys->buffers, count));
+  };
+  auto encode = [=](void *scratch, size_t &bytes, int count, uint32_t frame) {
+    check(cub::DeviceRunLengthEncode::Encode(scratch, bytes, keys->buffers.Current(), firsts.get(),
+                                             lengths.get(), runs.get() + frame, count));
+  };
+  size_t needs[3] = {};
+  select(nullptr, needs[0], 0);
+  sort(nullptr, needs[1], int(length));
+  encode(nullptr, needs[2], int(length), 0);
+  size_t bytes = *std::max_element(needs, needs + 3);
+  auto scratch = on_device<char>(bytes);
+  auto work = [=]() mutable {
+    for (uint32_t frame = 0; frame < FRAMES; ++frame) {
+      select(scratch.get(), bytes, frame);
+      wait_for_device();
+      const int count = *kept;
+      sort(scratch.get(), bytes, count);
+      encode(scratch.get(), bytes, count, frame);
+    }
+    wait_for_device();
+  };
+  return {work, [=] { return checksum(runs.get(), FRAMES); }};
+}
+
 void open_device(const std::string &name) {
   int count = 0;
   check(cudaGetDeviceCount(&count));
@@ -526,6 +427,7 @@ int main(int argc, char **argv) {
       {"top-k-equal", top_k_case<0>},
       {"top-k-20-bits", top_k_case<0xfffff>},
       {"select-nth", select_nth_case},
+      {"frames", frames_case},
   };
   return serve([&] { open_device(argv[1]), load_file(argv[2]); }, cases);
 }

@@ -36,6 +36,15 @@ pub(crate) struct Options {
     /// Compare only with these, of cub, boost, rayon, rdst and loop; alone, with none [default: all that can run]
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',')]
     peers: Option<Vec<String>>,
+    /// Use this build of bench/peers/cub.cu, and compile none
+    #[arg(long, value_name = "PROGRAM")]
+    cub_peer: Option<PathBuf>,
+    /// Time the first call of a new process instead, with every cache empty and then warm [default: seven cases, 2^20 elements]
+    #[arg(long, conflicts_with_all = ["json", "svg", "file", "peers", "cub_peer", "transfers"])]
+    first_calls: bool,
+    /// Also time the first calls of this benchmark program, built from another commit
+    #[arg(long, value_name = "PROGRAM", requires = "first_calls")]
+    against: Option<PathBuf>,
     /// Measure transfers and the out-of-core algorithms instead, with the options after `--`
     #[arg(long, conflicts_with_all = ["filters", "json", "log2_len", "peers"])]
     transfers: bool,
@@ -59,7 +68,8 @@ pub(crate) fn run(workspace: &Workspace, options: Options) -> Result<ExitCode> {
         return program::run(workspace, runtime, transfers.args(options.transfer_options));
     }
     let is_boost = |name: &String| name.eq_ignore_ascii_case("boost");
-    if options.peers.as_ref().is_none_or(|names| names.iter().any(is_boost))
+    if !options.first_calls
+        && options.peers.as_ref().is_none_or(|names| names.iter().any(is_boost))
         && let Err(error) = install_boost(&workspace.shell)
     {
         // The benchmark goes on without it, and its table says so.
@@ -67,14 +77,21 @@ pub(crate) fn run(workspace: &Workspace, options: Options) -> Result<ExitCode> {
     }
 
     let mut bench = workspace.shell.cmd(program::build(workspace, "bench")?).args(options.filters);
-    for (flag, path) in [("--json", options.json), ("--svg", options.svg), ("--file", options.file)]
-    {
+    let paths = [
+        ("--json", options.json),
+        ("--svg", options.svg),
+        ("--file", options.file),
+        ("--cub-peer", options.cub_peer),
+        ("--against", options.against),
+    ];
+    for (flag, path) in paths {
         if let Some(path) = path {
             bench = bench.arg(flag).arg(path);
         }
     }
     bench = bench
         .args(options.exact.then_some("--exact"))
+        .args(options.first_calls.then_some("--first-calls"))
         .args(options.log2_len.iter().map(|log2| format!("--log2-len={log2}")))
         .args(options.len.iter().map(|len| format!("--len={len}")));
     if let Some(names) = options.peers {

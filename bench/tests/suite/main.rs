@@ -82,6 +82,30 @@ fn the_benchmark_lists_its_cases_when_a_filter_matches_none() {
 }
 
 #[test]
+fn the_benchmark_runs_frames_only_on_short_inputs() {
+    let bench = env!("CARGO_BIN_EXE_bench");
+    let table = printed(run(bench, &["frames", "--log2-len=0,28", "--peers"]));
+    assert_eq!(table.lines().filter(|line| line.starts_with("frames")).count(), 1, "{table}");
+    assert_refused(run(bench, &["frames", "--log2-len=28"]), "so many elements");
+}
+
+#[test]
+fn first_calls_use_caches_of_their_own_and_compare_with_another_program() {
+    let (bench, cache) = (env!("CARGO_BIN_EXE_bench"), tempfile::tempdir().unwrap());
+    let mut command = Command::new(bench);
+    command.args(["--first-calls", "--exact", "sum", "--len=99", "--against", bench]);
+    let table = printed(command.env("CLKIT_CACHE_DIR", cache.path()).output().unwrap());
+    let figures = |name, skipped| {
+        let row = table.lines().find(|line| line.starts_with(name)).unwrap();
+        Vec::from_iter(row.split_whitespace().skip(skipped))
+    };
+    assert_eq!(figures("total", 1).len(), 6, "{table}");
+    assert_eq!(figures("sum", 2), figures("total", 1));
+    assert_eq!(cache.path().read_dir().unwrap().count(), 0);
+    assert_refused(run(bench, &["--first-calls", "--against", "absent"]), "no such file");
+}
+
+#[test]
 fn the_doctor_reports_on_the_families_named() {
     let text = printed(run(env!("CARGO_BIN_EXE_doctor"), &["Scan", "transfer"]));
     for expected in ["device ", "strategy ", "quirks ", "scan ", "2 of 2 families are right"] {

@@ -3,6 +3,7 @@
 mod cases;
 mod chart;
 mod data;
+mod first_calls;
 mod keys;
 mod peers;
 mod report;
@@ -24,7 +25,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::cases::Case;
 use crate::chart::Chart;
 use crate::data::{Checksum, Input};
-use crate::peers::{Name, Peer, compile};
+use crate::peers::{Name, Paths, Peer, compile};
 use crate::report::{Outcome, Report, Row};
 
 /// Measures clkit beside CUB, Boost.Compute and rayon, and checks every result.
@@ -54,9 +55,24 @@ struct Options {
     /// Compare only with these, and fail if one cannot run; alone, with none [default: all that can]
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',', ignore_case = true)]
     peers: Option<Vec<Name>>,
+    /// Use this build of peers/cub.cu, and compile none
+    #[arg(long, value_name = "PROGRAM", value_parser = existing_file)]
+    cub_peer: Option<PathBuf>,
+    /// Time the first call of a new process instead, with every cache empty and then warm [default: seven cases, 2^20 elements]
+    #[arg(long, conflicts_with_all = ["json", "svg", "file", "peers", "cub_peer"])]
+    first_calls: bool,
+    /// Also time the first calls of this benchmark program, built from another commit
+    #[arg(long, value_name = "PROGRAM", requires = "first_calls", value_parser = existing_file)]
+    against: Option<PathBuf>,
     /// Only compile the Boost.Compute peer, into this folder of a bundle
     #[arg(long, value_name = "DIR", hide = true)]
     export_peers: Option<PathBuf>,
+}
+
+/// The path is made absolute, so that a bare name is not looked for on `PATH`.
+fn existing_file(path: &str) -> Result<PathBuf> {
+    ensure!(Path::new(path).is_file(), "there is no such file");
+    Ok(std::path::absolute(path)?)
 }
 
 fn main() -> ExitCode {
@@ -75,6 +91,10 @@ fn run(options: &Options) -> Result<()> {
         return Ok(());
     }
     let cases = select_cases(options)?;
+    if options.first_calls {
+        let work = with_lens(&cases, options, first_calls::LEN)?;
+        return first_calls::run(&work, options.against.as_deref());
+    }
     for path in [&options.json, &options.svg].into_iter().flatten() {
         // Fail now, and not after the measuring. Earlier results stay until there are new ones.
         let file = fs::File::options().create(true).append(true).open(path);
@@ -86,17 +106,15 @@ fn run(options: &Options) -> Result<()> {
     let file: Arc<[u8]> = file.into();
 
     let queue = Queue::best()?;
-    let powers = options.log2_len.iter().map(|log2| 1 << log2);
-    let mut lens: BTreeSet<u32> = powers.chain(options.len.iter().copied()).collect();
-    if lens.is_empty() {
-        lens.insert(if queue.device().kind() == DeviceKind::Gpu { 1 << 28 } else { 1 << 24 });
-    }
-    let inputs: Vec<_> = lens.iter().map(|&len| Input::new(len as usize, file.clone())).collect();
-    let work: Vec<_> =
-        inputs.iter().flat_map(|input| cases.iter().map(move |&case| (case, input))).collect();
+    let usual = if queue.device().kind() == DeviceKind::Gpu { 1 << 28 } else { 1 << 24 };
+    let work = with_lens(&cases, options, usual)?;
+    let inputs: BTreeMap<_, _> =
+        work.iter().map(|&(_, len)| (len, Input::new(len as usize, file.clone()))).collect();
+    let work: Vec<_> = work.iter().map(|(case, len)| (*case, &inputs[len])).collect();
     let names = options.peers.as_deref().unwrap_or(Name::value_variants());
 
-    let report = measure_all(&queue, &work, names, &path)?;
+    let paths = Paths { file: &path, cub: options.cub_peer.as_deref() };
+    let report = measure_all(&queue, &work, names, paths)?;
     println!("{report}");
     if let Some(path) = &options.json {
         fs::write(path, serde_json::to_string_pretty(&report)? + "\n")?;
@@ -121,16 +139,35 @@ fn select_cases(options: &Options) -> Result<Vec<&'static Case>> {
         ensure!(found, "no case matches {filter:?}; the cases are {}", names.join(", "));
     }
     let filters = &options.filters;
-    let wanted =
-        |case: &&Case| filters.is_empty() || filters.iter().any(|filter| matches(filter, case));
+    let wanted = |case: &&Case| {
+        let by_default = !options.first_calls || first_calls::CASES.contains(&case.name);
+        (filters.is_empty() && by_default) || filters.iter().any(|filter| matches(filter, case))
+    };
     Ok(cases::ALL.iter().filter(wanted).collect())
+}
+
+/// Each case with each length that it runs at, the shortest lengths first.
+fn with_lens<'a>(
+    cases: &[&'a Case],
+    options: &Options,
+    usual: u32,
+) -> Result<Vec<(&'a Case, u32)>> {
+    let powers = options.log2_len.iter().map(|log2| 1 << log2);
+    let asked: BTreeSet<u32> = powers.chain(options.len.iter().copied()).collect();
+    let mut work = Vec::new();
+    for &case in cases {
+        work.extend(case.lens(&asked, usual).into_iter().map(|len| (case, len)));
+    }
+    ensure!(!work.is_empty(), "no case that is named runs on so many elements");
+    work.sort_by_key(|&(_, len)| len);
+    Ok(work)
 }
 
 fn measure_all(
     queue: &Queue,
     work: &[(&Case, &Input)],
     names: &[Name],
-    file: &Path,
+    paths: Paths<'_>,
 ) -> Result<Report> {
     let device = queue.device();
     let mut report = Report::new(device, queue.strategy()?.to_string());
@@ -146,7 +183,7 @@ fn measure_all(
     let (started, answers) = thread::scope(|scope| {
         let starting: BTreeMap<_, _> = names
             .iter()
-            .map(|&name| (name, scope.spawn(move || name.start(device, file))))
+            .map(|&name| (name, scope.spawn(move || name.start(device, paths))))
             .collect();
         let answers: Vec<Checksum> =
             work.iter().map(|(case, input)| (case.answer)(input)).collect();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use cl_core::Device;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::cases::{COPY, TRAFFIC};
 use crate::data::Checksum;
@@ -14,7 +14,7 @@ use crate::peers::Name;
 use crate::trial::Measurement;
 
 /// Goes up when a field of the JSON changes its meaning or goes away.
-const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize)]
 pub(crate) struct Report {
@@ -51,7 +51,7 @@ pub(crate) struct PeerOutcome {
 }
 
 /// A wrong result has no time.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
 pub(crate) enum Outcome {
     Correct { median_ms: f64, min_ms: f64, max_ms: f64, first_ms: f64, runs: usize },

@@ -4,6 +4,7 @@
 mod copy;
 mod dedup;
 mod filter;
+mod frames;
 mod histogram;
 mod in_place;
 mod lower_bounds;
@@ -18,6 +19,8 @@ mod sort_by;
 mod sort_pairs;
 mod sum;
 mod top_k;
+
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use cl_core::{Buffer, Queue};
@@ -84,6 +87,7 @@ pub(crate) const ALL: &[Case] = &[
     top_k::EQUAL,
     top_k::NARROW,
     top_k::MEDIAN,
+    frames::CASE,
 ];
 
 const SORT: Case = sort::of::<keys::Uniform>("sort");
@@ -121,6 +125,16 @@ pub(crate) struct Case {
     pub(crate) answer: fn(&Input) -> Checksum,
     pub(crate) clkit: for<'a> fn(&'a Queue, &'a Input) -> Prepared<'a>,
     pub(crate) rayon: OnHost,
+}
+
+impl Case {
+    /// The lengths to run at, of those `asked` for. With none asked for, most cases take `usual`.
+    pub(crate) fn lens(&self, asked: &BTreeSet<u32>, usual: u32) -> Vec<u32> {
+        let is_loop = self.name == frames::CASE.name;
+        let (usual, longest) =
+            if is_loop { (frames::LEN, frames::LONGEST) } else { (usual, u32::MAX) };
+        if asked.is_empty() { vec![usual] } else { asked.range(..=longest).copied().collect() }
+    }
 }
 
 /// How many elements rayon's cases give a task: enough to vectorise, and to stay in cache.

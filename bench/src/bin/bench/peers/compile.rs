@@ -17,7 +17,13 @@ macro_rules! source {
 
 type Source = (&'static str, &'static str);
 
-const HEADERS: [Source; 3] = [source!("protocol.hpp"), source!("data.h"), source!("keys.cuh")];
+const HEADERS: [Source; 5] = [
+    source!("protocol.hpp"),
+    source!("data.h"),
+    source!("keys.cuh"),
+    source!("inputs.cuh"),
+    source!("memory.cuh"),
+];
 
 /// What a bundle calls its prebuilt Boost.Compute peer, which lies beside the benchmark.
 pub(crate) const BUNDLED_BOOST: &str = "boost-peer";

@@ -55,15 +55,28 @@ pub(crate) enum Peer {
     },
 }
 
+/// What the C++ peers are started with.
+#[derive(Clone, Copy)]
+pub(crate) struct Paths<'a> {
+    /// The file of real data.
+    pub(crate) file: &'a Path,
+    /// A CUB peer that is compiled already.
+    pub(crate) cub: Option<&'a Path>,
+}
+
 impl Name {
     /// Compiles and starts this peer, or says why it cannot run beside `device`.
-    pub(crate) fn start(self, device: Device, file: &Path) -> Result<Peer> {
+    pub(crate) fn start(self, device: Device, paths: Paths<'_>) -> Result<Peer> {
         match self {
             Self::Cub => {
                 let is_nvidia = device.vendor() == Vendor::Nvidia;
                 ensure!(is_nvidia && device.kind() == DeviceKind::Gpu, "needs an NVIDIA GPU");
-                let mut command = Command::new(compile::cub(device.name())?);
-                command.arg(device.name()).arg(file);
+                let program = match paths.cub {
+                    Some(program) => program.into(),
+                    None => compile::cub(device.name())?,
+                };
+                let mut command = Command::new(program);
+                command.arg(device.name()).arg(paths.file);
                 Peer::program(command)
             }
             Self::Boost => {
