@@ -126,6 +126,9 @@ quirks! {
     /// The time to compile a kernel grows with the square of its branches, to minutes for a few
     /// thousand statements.
     slow_over_large_kernels: matches!(driver, Rusticl(_)) && info.name.starts_with("llvmpipe"),
+    /// Asked for a program's binary, it compiles every kernel in a general form that no launch
+    /// uses. It has a cache of its own.
+    compiles_again_for_binaries: matches!(driver, Pocl { .. }),
     /// Every kernel is said to take at most 256 work-items, yet larger groups run.
     understates_group_limit: driver == Nvidia,
     /// A key sort gets registers enough to leave room for only two groups in a compute unit, whose
@@ -230,6 +233,7 @@ mod tests {
         assert_only(|quirks| quirks.profiles_in_ticks, &[AppleM2]);
         assert_only(|quirks| quirks.third_party, &[Rtx4080OnClvk, Rx7900OnRusticl, CpuOnPocl3]);
         assert_only(|quirks| quirks.host_builtins, &[CpuOnPocl3]);
+        assert_only(|quirks| quirks.compiles_again_for_binaries, &[CpuOnPocl3]);
         assert_only(|quirks| quirks.aborts_on_parallel_queues, &[CpuOnPocl3]);
     }
 

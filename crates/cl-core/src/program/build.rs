@@ -1,5 +1,7 @@
 //! From source to a program, through the caches.
 
+mod rebuilds;
+
 use super::disk_cache::{self, DiskCache};
 use super::includes::Includes;
 use super::search_path::SearchPath;
@@ -13,6 +15,7 @@ use std::collections::HashMap;
 use std::ffi::CString;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Instant;
 
 /// The programs of a device that are still in use. Each has a lock of its own, so that threads
 /// build different programs at once and the same program only once.
@@ -44,12 +47,16 @@ pub(super) fn build(builder: &ProgramBuilder, device: Device) -> Result<Program>
     let program = match disk.as_ref().and_then(|disk| job.load(&disk.read(key)?)) {
         Some(program) => program,
         None => {
+            let start = Instant::now();
             let program = job.compile()?;
             // The compiler may have read a file that was saved after the key was made.
             if Job::new(builder, device)?.includes != job.includes {
                 return Ok(program);
             }
+            // Only a generated program waits for its binary: a user's is on disk after one build.
+            let waits = device.quirks().compiles_again_for_binaries && !builder.checked;
             if let Some(disk) = disk
+                && (!waits || rebuilds::outweigh_a_fetch(&disk, key, start.elapsed()))
                 && let Some(stored) = stored(&program)
             {
                 disk.write(key, &stored);

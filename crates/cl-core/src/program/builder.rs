@@ -144,7 +144,8 @@ impl ProgramBuilder {
         self
     }
 
-    /// Leaves out the check of arguments against signatures, for code that generates both.
+    /// Leaves out the check of arguments against signatures, for code that generates both. Where
+    /// a binary is costly to fetch, that also waits until the program has been built often.
     #[doc(hidden)]
     pub fn unchecked(mut self) -> Self {
         self.checked = false;

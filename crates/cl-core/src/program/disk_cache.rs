@@ -30,9 +30,13 @@ impl DiskCache {
         let limit = bytes_variable("CLKIT_CACHE_LIMIT")?.unwrap_or(DEFAULT_LIMIT) as u64;
         let root = path_variable("CLKIT_CACHE_DIR")
             .or_else(|| Some(directories::BaseDirs::new()?.cache_dir().join("clkit")));
-        let Some(root) = root.filter(|_| limit > 0) else { return Ok(None) };
+        Ok(root.filter(|_| limit > 0).and_then(|root| Self::under(&root, limit)))
+    }
+
+    /// `None` if `root` can have no fit folder.
+    pub(super) fn under(root: &Path, limit: u64) -> Option<Self> {
         let cache = Self { folder: root.join("programs"), limit };
-        Ok(make_private(&cache.folder).inspect_err(|error| cache.warn(error)).ok().map(|()| cache))
+        make_private(&cache.folder).inspect_err(|error| cache.warn(error)).ok().map(|()| cache)
     }
 
     pub(super) fn read(&self, key: u128) -> Option<Vec<u8>> {

@@ -18,12 +18,16 @@ fn build_and_run() -> Result<()> {
     };
     let option = format!("-DVALUE={}", std::env::var("VALUE").unwrap());
     let source = "kernel void put(global int *out) { *out = VALUE; }";
-    let program = Program::builder(source).option(option).build(queue.device())?;
+    let is_generated = std::env::var_os("GENERATED").is_some();
+    let builder = Program::builder(source).option(option);
+    let program = if is_generated { builder.unchecked() } else { builder }.build(queue.device())?;
     let mut out = queue.zeroed::<i32>(1)?;
     let (put, range) = (program.kernel("put")?, NdRange::new(1)?);
     // SAFETY: the first launch is refused. In the second, one work-item writes the one element.
     unsafe {
-        assert_refused(put.launch(&queue, &range, &[Arg::value(1u64)]), "`global int *out`");
+        if !is_generated {
+            assert_refused(put.launch(&queue, &range, &[Arg::value(1u64)]), "`global int *out`");
+        }
         put.launch(&queue, &range, &[Arg::buffer_mut(&mut out)])?;
     }
     let origin = if program.is_from_disk_cache() { "loaded" } else { "compiled" };
@@ -76,6 +80,23 @@ fn binaries_are_reused_only_while_they_are_right() {
     assert!(printed(command(folder.path(), "8").env("DRIVER", "99")).contains("compiled and"));
     // A file is in the way of the folder, which stops even a privileged user.
     assert!(printed(&mut command(&entry, "7")).contains("compiled and wrote 7"));
+}
+
+#[test]
+fn a_costly_binary_is_fetched_only_for_a_program_that_is_built_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = || {
+        // With the driver's own cache lost, few builds outweigh a fetch.
+        let lost = tempfile::tempdir().unwrap();
+        let mut command = command(folder.path(), "7");
+        printed(command.env("GENERATED", "1").env("POCL_CACHE_DIR", lost.path()))
+    };
+    assert!(run().contains("compiled and wrote 7"));
+    if queue().device().quirks().compiles_again_for_binaries {
+        assert!(run().contains("compiled and wrote 7"));
+        assert!((0..100).any(|_| run().contains("loaded and wrote 7")));
+    }
+    assert!(run().contains("loaded and wrote 7"));
 }
 
 #[test]
