@@ -129,6 +129,8 @@ quirks! {
     /// Asked for a program's binary, it compiles every kernel in a general form that no launch
     /// uses. It has a cache of its own.
     compiles_again_for_binaries: matches!(driver, Pocl { .. }),
+    /// It parses all of clang's `opencl-c.h` for every program, unless its include guard is defined.
+    parses_a_long_header: matches!(driver, Pocl { major: 3.. }) && info.kind == DeviceKind::Cpu,
     /// Every kernel is said to take at most 256 work-items, yet larger groups run.
     understates_group_limit: driver == Nvidia,
     /// A key sort gets registers enough to leave room for only two groups in a compute unit, whose
@@ -234,6 +236,7 @@ mod tests {
         assert_only(|quirks| quirks.third_party, &[Rtx4080OnClvk, Rx7900OnRusticl, CpuOnPocl3]);
         assert_only(|quirks| quirks.host_builtins, &[CpuOnPocl3]);
         assert_only(|quirks| quirks.compiles_again_for_binaries, &[CpuOnPocl3]);
+        assert_only(|quirks| quirks.parses_a_long_header, &[CpuOnPocl3]);
         assert_only(|quirks| quirks.aborts_on_parallel_queues, &[CpuOnPocl3]);
     }
 

@@ -1,6 +1,7 @@
 //! From source to a program, through the caches.
 
 mod rebuilds;
+mod short_header;
 
 use super::disk_cache::{self, DiskCache};
 use super::includes::Includes;
@@ -53,8 +54,7 @@ pub(super) fn build(builder: &ProgramBuilder, device: Device) -> Result<Program>
             if Job::new(builder, device)?.includes != job.includes {
                 return Ok(program);
             }
-            // Only a generated program waits for its binary: a user's is on disk after one build.
-            let waits = device.quirks().compiles_again_for_binaries && !builder.checked;
+            let waits = device.quirks().compiles_again_for_binaries && builder.favours_first_call();
             if let Some(disk) = disk
                 && (!waits || rebuilds::outweigh_a_fetch(&disk, key, start.elapsed()))
                 && let Some(stored) = stored(&program)
@@ -149,8 +149,8 @@ impl<'a> Job<'a> {
         }))
     }
 
-    fn run_compiler(&self, program: &Handle, search: &SearchPath) -> Result<()> {
-        let options = CString::new(self.options.clone() + &search.options);
+    fn run_compiler(&self, program: &Handle, more_options: &str) -> Result<()> {
+        let options = CString::new(self.options.clone() + more_options);
         let options = options.map_err(|_| holds_nul("option"))?;
         let devices = [self.device.id()];
         driver::build_program(program.raw(), &devices, &options, None, std::ptr::null_mut())
@@ -161,18 +161,40 @@ impl<'a> Job<'a> {
         let _span = tracing::info_span!("compile", name = self.builder.name).entered();
         self.device.require(Feature::Compiler)?;
         let search = SearchPath::new(self.device, &self.folders)?;
-        // cl3 reads past its argument when it is given more than one string.
-        let handle = driver::create_program_with_source(self.device.context()?, &[&self.source])
-            // SAFETY: the program is new, so its one reference is ours.
-            .map(|raw| unsafe { Handle::new(raw, driver::release_program) })
-            .called("clCreateProgramWithSource")?;
-        self.run_compiler(&handle, &search)
-            .map_err(|error| self.explain(&handle, &search, error))?;
+        let handle = match self.build_with_short_header(&search) {
+            Some(handle) => handle,
+            None => {
+                let handle = self.create(&self.source)?;
+                self.run_compiler(&handle, &search.options)
+                    .map_err(|error| self.explain(&handle, &search, error))?;
+                handle
+            }
+        };
         let signatures =
             if self.builder.checked { Signatures::query(&handle)? } else { Signatures::default() };
         let handle =
             if self.device.quirks().drops_copied_writes { self.mend(&handle)? } else { handle };
         Ok(self.program(handle, signatures, false))
+    }
+
+    fn create(&self, source: &str) -> Result<Handle> {
+        // cl3 reads past its argument when it is given more than one string.
+        driver::create_program_with_source(self.device.context()?, &[source])
+            // SAFETY: the program is new, so its one reference is ours.
+            .map(|raw| unsafe { Handle::new(raw, driver::release_program) })
+            .called("clCreateProgramWithSource")
+    }
+
+    /// `None` if the program needs the driver's own header, or has nothing to gain.
+    fn build_with_short_header(&self, search: &SearchPath) -> Option<Handle> {
+        if !(self.device.quirks().parses_a_long_header && self.builder.favours_first_call()) {
+            return None;
+        }
+        let handle = self.create(&short_header::before(&self.source)?).ok()?;
+        self.run_compiler(&handle, &format!(" {}{}", short_header::OPTION, search.options))
+            .inspect_err(|_| tracing::debug!("the short header does not serve"))
+            .ok()?;
+        Some(handle)
     }
 
     /// Builds `program` again, from its mended SPIR-V.
@@ -197,7 +219,7 @@ impl<'a> Job<'a> {
             let raw = driver::create_program_with_binary(context, &devices, &[binary]);
             Handle::created(raw, "clCreateProgramWithBinary", driver::release_program)?
         };
-        self.run_compiler(&handle, &SearchPath::default()).map(|()| handle)
+        self.run_compiler(&handle, "").map(|()| handle)
     }
 
     fn explain(&self, program: &Handle, search: &SearchPath, error: Error) -> Error {

@@ -144,8 +144,7 @@ impl ProgramBuilder {
         self
     }
 
-    /// Leaves out the check of arguments against signatures, for code that generates both. Where
-    /// a binary is costly to fetch, that also waits until the program has been built often.
+    /// Leaves out the check of arguments against signatures, for code that generates both.
     #[doc(hidden)]
     pub fn unchecked(mut self) -> Self {
         self.checked = false;
@@ -185,6 +184,12 @@ impl ProgramBuilder {
             ("clkit-prelude", &self.prelude),
             (&self.name, without_mark(&self.source)),
         ]
+    }
+
+    /// Whether a slow driver's work may be cut short. That is so for clkit's generated programs. A
+    /// user's may call any built-in, and is on disk after one build; an uncached one tests the driver.
+    pub(super) fn favours_first_call(&self) -> bool {
+        !self.checked && self.cached
     }
 
     fn accepts(&mut self, name: &str) -> bool {

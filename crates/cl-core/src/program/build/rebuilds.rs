@@ -1,6 +1,6 @@
 //! When to fetch a binary from a driver that compiles every kernel again to make one.
 //!
-//! Such a driver has a cache of its own, through which a program is built again in some 40 ms,
+//! Such a driver has a cache of its own, through which a program is built again in some 15 ms,
 //! where its binary loads in 2 ms and takes up to a second to fetch. So the binary is fetched only
 //! once building again has cost about as much. That comes soon if the driver's cache is off.
 
