@@ -124,6 +124,7 @@ impl fmt::Debug for Error {
 }
 
 /// What device code met where the host would have panicked.
+/// [`Queue::last_fault`](crate::Queue::last_fault) tells where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
@@ -142,6 +143,10 @@ pub enum Fault {
     InvalidOffsets,
     #[error("an `assert!` failed, or a closure reached `panic!` or `unreachable!`")]
     Panic,
+    #[error("there were more items than the output has room for")]
+    OutOfRoom,
+    #[error("keys and their values differ in length")]
+    LengthMismatch,
 }
 
 /// An OpenCL error code.

@@ -12,7 +12,8 @@ impl Extensions {
     /// The `T` kept here, made on first use. It must not hold its owner, or neither is ever freed.
     pub fn get<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
         let mut values = lock(&self.0);
-        values.iter().find_map(|value| Arc::clone(value).downcast().ok()).unwrap_or_else(|| {
+        let kept = values.iter().find(|value| (***value).is::<T>());
+        kept.and_then(|value| Arc::clone(value).downcast().ok()).unwrap_or_else(|| {
             let value = Arc::<T>::default();
             values.push(value.clone());
             value

@@ -18,6 +18,7 @@
 //! # Ok::<(), cl_core::Error>(())
 //! ```
 
+mod batch;
 mod device;
 mod driver;
 mod element;
@@ -26,6 +27,7 @@ mod error;
 mod event;
 mod exit;
 mod extensions;
+mod fault;
 mod image;
 mod memory;
 mod profile;
@@ -42,6 +44,7 @@ pub use device::{Device, DeviceKind, Feature, Vendor, Version};
 pub use element::{Element, Value, vector};
 pub use error::{Error, Fault, Result, Status};
 pub use event::Event;
+pub use fault::FaultReport;
 pub use half::{bf16, f16};
 pub use image::{
     Addressing, ChannelOrder, ChannelType, Coordinates, Filter, Image, ImageFormat, Sampler, Texel,
@@ -62,5 +65,6 @@ pub mod internal {
     pub use crate::element::{Declarations, Field, Scalar, Struct, Type};
     pub use crate::environment::{parsed_variable, path_variable};
     pub use crate::extensions::Extensions;
-    pub use crate::memory::{Block, Mailbox, Staging, host_vec};
+    pub use crate::fault::{FaultSite, REPORT_SITE, REPORT_VALUES, REPORT_WORDS};
+    pub use crate::memory::{Block, Readback, Staging, host_vec};
 }

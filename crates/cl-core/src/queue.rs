@@ -29,6 +29,19 @@ struct Inner {
     extensions: Extensions,
 }
 
+/// Tells a queue from all others, without keeping it alive.
+pub(crate) struct QueueId(Weak<Inner>);
+
+impl QueueId {
+    pub(crate) fn is(&self, queue: &Queue) -> bool {
+        self.0.as_ptr() == Arc::as_ptr(&queue.0)
+    }
+
+    pub(crate) fn is_alive(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+}
+
 struct Commands {
     handle: Arc<Handle>,
     /// Never for an adopted queue, whose work may wait for its owner.
@@ -113,6 +126,10 @@ impl Queue {
     #[doc(hidden)]
     pub fn extension_state(&self) -> &Extensions {
         &self.0.extensions
+    }
+
+    pub(crate) fn id(&self) -> QueueId {
+        QueueId(Arc::downgrade(&self.0))
     }
 
     pub(crate) fn raw(&self) -> cl_command_queue {

@@ -129,6 +129,8 @@ quirks! {
     /// Asked for a program's binary, it compiles every kernel in a general form that no launch
     /// uses. It has a cache of its own.
     compiles_again_for_binaries: matches!(driver, Pocl { .. }),
+    /// A large function takes it about twice as long to compile if it is inlined.
+    slow_over_inlined_code: matches!(driver, Pocl { .. }) && info.kind == DeviceKind::Cpu,
     /// It parses all of clang's `opencl-c.h` for every program, unless its include guard is defined.
     parses_a_long_header: matches!(driver, Pocl { major: 3.. }) && info.kind == DeviceKind::Cpu,
     /// Every kernel is said to take at most 256 work-items, yet larger groups run.
@@ -185,6 +187,12 @@ quirks! {
     amdgcn_builtins: driver == AmdGpu && info.name.starts_with("gfx"),
     /// PTX has `ld.relaxed` and `st.relaxed`.
     relaxed_ptx: driver == Nvidia && info.compute_capability >= Some(Version::new(7, 0)),
+    /// After a fence, a running work-group sees the plain stores of another.
+    fences_among_groups: match driver {
+        Nvidia => info.compute_capability >= Some(Version::new(7, 0)),
+        Pocl { .. } | IntelCpu => info.kind == DeviceKind::Cpu && cfg!(target_arch = "x86_64"),
+        _ => false,
+    },
     /// Kernels are compiled for the host by LLVM, which knows `__builtin_prefetch` and
     /// `__atomic_store_n`. A front end that accepts them is not enough: Rusticl's ends the process.
     host_builtins: matches!(driver, IntelCpu | Pocl { .. }) && info.kind == DeviceKind::Cpu,

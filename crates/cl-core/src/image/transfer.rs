@@ -42,6 +42,7 @@ impl<T: Texel, const N: usize> Image<T, N> {
         host: &mut [T],
     ) -> Result<()> {
         let region = self.region(origin, extents.into())?.holding(host.len())?;
+        self.queue.check_batch()?;
         if region.len == 0 {
             return Ok(());
         }

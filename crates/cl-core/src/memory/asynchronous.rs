@@ -73,6 +73,7 @@ pub struct Transfer<H> {
     event: Event,
     queue: Queue,
     evacuate: Evacuate<H>,
+    is_download: bool,
 }
 
 /// Takes out the memory that the driver points at, and leaves other memory in its place.
@@ -93,7 +94,7 @@ impl<T: Element> Slice<'_, T> {
     ) -> Result<Transfer<H>, TransferError<H>> {
         let (memory, offset, bytes) = self.region();
         let _span = tracing::trace_span!("download", bytes).entered();
-        Transfer::start(
+        let mut transfer = Transfer::start(
             self.queue,
             host,
             |host| host.evacuate(false),
@@ -106,7 +107,9 @@ impl<T: Element> Slice<'_, T> {
                     enqueue_read(self.queue.raw(), (memory, offset), host, Blocking::No)
                 }
             },
-        )
+        )?;
+        transfer.is_download = true;
+        Ok(transfer)
     }
 }
 
@@ -143,7 +146,10 @@ impl<H> Transfer<H> {
             return Err(TransferError { error, host });
         }
         match queue.event() {
-            Ok(event) => Ok(Self { host: Some(host), event, queue: queue.clone(), evacuate }),
+            Ok(event) => {
+                let (host, queue) = (Some(host), queue.clone());
+                Ok(Self { host, event, queue, evacuate, is_download: false })
+            }
             Err(error) => Err(Self::failure(queue, error, host, evacuate)),
         }
     }
@@ -168,7 +174,16 @@ impl<H> Transfer<H> {
 
     /// Waits for the copy, and gives the host memory back.
     pub fn wait(mut self) -> Result<H, TransferError<H>> {
-        self.end(self.event.wait())
+        self.deliver(self.event.wait())
+    }
+
+    /// As every read does, a download gives the fault of the thread's batch.
+    fn deliver(&mut self, outcome: Result<()>) -> Result<H, TransferError<H>> {
+        let host = self.end(outcome)?;
+        match self.is_download.then(|| self.queue.check_batch()) {
+            Some(Err(error)) => Err(TransferError { error, host }),
+            _ => Ok(host),
+        }
     }
 
     fn end(&mut self, outcome: Result<()>) -> Result<H, TransferError<H>> {
@@ -188,7 +203,7 @@ impl<H> Future for Transfer<H> {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let outcome = ready!(Pin::new(&mut self.event).poll(context));
-        Poll::Ready(self.end(outcome))
+        Poll::Ready(self.deliver(outcome))
     }
 }
 

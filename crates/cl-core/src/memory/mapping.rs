@@ -149,6 +149,7 @@ fn map_aligned<T: Element>(part: Slice<'_, T>, flags: u64) -> Result<Option<Mapp
     if part.is_empty() {
         return Ok(None);
     }
+    part.queue.check_batch()?;
     // SAFETY: the region is a slice's, which keeps its buffer and queue alive.
     let mapping = unsafe { Mapping::new(part.queue.raw(), part.region(), flags)? };
     Ok(mapping.host.cast::<T>().is_aligned().then_some(mapping))

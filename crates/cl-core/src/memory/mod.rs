@@ -4,10 +4,10 @@
 mod array;
 mod asynchronous;
 mod buffer;
-mod mailbox;
 mod mapping;
 mod pinned;
 mod pool;
+mod readback;
 mod rect;
 mod shared;
 mod slice;
@@ -17,10 +17,10 @@ mod transfer;
 
 pub use asynchronous::{HostMemory, Transfer, TransferError};
 pub use buffer::Buffer;
-pub use mailbox::Mailbox;
 pub use pinned::Pinned;
 pub(crate) use pool::Pool;
 pub use pool::{Block, MemoryUsage};
+pub use readback::Readback;
 pub use rect::Rect;
 pub use slice::{AsSlice, AsSliceMut, Slice, SliceMut};
 pub use staging::Staging;

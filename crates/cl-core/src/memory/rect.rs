@@ -125,6 +125,7 @@ impl<T: Element> Slice<'_, T> {
     ) -> Result<()> {
         let (memory, offset, _) = self.region();
         let boxes = place_both::<T, N>([(from, offset, self.len), (to, 0, host.len())])?;
+        self.queue.check_batch()?;
         let Some((from, to)) = boxes else { return Ok(()) };
         // SAFETY: each box is inside its array, and the call blocks.
         unsafe {

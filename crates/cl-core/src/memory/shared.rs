@@ -96,6 +96,7 @@ impl<T: Element> Buffer<T> {
         let Some(lent) = self.block.lent.clone().filter(|lent| is_wanted && is_ours(lent)) else {
             return self.to_vec();
         };
+        self.queue().check_batch()?;
         // A driver may work on a copy of its own. Mapping brings the vector up to date.
         // SAFETY: the region is the whole buffer, which is not empty and outlives the mapping.
         unsafe { Mapping::new(self.queue().raw(), self.as_slice().region(), driver::CL_MAP_READ)? }

@@ -42,6 +42,14 @@ impl<'a, T: Element> Slice<'a, T> {
         Slice { queue, block, start, len, element: PhantomData }
     }
 
+    /// # Safety
+    /// The host never reads the bytes, some of which may be padding.
+    #[doc(hidden)]
+    pub unsafe fn bytes(self) -> Slice<'a, u8> {
+        let [start, len] = [self.start, self.len].map(|count| count * size_of::<T>());
+        Slice { queue: self.queue, block: self.block, start, len, element: PhantomData }
+    }
+
     /// The memory, and the index in it of the first element.
     #[doc(hidden)]
     pub fn location(self) -> (&'a Block, usize) {

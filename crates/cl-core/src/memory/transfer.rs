@@ -144,6 +144,7 @@ impl<T: Element> Slice<'_, T> {
     #[doc(hidden)]
     pub fn read_uninit(self, host: &mut [MaybeUninit<T>]) -> Result<()> {
         same_length(self.len, host.len())?;
+        self.queue.check_batch()?;
         let (memory, offset, bytes) = self.region();
         let _span = tracing::trace_span!("download", bytes).entered();
         // SAFETY: the region is inside the buffer, `host` is as long, and both calls block.

@@ -76,6 +76,12 @@ impl Kernel {
         self.local_memory
     }
 
+    /// Its parameters as the driver declares them, if it was built with checks.
+    #[doc(hidden)]
+    pub fn declarations(&self) -> impl Iterator<Item = &str> {
+        self.parameters.iter().map(|parameter| parameter.declaration.as_str())
+    }
+
     /// Exactly `global` work-items, in the largest groups that divide them and suit this kernel.
     /// It is an error if the kernel requires a local size that does not divide them.
     pub fn range(&self, global: impl Into<WorkSize>) -> Result<NdRange> {

@@ -12,7 +12,7 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::{Mutex, OnceLock};
 
-/// The size of every mailbox on the host.
+/// The size of every readback on the host.
 const HOST_BYTES: usize = 256;
 const CL_MEM_LOCATION_HOST_NV: u64 = 1;
 
@@ -26,17 +26,17 @@ type CreateBuffer =
 ///
 /// ```compile_fail,E0614
 /// let queue = cl_core::Queue::best()?;
-/// *cl_core::internal::Mailbox::near_host(&queue, 2)? = queue.zeroed(1)?;
+/// *cl_core::internal::Readback::near_host(&queue, 2)? = queue.zeroed(1)?;
 /// # Ok::<(), cl_core::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Mailbox {
+pub struct Readback {
     /// Only `drop` takes it.
     words: Option<Buffer<u64>>,
     is_on_host: bool,
 }
 
-/// A queue's blocks on the host that no mailbox holds.
+/// A queue's blocks on the host that no readback holds.
 #[derive(Default)]
 struct Idle(Mutex<Vec<Block>>);
 
@@ -44,7 +44,7 @@ struct Idle(Mutex<Vec<Block>>);
 #[derive(Default)]
 struct Creator(OnceLock<Option<CreateBuffer>>);
 
-impl Mailbox {
+impl Readback {
     /// In device memory, where kernels may also read it and use atomics. The first `zeroed` words
     /// are 0.
     pub fn on_device(queue: &Queue, len: usize, zeroed: usize) -> Result<Self> {
@@ -107,7 +107,7 @@ fn host_block(device: Device, create: CreateBuffer) -> Result<Block> {
     Ok(Block::foreign(handle, HOST_BYTES))
 }
 
-impl Drop for Mailbox {
+impl Drop for Readback {
     /// The queue is in order, so work that uses the block ends before its next holder's begins.
     fn drop(&mut self) {
         if let Some(words) = self.words.take().filter(|_| self.is_on_host) {
