@@ -1,62 +1,106 @@
 //! The engines of cl-algorithms. Each file opens with what it computes, and with the names that a
 //! generated prelude must define for it.
+//!
+//! A kernel starts with a line `KERNEL name(parameter, ..) {` and ends with a line `}`. Its types
+//! come from its declaration in cl-algorithms, and a program that does not launch it leaves it out.
 
-macro_rules! sources {
+macro_rules! preludes {
     ($($name:ident $file:literal)*) => {$(
         #[doc = concat!("`", $file, "`.")]
         pub const $name: &str = include_str!(concat!("algorithms/", $file));
     )*};
 }
 
-sources! {
+preludes! {
     ADAPTORS "adaptors.cl"
     BISECT "bisect.cl"
-    BOARD "board.cl"
-    BY_KEY "by_key.cl"
-    BY_KEY_OPERATOR "by_key_operator.cl"
-    CHUNK_TOTALS "chunk_totals.cl"
-    COHERENT "coherent.cl"
     COMMON "common.cl"
-    EXPAND "expand.cl"
-    FIND "find.cl"
     GROUP "group.cl"
-    GROUP_SCAN "group_scan.cl"
-    HISTOGRAM "histogram.cl"
-    INDEX_SUM "index_sum.cl"
-    LOOK_BACK "look_back.cl"
-    MAP "map.cl"
-    MERGE_PATH "merge_path.cl"
-    MERGE_SETS "merge_sets.cl"
-    MERGE_TILE "merge_tile.cl"
-    OFFSETS "offsets.cl"
     PROBE "probe.cl"
-    RADIX_COUNT "radix_count.cl"
-    RADIX_CPU "radix_cpu.cl"
-    RADIX_FEW "radix_few.cl"
-    RADIX_FINISH "radix_finish.cl"
-    RADIX_KEYS "radix_keys.cl"
-    RADIX_ONESWEEP "radix_onesweep.cl"
-    RADIX_PLAN "radix_plan.cl"
-    RADIX_PORTABLE "radix_portable.cl"
-    RADIX_SPLIT "radix_split.cl"
-    RADIX_SPREAD "radix_spread.cl"
-    RADIX_TILE "radix_tile.cl"
-    REDUCE "reduce.cl"
-    SCAN "scan.cl"
-    SCAN_BLOCK "scan_block.cl"
-    SCAN_OPERATOR "scan_operator.cl"
-    SCATTER "scatter.cl"
-    SEARCH "search.cl"
-    SEGMENT_FOLD "segment_fold.cl"
-    SEGMENT_PATH "segment_path.cl"
-    SEGMENT_TOTAL "segment_total.cl"
-    SELECT "select.cl"
-    SELECT_OPERATOR "select_operator.cl"
     SEQUENCE "sequence.cl"
-    SHARE "share.cl"
-    SHORTLIST "shortlist.cl"
-    SORT_EDGES "sort_edges.cl"
-    SORT_TILE "sort_tile.cl"
-    TILE "tile.cl"
-    TILE_SCAN "tile_scan.cl"
+}
+
+macro_rules! sources {
+    ($($name:ident $file:literal $($needed:ident)*;)*) => {
+        /// A file of an engine. Those of a program go in this order.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Source {
+            $(#[doc = concat!("`", $file, "`.")] $name,)*
+        }
+
+        impl Source {
+            /// Every file.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// Its code.
+            pub fn text(self) -> &'static str {
+                match self {
+                    $(Self::$name => include_str!(concat!("algorithms/", $file)),)*
+                }
+            }
+
+            /// The files that it builds on.
+            pub fn needs(self) -> &'static [Self] {
+                match self {
+                    $(Self::$name => &[$(Self::$needed),*],)*
+                }
+            }
+        }
+    };
+}
+
+sources! {
+    // What an engine adds up.
+    IndexSum "index_sum.cl";
+    Reduce "reduce.cl";
+    ScanOperator "scan_operator.cl";
+    SelectOperator "select_operator.cl" IndexSum;
+    ByKeyOperator "by_key_operator.cl";
+    SegmentTotal "segment_total.cl";
+
+    // What engines share.
+    Tile "tile.cl";
+    Strips "strips.cl";
+    Offsets "offsets.cl";
+    Coherent "coherent.cl";
+    GroupScan "group_scan.cl";
+    TileScan "tile_scan.cl" Tile GroupScan;
+    Published "published.cl" Coherent;
+    LookBack "look_back.cl" GroupScan Published;
+    ChunkTotals "chunk_totals.cl" TileScan;
+    ScanBlock "scan_block.cl";
+
+    Map "map.cl" Tile;
+    Scan "scan.cl" TileScan ScanBlock;
+    Select "select.cl" TileScan;
+    ByKey "by_key.cl" TileScan;
+    Find "find.cl" Tile;
+    Search "search.cl";
+    Histogram "histogram.cl" Tile;
+    Scatter "scatter.cl" Tile;
+    Shortlist "shortlist.cl" Tile;
+
+    SegmentPath "segment_path.cl" Strips Offsets;
+    SegmentFold "segment_fold.cl" SegmentTotal GroupScan ScanBlock SegmentPath;
+    Expand "expand.cl" SegmentPath;
+
+    MergePath "merge_path.cl" Strips;
+    MergeSets "merge_sets.cl" IndexSum GroupScan MergePath;
+    MergeTile "merge_tile.cl" MergePath;
+    SortEdges "sort_edges.cl" Offsets MergeTile;
+    SortTile "sort_tile.cl" SortEdges;
+
+    RadixKeys "radix_keys.cl";
+    RadixCpu "radix_cpu.cl" RadixKeys;
+    RadixFew "radix_few.cl" RadixKeys;
+    RadixSpread "radix_spread.cl" RadixKeys;
+    RadixPass "radix_pass.cl" IndexSum GroupScan RadixSpread;
+    RadixTile "radix_tile.cl" RadixPass;
+    RadixCount "radix_count.cl" RadixPass;
+    RadixSchedule "radix_schedule.cl" RadixTile;
+    RadixSplit "radix_split.cl" RadixTile;
+    RadixFinish "radix_finish.cl" RadixPass;
+    RadixPortable "radix_portable.cl" RadixTile;
+    RadixOnesweep "radix_onesweep.cl" Coherent RadixTile;
+    RadixAtOnce "radix_at_once.cl" Published RadixFew RadixOnesweep;
 }

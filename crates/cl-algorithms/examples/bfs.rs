@@ -8,6 +8,7 @@ use std::error::Error;
 use std::time::Instant;
 
 const UNREACHED: u32 = u32::MAX;
+const LEVELS_BETWEEN_LOOKS: u32 = 4;
 
 /// The neighbours of vertex `v` are `targets[offsets[v]..offsets[v + 1]]`.
 struct Graph {
@@ -21,8 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 pub(crate) fn run(queue: &Queue, vertices: u32) -> Result<(), Box<dyn Error>> {
-    if vertices == 0 {
-        return Err("the graph needs a vertex to start from".into());
+    if !(1..1 << 30).contains(&vertices) {
+        return Err("the graph needs a vertex to start from, and fewer than 2^30".into());
     }
     let edges = random_edges(vertices);
     let graph = compress(queue, &edges, vertices)?;
@@ -48,29 +49,37 @@ fn compress(queue: &Queue, edges: &[(u32, u32)], vertices: u32) -> cl_algorithms
 /// The number of steps from `root` to each vertex.
 fn search(Graph { offsets, targets }: &Graph, root: usize) -> cl_algorithms::Result<Buffer<u32>> {
     let queue = offsets.queue();
-    let mut depths = queue.repeat(UNREACHED, offsets.len() - 1).collect()?;
+    let vertices = offsets.len() - 1;
+    let mut depths = queue.repeat(UNREACHED, vertices).collect()?;
     depths.slice_mut(root..=root).write(&[0])?;
-    let mut frontier = queue.upload(&[root as u32])?;
-    let mut depth = 0;
-    while !frontier.is_empty() {
-        depth += 1;
-        // A hub's edges are spread over the device as evenly as those of many leaves.
-        let neighbours = frontier.iter().map(cl!(|v| v as usize)).flat_map(
-            cl!(|v| offsets[v + 1] - offsets[v]),
-            cl!(|v, edge| targets[offsets[v] + edge]),
-        )?;
+    let mut first_edges = queue.repeat(u32::MAX, vertices).collect()?;
+    let (mut frontier, mut edges) = (queue.bounded(vertices)?, queue.bounded(targets.len())?);
+    frontier.assign(queue.repeat(root, 1))?;
+    queue.batch(|| {
+        for depth in 1.. {
+            // A hub's edges are spread over the device as evenly as those of many leaves.
+            let degree = cl!(|v| offsets[v + 1] - offsets[v]);
+            edges.assign_flat_map(frontier.iter(), degree, cl!(|v, k| offsets[v] + k))?;
 
-        // Of the edges that lead to a new vertex, one wins it for the next frontier.
-        let (mut next, mut len) = (queue.zeroed(neighbours.len())?, queue.zeroed::<u32>(1)?);
-        let (known, found, count) = (depths.atomic(), next.atomic(), len.atomic());
-        neighbours.iter().for_each(cl!(|v| {
-            if known.fetch_min(v as usize, depth) == UNREACHED {
-                found.store(count.fetch_add(0, 1) as usize, v);
+            // Of the edges that lead to a new vertex, one wins it for the next frontier.
+            let steps = edges.iter().map(cl!(|edge| (edge, targets[edge] as usize)));
+            let (known, winners) = (depths.atomic(), first_edges.atomic());
+            steps.for_each(cl!(|(edge, v)| {
+                if known.fetch_min(v, depth) == UNREACHED {
+                    winners.store(v, edge as u32);
+                }
+            }))?;
+            frontier.assign(
+                steps.filter_map(cl!(|(edge, v)| (first_edges[v] == edge as u32).then_some(v))),
+            )?;
+
+            // A level with an empty frontier costs little, so the host seldom looks.
+            if depth % LEVELS_BETWEEN_LOOKS == 0 && frontier.read_len()? == 0 {
+                break;
             }
-        }))?;
-        next.truncate(len.read_at(0)? as usize);
-        frontier = next;
-    }
+        }
+        Ok(())
+    })?;
     Ok(depths)
 }
 

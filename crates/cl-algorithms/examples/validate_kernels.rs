@@ -5,7 +5,7 @@
 
 use cl_algorithms::internal::{Draft, rehearse};
 use cl_algorithms::prelude::*;
-use cl_algorithms::{Device, Result};
+use cl_algorithms::{Device, DeviceKind, Result};
 use cl_core::test_hooks::Model;
 use std::error::Error;
 use std::path::Path;
@@ -16,17 +16,22 @@ macro_rules! every_engine {
         |queue: &Queue| -> Result<()> {
             let mut keys = queue.range(0..3 as $item).rev().collect()?;
             let mut values = keys.iter().exclusive_scan(1, cl!(|a, b| a * b))?;
-            keys.sort()?;
-            keys.sort_pairs(&mut values)?;
+            for len in sort_lengths(queue) {
+                let [mut keys, mut values] = [queue.zeroed::<$item>(len)?, queue.zeroed(len)?];
+                keys.sort()?;
+                keys.sort_pairs(&mut values)?;
+            }
             keys.binary_search(1)?.ok();
             keys.lower_bound_each(values.iter()).collect()?;
             keys.iter().histogram_even(2, 0..3)?;
-            queue.repeat(1 as $item, 1000).top_k(1)?;
+            let long = queue.zeroed::<$item>(longest(queue))?;
+            long.iter().top_k(1)?;
+            long.iter().histogram(1 << 14)?;
             keys.iter().zip(values.iter()).filter_map(cl!(|(a, b)| a.checked_sub(b))).collect()?;
             keys.iter().filter(cl!(|x| x > 0)).reduce(cl!(|a, _| a))?;
             keys.iter().sum()?;
             keys.iter().run_lengths()?;
-            keys.sort_by(cl!(|a, b| a.cmp(&b)))?;
+            long.copy_to(queue)?.sort_by(cl!(|a, b| a.cmp(&b)))?;
             keys.iter().merge(keys.iter()).collect()?;
             keys.iter().includes(keys.iter())?;
             keys.iter().flat_map(cl!(|_| 2), cl!(|x, _| x))?;
@@ -37,14 +42,38 @@ macro_rules! every_engine {
             keys.iter().is_sorted()?;
             keys.partition_in_place(cl!(|x| x > 0))?;
             queue.range(0..3u8).zip(keys.iter()).scatter(&mut values)?;
-            Ok(())
+
+            let [mut some, mut others] = [queue.bounded(long.len())?, queue.bounded(long.len())?];
+            some.assign_pairs(&mut others, long.iter().filter_map(cl!(|x| Some((x, x)))))?;
+            some.sort()?;
+            let mut fewer = queue.bounded(long.len() / 16)?;
+            fewer.assign(some.iter().filter(cl!(|x| x > 0)))?;
+            fewer.sort()?;
+            some.sort_pairs(&mut others)?;
+            some.sort_by(cl!(|a, b| a.cmp(&b)))?;
+            some.inclusive_scan_in_place(cl!(|a, b| a + b))?;
+            some.run_lengths_into_bounded(&mut others, &mut queue.bounded(1)?)?;
+            others.assign_flat_map(some.iter(), cl!(|_| 0), cl!(|x, _| x))?;
+            some.dedup()?;
+            some.iter().sum().map(drop)
         }
     };
 }
 
 /// The one type that has kernels of its own.
 fn sort_doubles(queue: &Queue) -> Result<()> {
-    queue.upload(&[2.0f64, 1.0])?.sort()
+    sort_lengths(queue).try_for_each(|len| queue.zeroed::<f64>(len)?.sort())
+}
+
+/// A program holds only the kernels that its job needs. This many items fill any device: a simulator,
+/// or else the largest GPU that the queue may stand in for.
+fn longest(queue: &Queue) -> usize {
+    if queue.device().kind() == DeviceKind::Other { 1 << 9 } else { 1 << 22 }
+}
+
+/// Few keys, one tile of them, and many.
+fn sort_lengths(queue: &Queue) -> impl Iterator<Item = usize> {
+    [2, 50, 1000, 4000, 1 << 22].into_iter().map(|len| len.min(longest(queue)))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -91,8 +120,9 @@ fn write_drafts(gpu: Device, folder: &Path) -> Result<(), Box<dyn Error>> {
     let (mut sources, mut engines) = (Vec::new(), Vec::new());
     for (item, work) in works {
         for (turn, draft) in rehearse(gpu, Device::best()?, work)?.into_iter().enumerate() {
-            let Draft { engine, strategy, backend, lanes, group_size, items, source, options } =
-                draft;
+            let Draft {
+                engine, strategy, backend, lanes, group_size, items, source, options, ..
+            } = draft;
             if !sources.contains(&source) {
                 let choice = format!("{strategy}, {backend} {lanes}, {group_size} x {items}");
                 let file = folder.join(format!("{engine}.{item}.{turn}.cl"));

@@ -17,6 +17,7 @@
 //! [`cl!`] makes the closures, and a [`Sequence`] fuses them into one kernel. The algorithms are
 //! methods of traits such as [`Sort`] and [`Reduce`], which the [`prelude`] brings in. They run on
 //! the device, and wait for it only to give a result to the host, or if a closure could fault.
+//! A [`Bounded`] and a [`batch`](Queue::batch) take away both waits.
 //!
 //! All of [`cl_core`] is here too, so a program needs only this crate.
 
@@ -25,6 +26,7 @@
 extern crate self as cl_algorithms;
 
 mod algorithms;
+mod bounded;
 mod closure;
 mod codegen;
 pub mod doctor;
@@ -32,12 +34,15 @@ mod engine;
 mod equality;
 mod key;
 mod out_of_core;
+mod plan;
 mod policy;
 pub mod random;
+mod samples;
 pub mod sequence;
 pub mod tune;
 
 pub use algorithms::*;
+pub use bounded::Bounded;
 pub use cl_core::*;
 pub use cl_kernels::sub_group::{Family, Library};
 pub use cl_kernels::{Backend, ParseBackendError};
@@ -45,11 +50,11 @@ pub use closure::{
     Atomic, AtomicElement, Body, DefineFunction, EffectBody, Element, Float, Func, HostBody,
     Integer, Number, cl,
 };
-pub use engine::histogram::Samples;
 pub use equality::Equatable;
 pub use key::SortKey;
 pub use out_of_core::OutOfCore;
 pub use policy::{Configure, ParseStrategyError, Strategy};
+pub use samples::Samples;
 pub use sequence::{Generate, IndexedSequence, Iterate, Sequence, zip};
 
 #[doc(hidden)]
@@ -68,7 +73,7 @@ pub mod prelude {
 /// What clkit's own tests and benchmarks need. No part of it is stable.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::engine::rehearsal::{Draft, rehearse};
+    pub use crate::plan::rehearsal::{Draft, DraftLaunch, rehearse};
     pub use crate::policy::{Engine, Policy};
     pub use crate::tune::scramble::scramble;
 }

@@ -37,12 +37,12 @@
   RUN_BY_ITEMS(NAME, T)
 
 // The item of SOURCE, which has LEN of them, at a position that may be anything.
-#define LOOK_UP_STAGE(NAME, Position, T, POSITIONS, SOURCE, LEN)                                   \
+#define LOOK_UP_STAGE(NAME, Position, T, POSITIONS, SOURCE, LEN, SITE)                             \
   INLINE bool NAME##_step(Env *env, Position position, T *item) {                                  \
     if ((ulong)position < LEN)                                                                     \
       SOURCE(env, (ulong)position, item);                                                          \
     else                                                                                           \
-      raise_fault(env, FAULT_INDEX);                                                               \
+      raise_fault_with(env, SITE, (ulong)position, LEN);                                           \
     return true;                                                                                   \
   }                                                                                                \
   STEP_STAGE(NAME, Position, T, POSITIONS)
@@ -101,6 +101,13 @@
     return kept;                                                                                   \
   }
 
+// Keeps every item that SOURCE gives, also one that it dropped.
+#define ALL_KEPT_STAGE(NAME, T, SOURCE)                                                            \
+  INLINE bool NAME(Env *env, ulong index, T *item) { return SOURCE(env, index, item), true; }      \
+  INLINE uint NAME##_run(Env *env, ulong first, T *items) {                                        \
+    return SOURCE##_run(env, first, items), WHOLE_RUN;                                             \
+  }
+
 // Gives a tuple to OTHERS, and its FIELD to COLUMN.
 #define FIELD_SINK(NAME, Row, T, OTHERS, COLUMN, FIELD)                                            \
   INLINE void NAME(Env *env, ulong index, Row row) {                                               \
@@ -135,3 +142,16 @@
       POINTER[pair.f0] = pair.f1;                                                                  \
   }                                                                                                \
   STORE_BY_ITEMS(NAME, Pair)
+
+// The function that faults if `count` items do not fit in ROOM.
+#define ROOM_CHECK(NAME, ROOM, SITE)                                                               \
+  INLINE void NAME(Env *env, ulong count) {                                                        \
+    if (count > ROOM)                                                                              \
+      raise_fault_with(env, SITE, count, ROOM);                                                    \
+  }
+
+// Each item is the lesser of two lengths, which is a fault unless they are equal.
+#define SHORTER_STAGE(NAME, LEFT, RIGHT, SITE)                                                     \
+  COMPUTED_STAGE(                                                                                  \
+      NAME, ulong,                                                                                 \
+      (LEFT == RIGHT ? (void)0 : raise_fault_with(env, SITE, LEFT, RIGHT), min(LEFT, RIGHT)))

@@ -1,7 +1,7 @@
 // The first key and the total of the values of each run of equal keys, packed in order, and the
 // number of runs. Nothing is stored at `capacity` or beyond.
 //
-// Expects: by_key_operator.cl and tile_scan.cl; look_back.cl if SINGLE_PASS; the sinks store_key
+// Expects: by_key_operator.cl and tile_scan.cl; the sinks store_key
 // and store_value.
 //
 // A head stores its own key, and the total of the run that it ends. The last total is stored apart.
@@ -13,7 +13,7 @@ INLINE void store_head(Env *env, ulong place, Key key, Value ended) {
 }
 
 INLINE void store_last(Env *env, Total everything, ulong capacity) {
-  if (everything.heads <= capacity)
+  if (everything.heads > 0 && everything.heads <= capacity)
     store_value(env, everything.heads - 1, everything.value);
 }
 
@@ -40,23 +40,23 @@ typedef struct {
 } Heads;
 
 // Lines up the tile's heads. It goes on from reduce_tile, and needs nothing from earlier tiles.
-INLINE void stage_heads(Env *env, Group group, const Share *share, uint count, local Total *runs,
+INLINE void stage_heads(Env *env, Group group, const HeldItems *held, uint count, local Total *runs,
                         Total before, local Heads *heads) {
   prefix_runs(env, group, count, runs, before, false, ZERO_OF(Total));
   if (group.thread == 0)
-    heads->starts_with_head = HAS_BIT(share->kept[0], 0);
+    heads->starts_with_head = HAS_BIT(held->kept[0], 0);
   FOR_RUNS(r) {
     Total total = runs[r * GROUP + group.thread];
     FOR_RUN(j) {
-      const Total next = lift(env, share->items[r][j], HAS_BIT(share->kept[r], j));
+      const Total next = lift(env, held->items[r][j], HAS_BIT(held->kept[r], j));
       if (next.heads) {
-        heads->keys[(uint)total.heads] = share->items[r][j].f0;
+        heads->keys[(uint)total.heads] = held->items[r][j].f0;
         heads->ended[(uint)total.heads] = total.value;
       }
       // Only a later head of this run needs the total, and so padding is never added.
       if (r == 0 && j == 0 && group.thread == 0)
         total = next;
-      else if (share->kept[r] >> (j + 1) != 0)
+      else if (held->kept[r] >> (j + 1) != 0)
         total = combine(env, total, next);
     }
   }
@@ -77,42 +77,33 @@ INLINE void store_heads(Env *env, Group group, uint count, Total earlier, ulong 
 
 #endif
 
-#if SINGLE_PASS
-
-KERNEL reduce_tiles_by_key(ENV_PARAMETERS, ulong len, ulong capacity, BOARD_PARAMETERS) {
-  OPEN_ENV;
+KERNEL reduce_tiles_by_key(len, capacity, published, outcome) {
   OPEN_GROUP;
   local Total runs[TILE_RUNS];
   local Heads heads;
-  local uint ticket;
-  const uint tile = take_ticket((global uint *)board, &ticket);
-  const ulong start = (ulong)tile * TILE;
-  const uint count = tile_count(start, len);
-
-  Share share;
-  Total before;
-  load_tile(env, start, count, group.thread, &share);
-  const Total total = reduce_tile(env, group, &share, count, runs, &before);
-  announce(group, BOARD_ARGUMENTS, tile, total);
-  stage_heads(env, group, &share, count, runs, before, &heads);
-  const Total found = look_back(env, group, BOARD_ARGUMENTS, tile, total);
-  const Total earlier = tile > 0 ? found : ZERO_OF(Total);
-  store_heads(env, group, total.heads, earlier, capacity, &heads);
-  if (group.thread == 0 && start + count == len) {
-    const Total everything = combine(env, earlier, total);
-    store_last(env, everything, capacity);
-    env->report->count = everything.heads;
+  FOR_TICKETS(tile, TICKET_COUNTER, TILES_OF(len)) {
+    const ulong start = (ulong)tile * TILE;
+    HeldItems held;
+    Total before;
+    const uint count = load_tile(env, start, len, group.thread, &held);
+    const Total total = reduce_tile(env, group, &held, count, runs, &before);
+    announce(group, published, tile, total);
+    stage_heads(env, group, &held, count, runs, before, &heads);
+    const Total found = look_back(env, group, published, tile, total);
+    const Total earlier = tile > 0 ? found : ZERO_OF(Total);
+    store_heads(env, group, total.heads, earlier, capacity, &heads);
+    if (group.thread == 0 && start + count == len) {
+      const Total everything = tile > 0 ? combine(env, earlier, total) : total;
+      store_last(env, everything, capacity);
+      report_count(env, outcome, everything.heads);
+    }
   }
 }
 
-#else
-
 // `totals` holds the inclusive scan of the chunks' totals.
-KERNEL reduce_chunks_by_key(ENV_PARAMETERS, ulong len, ulong capacity, ulong chunk,
-                            global const Total *totals) {
-  OPEN_ENV;
+KERNEL reduce_chunks_by_key(chunks, capacity, totals) {
   OPEN_GROUP;
-  OPEN_CHUNK(len, chunk);
+  OPEN_CHUNK(chunks);
   Total total = chunk_start > 0 ? totals[get_group_id(0) - 1] : ZERO_OF(Total);
   const Total counted = totals[get_group_id(0)];
   const ulong limit = min((ulong)counted.heads, capacity);
@@ -140,13 +131,10 @@ KERNEL reduce_chunks_by_key(ENV_PARAMETERS, ulong len, ulong capacity, ulong chu
 #else
   local Total runs[TILE_RUNS];
   local Heads heads;
-  for (ulong start = chunk_start; start < chunk_end; start += TILE) {
-    const uint count = tile_count(start, chunk_end);
-    Share share;
+  FOR_TILES(chunk_start, chunk_end, group.thread) {
     Total before;
-    load_tile(env, start, count, group.thread, &share);
-    const Total next = reduce_tile(env, group, &share, count, runs, &before);
-    stage_heads(env, group, &share, count, runs, before, &heads);
+    const Total next = reduce_tile(env, group, &held, count, runs, &before);
+    stage_heads(env, group, &held, count, runs, before, &heads);
     store_heads(env, group, next.heads, total, limit, &heads);
     total = combine(env, total, next);
   }
@@ -154,8 +142,6 @@ KERNEL reduce_chunks_by_key(ENV_PARAMETERS, ulong len, ulong capacity, ulong chu
   // A closure may find fewer heads than it counted. The gap must not show what the memory held.
   for (ulong place = (ulong)total.heads + group.thread; place < limit; place += GROUP)
     store_head(env, place, ZERO_OF(Key), ZERO_OF(Value));
-  if (group.thread == 0 && chunk_end == len)
+  if (group.thread == 0 && chunk_end == chunks.len)
     store_last(env, counted, capacity);
 }
-
-#endif

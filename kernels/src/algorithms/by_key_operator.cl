@@ -1,16 +1,11 @@
 // A reduction by key adds up the number of heads, which are the first items of their runs of equal
 // keys, and the values since the last head.
 //
-// Expects: Item, a pair of a Key and a Value, which is kept if it is a head; Index;
+// Expects: Item, a pair of a Key and a Value, which is kept if it is a head; Index; Total;
 // `operator(env, Value, Value)`.
 
 #define COMMUTATIVE 0
 #define SCAN_TOTALS 1
-
-typedef struct {
-  Index heads;
-  Value value;
-} Total;
 
 INLINE Total lift(Env *env, Item item, bool is_head) {
   const Total total = {is_head, item.f1};
@@ -24,7 +19,9 @@ INLINE Total combine(Env *env, Total left, Total right) {
   return right;
 }
 
-INLINE void deliver(Env *env, Total total, RESULT_PARAMETERS) { env->report->count = total.heads; }
+INLINE void deliver(Env *env, Total total, Outcome outcome) {
+  report_count(env, outcome, total.heads);
+}
 
 #if CPU
 

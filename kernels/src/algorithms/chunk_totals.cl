@@ -1,9 +1,8 @@
 // The totals of contiguous chunks of a sequence, and the scan of those totals: all of a reduction,
 // and the first steps of a scan or selection in which no work-group waits for another.
 //
-// Expects: tile_scan.cl; board.cl if SINGLE_PASS; COMMUTATIVE; `deliver(env, Total,
-// RESULT_PARAMETERS)`, which is called once with the total of everything. An engine that has a
-// quicker `total_chunk` defines it as a macro.
+// Expects: COMMUTATIVE; `deliver(env, Total, Outcome)`, which is called with the total of
+// everything. An engine that has a quicker `total_chunk` defines it as a macro.
 
 #ifdef total_chunk
 #elif CPU
@@ -48,11 +47,11 @@ INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local To
 
 #elif COMMUTATIVE
 
-INLINE Total share_total(Env *env, const Share *share, uint thread, uint count) {
-  Total total = run_total(env, share, 0, thread, count);
+INLINE Total held_total(Env *env, const HeldItems *held, uint thread, uint count) {
+  Total total = run_total(env, held, 0, thread, count);
   FOR_RUNS(r) {
-    if (r > 0 && (count == TILE || RUN_START(r, thread) < count))
-      total = combine(env, total, run_total(env, share, r, thread, count));
+    if (r > 0 && (count == TILE || is_inside(RUN_START(r, 0), thread, count)))
+      total = combine(env, total, run_total(env, held, r, thread, count));
   }
   return total;
 }
@@ -62,14 +61,14 @@ INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local To
   Total total = ZERO_OF(Total);
   for (ulong tile = start; tile < end; tile += TILE) {
     const uint count = tile_count(tile, end);
-    Share share;
+    HeldItems held;
     Total next;
     if (is_whole(env, count)) {
-      load_whole_tile(env, tile, group.thread, &share);
-      next = share_total(env, &share, group.thread, TILE);
+      load_whole_tile(env, tile, group.thread, &held);
+      next = held_total(env, &held, group.thread, TILE);
     } else if (group.thread * RUN < count) {
-      load_ragged_tile(env, tile, count, group.thread, &share);
-      next = share_total(env, &share, group.thread, count);
+      load_ragged_tile(env, tile, count, group.thread, &held);
+      next = held_total(env, &held, group.thread, count);
     } else {
       break;
     }
@@ -80,68 +79,59 @@ INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local To
 
 #else
 
-INLINE Total total_chunk(Env *env, Group group, ulong start, ulong end, local Total *runs) {
+INLINE Total total_chunk(Env *env, Group group, ulong from, ulong end, local Total *runs) {
   Total total = ZERO_OF(Total);
-  for (ulong tile = start; tile < end; tile += TILE) {
-    Share share;
+  FOR_TILES(from, end, group.thread) {
     Total before;
-    load_tile(env, tile, tile_count(tile, end), group.thread, &share);
-    const Total next = reduce_tile(env, group, &share, tile_count(tile, end), runs, &before);
-    total = tile == start ? next : combine(env, total, next);
+    const Total next = reduce_tile(env, group, &held, count, runs, &before);
+    total = start == from ? next : combine(env, total, next);
   }
   return total;
 }
 
 #endif
 
-#if SINGLE_PASS
+// Only a length on the device leaves a chunk empty. Its total is that of an item that was dropped.
+#define CHUNK_TOTAL(runs)                                                                          \
+  (DEVICE_LENGTH && chunks.len == 0 ? lift(env, ZERO_OF(Item), false)                              \
+                                    : total_chunk(env, group, chunk_start, chunk_end, runs))
 
 // All in one launch: the group that ends last folds the totals, in the order of their chunks.
-KERNEL total_in_one_pass(ENV_PARAMETERS, ulong len, ulong chunk, BOARD_PARAMETERS,
-                         RESULT_PARAMETERS) {
-  OPEN_ENV;
+KERNEL total_in_one_pass(chunks, published, outcome) {
   OPEN_GROUP;
-  OPEN_CHUNK(len, chunk);
+  OPEN_CHUNK(chunks);
   local Total runs[COMMUTATIVE ? 1 : TILE_RUNS];
   local uint ticket;
-  const uint groups = get_num_groups(0);
-  Total total = total_chunk(env, group, chunk_start, chunk_end, runs);
+  const uint groups = chunks.count;
+  Total total = CHUNK_TOTAL(runs);
   bool is_last = true;
   if (groups > 1) {
     if (group.thread == 0)
-      publish(BOARD_ARGUMENTS, get_group_id(0), total);
-    is_last = take_ticket((global uint *)board, &ticket) == groups - 1;
-    const uint count = is_last ? groups : 0, each = DIVIDE_UP(groups, GROUP);
-    const uint first = min(group.thread * each, count), last = min(first + each, count);
-    for (uint k = first; k < last; k++) {
-      const Total next = await_entry(BOARD_ARGUMENTS, k);
-      total = k == first ? next : combine(env, total, next);
-    }
-    total = reduce_group(env, group, total, DIVIDE_UP(count, each));
+      publish(published, get_group_id(0), total);
+    is_last = take_ticket(TICKET_COUNTER, groups, &ticket) == groups - 1;
+    const uint awaited = is_last ? groups : 0;
+    DEAL_TOTALS(awaited, k, await_entry(published, k));
+    total = all;
   }
   if (group.thread == 0 && is_last)
-    deliver(env, total, RESULT_ARGUMENTS);
+    deliver(env, total, outcome);
 }
 
-#else
-
-KERNEL total_chunks(ENV_PARAMETERS, ulong len, ulong chunk, global Total *totals,
-                    RESULT_PARAMETERS) {
-  OPEN_ENV;
+KERNEL total_chunks(chunks, totals, outcome) {
   OPEN_GROUP;
-  OPEN_CHUNK(len, chunk);
+  OPEN_CHUNK(chunks);
   local Total runs[CPU || COMMUTATIVE ? 1 : TILE_RUNS];
-  const Total total = total_chunk(env, group, chunk_start, chunk_end, runs);
+  const Total total = CHUNK_TOTAL(runs);
   if (group.thread == 0) {
     totals[get_group_id(0)] = total;
-    if (get_num_groups(0) == 1)
-      deliver(env, total, RESULT_ARGUMENTS);
+    if (chunks.count == 1)
+      deliver(env, total, outcome);
   }
 }
 
 // One work-group. Leaves the inclusive scan in `totals`, if SCAN_TOTALS asks for it.
-KERNEL scan_totals(ENV_PARAMETERS, uint count, global Total *totals, RESULT_PARAMETERS) {
-  OPEN_ENV;
+KERNEL scan_totals(chunks, totals, outcome) {
+  const uint count = chunks.count;
 #if CPU && ROUNDS
   // Short chunks are many, so their totals go in blocks too.
   for (uint from = 0; from < count; from += CHAIN) {
@@ -151,17 +141,12 @@ KERNEL scan_totals(ENV_PARAMETERS, uint count, global Total *totals, RESULT_PARA
       totals[k] = from == 0 ? own : combine(env, totals[from - 1], own);
     }
   }
-  deliver(env, totals[count - 1], RESULT_ARGUMENTS);
+  deliver(env, totals[count - 1], outcome);
 #else
   OPEN_GROUP;
-  const uint each = DIVIDE_UP(count, GROUP);
-  const uint first = min(group.thread * each, count), last = min(first + each, count);
-  Total total = totals[first < last ? first : 0], before;
-  for (uint k = first + 1; k < last; k++)
-    total = combine(env, total, totals[k]);
-  total = scan_group(env, group, total, DIVIDE_UP(count, each), &before);
+  DEAL_TOTALS(count, k, totals[k]);
   if (group.thread == 0)
-    deliver(env, total, RESULT_ARGUMENTS);
+    deliver(env, all, outcome);
 #if SCAN_TOTALS
   for (uint k = first; k < last; k++) {
     before = k == 0 ? totals[0] : combine(env, before, totals[k]);
@@ -171,5 +156,3 @@ KERNEL scan_totals(ENV_PARAMETERS, uint count, global Total *totals, RESULT_PARA
 #endif
 #endif
 }
-
-#endif

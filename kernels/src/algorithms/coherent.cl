@@ -34,11 +34,20 @@ INLINE void store_coherent64(global ulong *place, ulong word) { atom_xchg(place,
 
 #endif
 
-// The group's tile. Tiles go out in the order in which groups start, so a group only ever waits
-// for one that is running. The last to come sets the counter back to 0. The whole group calls it.
-INLINE uint take_ticket(global uint *counter, local uint *ticket) {
+// Orders a work-item's loads and stores for all groups, on a driver that has `fences_among_groups`.
+INLINE void fence_among_groups(void) {
+#ifdef CLKIT_QUIRK_RELAXED_PTX
+  __asm__ volatile("fence.acq_rel.gpu;" : : : "memory");
+#else
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+// The next of `draws` tickets. They go out in the order in which groups ask, so a group only ever
+// waits for one that is running. The last sets the counter back to 0. The whole group calls it.
+INLINE uint take_ticket(global uint *counter, uint draws, local uint *ticket) {
   if (get_local_id(0) == 0) {
-    const uint last = get_num_groups(0) - 1;
+    const uint last = draws - 1;
     *ticket = last > 0 ? atomic_inc(counter) : 0;
     if (last > 0 && *ticket == last)
       store_coherent32(counter, 0);
@@ -46,3 +55,17 @@ INLINE uint take_ticket(global uint *counter, local uint *ticket) {
   SYNC();
   return *ticket;
 }
+
+// Runs a block for each `tile` that this group draws, in the outermost scope of a kernel.
+#if DEVICE_LENGTH
+// If there are more tiles than groups, each group goes on until it draws a blank.
+#define FOR_TICKETS(tile, counter, tiles)                                                          \
+  local uint ticket;                                                                               \
+  const uint blanks = (tiles) > get_num_groups(0) ? get_num_groups(0) : 0;                         \
+  for (uint tile, more = get_group_id(0) < (tiles);                                                \
+       more && (tile = take_ticket(counter, (tiles) + blanks, &ticket)) < (tiles); more = blanks)
+#else
+#define FOR_TICKETS(tile, counter, tiles)                                                          \
+  local uint ticket;                                                                               \
+  const uint tile = take_ticket(counter, tiles, &ticket);
+#endif

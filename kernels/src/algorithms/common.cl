@@ -1,8 +1,8 @@
 // The start of every generated program.
 //
-// The generator goes on to define the FAULT_* codes, the element types, `Env`, which holds all that
-// closures and sequences were given by the host, and ENV_PARAMETERS, ENV_INITIALIZERS and
-// ENV_ADDRESSES. A kernel's parameters start with ENV_PARAMETERS, and its body with OPEN_ENV.
+// The generator goes on to define the element types, `Env`, which holds all that closures and
+// sequences were given by the host, and ENV_PARAMETERS, ENV_INITIALIZERS and ENV_ADDRESSES. It
+// starts each kernel's parameters with ENV_PARAMETERS, and its body with OPEN_ENV.
 
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
@@ -17,6 +17,12 @@
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
 #endif
+// For a large function of the `cpu` strategy that gains nothing from being inlined.
+#ifdef CLKIT_QUIRK_SLOW_OVER_INLINED_CODE
+#define BULKY static __attribute__((noinline, unused))
+#else
+#define BULKY INLINE
+#endif
 #define ZERO_OF(Type) (((struct { Type value; }){}).value)
 #define NO_UNROLL _Pragma("unroll 1")
 #ifdef QUICK_BUILD
@@ -30,20 +36,8 @@
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 
-// What a call tells the host.
-typedef struct {
-  uint fault;
-  ulong count;
-} Report;
-
-// Where a call's one result goes: behind the report, or into the caller's buffer.
-#define RESULT_PARAMETERS global uchar *result, ulong result_offset
-#define RESULT_ARGUMENTS result, result_offset
-#define RESULT(Type) (*(global Type *)(result + result_offset))
-
 // `aligned` says that every streamed slice starts on a multiple of 16 bytes.
 #define ENV_MEMBERS                                                                                \
-  global Report *report;                                                                           \
   bool faulted;                                                                                    \
   bool aligned;
 
@@ -69,11 +63,20 @@ typedef struct {
   SAVE_BARRIERS                                                                                    \
   Env state;                                                                                       \
   Env *env = &state;                                                                               \
-  state.report = report;                                                                           \
   state.faulted = false;                                                                           \
   ENV_INITIALIZERS                                                                                 \
   state.aligned = ENV_ADDRESSES % 16 == 0
 
-// The first fault of a call is the one that the host sees.
-#define raise_fault(env, code)                                                                     \
-  ((void)atomic_cmpxchg(&(env)->report->fault, 0u, (uint)(code)), (void)((env)->faulted = true))
+// The first fault of a call, or of a batch, is the one that the host sees.
+#ifdef CAN_FAULT
+#define is_first_fault(env, site)                                                                  \
+  ((env)->faulted = true,                                                                          \
+   atomic_cmpxchg((global uint *)((env)->report + REPORT_SITE), 0u, (uint)(site)) == 0)
+#define raise_fault(env, site) ((void)is_first_fault(env, site))
+#define raise_fault_with(env, site, first, second)                                                 \
+  ((void)(is_first_fault(env, site) &&                                                             \
+          ((env)->report[REPORT_VALUES] = (first), (env)->report[REPORT_VALUES + 1] = (second))))
+#else
+#define raise_fault(env, site) ((void)((env)->faulted = true))
+#define raise_fault_with(env, site, first, second) raise_fault(env, site)
+#endif

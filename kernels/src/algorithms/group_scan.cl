@@ -29,7 +29,7 @@ typedef struct {
 #define OPEN_GROUP                                                                                 \
   CLKIT_SUB_GROUP(sg);                                                                             \
   local GroupStorage group_storage;                                                                \
-  const Group group = {sg, thread_of(sg), &group_storage}
+  Group group = {sg, thread_of(sg), &group_storage}
 
 #if !CLKIT_EMULATED
 INLINE Total shuffle_total_up(clkit_sub_group sg, Total value, uint delta) {
@@ -105,3 +105,17 @@ INLINE Total reduce_group(Env *env, Group group, Total value, uint count) {
   Total before;
   return scan_group(env, group, value, count, &before);
 }
+
+// Deals `count` totals out to the work-items, and scans them. TOTAL is an expression for number
+// `k`. It declares `first..last`, this work-item's neighbouring totals; `before`, the total of
+// those before them, if there are any; and `all`. The whole group runs it.
+#define DEAL_TOTALS(count, k, TOTAL)                                                               \
+  const uint each = max((uint)DIVIDE_UP(count, GROUP), 1u);                                        \
+  const uint first = min(group.thread * each, (uint)(count));                                      \
+  const uint last = min(first + each, (uint)(count));                                              \
+  Total own = ZERO_OF(Total), before;                                                              \
+  for (uint k = first; k < last; k++) {                                                            \
+    const Total next = TOTAL;                                                                      \
+    own = k == first ? next : combine(env, own, next);                                             \
+  }                                                                                                \
+  const Total all = scan_group(env, group, own, DIVIDE_UP((uint)(count), each), &before)

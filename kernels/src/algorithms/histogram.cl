@@ -20,12 +20,9 @@ typedef struct {
   uint can_carry; // Whether a count can reach 2^32.
 } Tally;
 
-#define TALLY_PARAMETERS                                                                           \
-  ulong len, ulong chunk, ulong bins, uint copies, global Count *counts, ulong counts_start
-
 #define OPEN_TALLY                                                                                 \
   local uint slots[SLOTS];                                                                         \
-  const Tally tally = {slots, counts + counts_start, bins, copies, len > UINT_MAX}
+  const Tally tally = {slots, counts, bins, copies, chunks.len > UINT_MAX}
 
 #if GROUP == 1
 INLINE void increment(local uint *slot) { ++*slot; }
@@ -81,12 +78,12 @@ INLINE void count_chunk(Env *env, const Tally *tally, bool cached, ulong start, 
   SYNC();
 #if !CPU
   for (; env->aligned && start + TILE <= end; start += TILE) {
-    Share share;
-    load_whole_tile(env, start, thread, &share);
+    HeldItems held;
+    load_whole_tile(env, start, thread, &held);
     FOR_RUNS(r)
       FOR_RUN(j)
-        if (HAS_BIT(share.kept[r], j))
-          count_item(env, tally, cached, thread & last_copy, share.items[r][j]);
+        if (HAS_BIT(held.kept[r], j))
+          count_item(env, tally, cached, thread & last_copy, held.items[r][j]);
   }
 #endif
   for (ulong index = start + thread; index < end; index += GROUP) {
@@ -98,9 +95,8 @@ INLINE void count_chunk(Env *env, const Tally *tally, bool cached, ulong start, 
 }
 
 // `copies` is a power of two, and SLOTS is at least `CHANNELS * bins * copies`.
-KERNEL count_few(ENV_PARAMETERS, TALLY_PARAMETERS) {
-  OPEN_ENV;
-  OPEN_CHUNK(len, chunk);
+KERNEL count_few(chunks, bins, copies, counts) {
+  OPEN_CHUNK(chunks);
   OPEN_TALLY;
   count_chunk(env, &tally, false, chunk_start, chunk_end);
   for (uint bin = get_local_id(0); bin < CHANNELS * bins; bin += GROUP) {
@@ -112,9 +108,8 @@ KERNEL count_few(ENV_PARAMETERS, TALLY_PARAMETERS) {
   }
 }
 
-KERNEL count_many(ENV_PARAMETERS, TALLY_PARAMETERS) {
-  OPEN_ENV;
-  OPEN_CHUNK(len, chunk);
+KERNEL count_many(chunks, bins, copies, counts) {
+  OPEN_CHUNK(chunks);
   OPEN_TALLY;
   count_chunk(env, &tally, true, chunk_start, chunk_end);
   for (uint slot = get_local_id(0); slot < CACHED_BINS; slot += GROUP) {

@@ -1,13 +1,7 @@
-// Sums of positions and counts, for group_scan.cl and for global counters.
+// Sums of positions and counts, for group_scan.cl.
 //
-// Expects: Index, and WIDE_INDEX if that has 64 bits.
+// Expects: Index.
 
 typedef Index Total;
 
 INLINE Total combine(Env *env, Total left, Total right) { return left + right; }
-
-#if WIDE_INDEX
-#define atomic_add_index atom_add
-#else
-#define atomic_add_index atomic_add
-#endif

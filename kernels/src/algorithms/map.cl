@@ -1,10 +1,13 @@
 // Hands each kept item of a sequence to a sink, with its own index. Each is loaded exactly once.
 //
-// Expects: tile.cl, with a sink.
+// Expects: tile.cl, with a sink; NOTED_LENGTH, if the number of positions is to be stored there.
 
-KERNEL map(ENV_PARAMETERS, ulong len, ulong chunk) {
-  OPEN_ENV;
-  OPEN_CHUNK(len, chunk);
+KERNEL map(chunks) {
+  OPEN_CHUNK(chunks);
+#ifdef NOTED_LENGTH
+  if (get_global_id(0) == 0)
+    NOTED_LENGTH = chunks.len;
+#endif
 #if CPU && RUN == 1
   for (ulong index = chunk_start; index < chunk_end; index++) {
     Item item;
@@ -12,10 +15,7 @@ KERNEL map(ENV_PARAMETERS, ulong len, ulong chunk) {
       store(env, index, item);
   }
 #else
-  for (ulong start = chunk_start; start < chunk_end; start += TILE) {
-    Share share;
-    load_tile(env, start, tile_count(start, chunk_end), get_local_id(0), &share);
-    store_tile(env, start, tile_count(start, chunk_end), get_local_id(0), &share);
-  }
+  FOR_TILES(chunk_start, chunk_end, get_local_id(0))
+    store_tile(env, start, count, get_local_id(0), &held);
 #endif
 }

@@ -1,7 +1,7 @@
 // Where two sorted ranges are cut so that the parts can be merged apart. Of equal items, those on
 // the left come first.
 //
-// Expects: share.cl; Item and Index; load, and load_right unless that is the same sequence; store;
+// Expects: strips.cl; Item and Index; load, and load_right unless that is the same sequence; store;
 // `compare(env, Item, Item)`, which gives an Ordering.
 //
 // Whatever `compare` answers, a cut lies inside its ranges. Two cuts may then be out of order.

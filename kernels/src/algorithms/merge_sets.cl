@@ -2,13 +2,10 @@
 // right, and `keep` says what is wanted: lone left items, pairs (as their left item), lone right
 // ones.
 //
-// Expects: merge_path.cl; group_scan.cl, over Index.
+// Expects: merge_path.cl; group_scan.cl, over Index; Cut.
 
-enum { KEEP_LEFT = 1, KEEP_PAIRS = 2, KEEP_RIGHT = 4 };
-
-typedef struct {
-  Index left, right;
-} Cut;
+// Whether items are wanted where the left one compares like this with the right.
+#define WANTS(order) (keep >> ((order) + 1) & 1)
 
 // The first place in `low..high` on one side whose item follows `item`, or equals it if that is
 // asked.
@@ -53,7 +50,7 @@ INLINE ulong walk(Env *env, View view, Cut at, Cut end, uint keep, ulong place, 
   while (at.left < end.left && at.right < end.right) {
     const Item x = read_left(env, view, at.left), y = read_right(env, view, at.right);
     const int order = compare(env, x, y);
-    const bool wanted = keep >> (order + 1) & 1;
+    const bool wanted = WANTS(order);
     // On a CPU the next item overwrites an unwanted one: no branch to mispredict.
     if ((CPU || wanted) && place < limit)
       store(env, place, order > 0 ? y : x);
@@ -61,11 +58,11 @@ INLINE ulong walk(Env *env, View view, Cut at, Cut end, uint keep, ulong place, 
     at.left += order <= 0;
     at.right += order >= 0;
   }
-  for (; keep & KEEP_LEFT && at.left < end.left; at.left++, place++) {
+  for (; WANTS(-1) && at.left < end.left; at.left++, place++) {
     if (place < limit)
       store(env, place, read_left(env, view, at.left));
   }
-  for (; keep & KEEP_RIGHT && at.right < end.right; at.right++, place++) {
+  for (; WANTS(1) && at.right < end.right; at.right++, place++) {
     if (place < limit)
       store(env, place, read_right(env, view, at.right));
   }
@@ -73,8 +70,7 @@ INLINE ulong walk(Env *env, View view, Cut at, Cut end, uint keep, ulong place, 
 }
 
 // A cut before each tile, and one after the last.
-KERNEL cut_sets(ENV_PARAMETERS, ulong left_len, ulong right_len, global Cut *cuts) {
-  OPEN_ENV;
+KERNEL cut_sets(left_len, right_len, cuts) {
   const Ranges whole = {0, left_len, 0, right_len};
   const ulong tile = get_global_id(0), len = left_len + right_len;
   if (tile <= DIVIDE_UP(len, SPAN))
@@ -83,9 +79,7 @@ KERNEL cut_sets(ENV_PARAMETERS, ulong left_len, ulong right_len, global Cut *cut
 
 // With a `capacity` of 0, leaves each tile's count in `totals`. Otherwise those hold the inclusive
 // scan of the counts, and the items are stored.
-KERNEL walk_sets(ENV_PARAMETERS, global const Cut *cuts, uint keep, global ulong *totals,
-                 ulong capacity) {
-  OPEN_ENV;
+KERNEL walk_sets(cuts, keep, totals, capacity) {
   const ulong tile = get_group_id(0);
   const Cut start = cuts[tile], next = cuts[tile + 1];
   const uint left_count = min(sub_sat(next.left, start.left), (Index)SPAN + 1);
@@ -98,7 +92,7 @@ KERNEL walk_sets(ENV_PARAMETERS, global const Cut *cuts, uint keep, global ulong
 #else
   OPEN_GROUP;
   local Item staged[STAGED_ITEMS];
-  local Cut shares[GROUP + 1];
+  local Cut strips[GROUP + 1];
   const uint count = left_count + right_count;
   for (uint k = group.thread; k < count; k += GROUP) {
     const bool on_right = k >= left_count;
@@ -108,13 +102,13 @@ KERNEL walk_sets(ENV_PARAMETERS, global const Cut *cuts, uint keep, global ulong
   SYNC();
   const Ranges whole = {0, left_count, left_count, count};
   const Cut from = cut_between_pairs(env, STAGED(staged), whole, min(group.thread * ITEMS, count));
-  shares[group.thread] = from;
+  strips[group.thread] = from;
   if (group.thread == 0) {
     const Cut after_all = {left_count, count};
-    shares[GROUP] = after_all;
+    strips[GROUP] = after_all;
   }
   SYNC();
-  const Cut to = shares[group.thread + 1];
+  const Cut to = strips[group.thread + 1];
   Total before;
   const Total own = walk(env, STAGED(staged), from, to, keep, 0, 0);
   const ulong last = first + scan_group(env, group, own, GROUP, &before);

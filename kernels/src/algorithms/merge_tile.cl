@@ -1,12 +1,8 @@
 // Jobs, each of which merges at most SPAN items: how they are planned, and the kernel that runs
 // them.
 //
-// Expects: merge_path.cl; SORTING, if jobs go to and fro between the sequence and a spare array.
-
-typedef struct {
-  Index left, left_end, right, out;
-  uint count, from_spare;
-} Job;
+// Expects: merge_path.cl; Job; SORTING, if jobs go to and fro between the sequence and a spare
+// array.
 
 // Plans `job` to make `count` items of the merge of `pair`, from `diagonal` on, at `out`. Its cut
 // also ends the job before it, so each cut is searched once.
@@ -65,27 +61,28 @@ INLINE void merge_serially(Env *env, View from, View to, Ranges ranges, Index ou
     write_item(env, to, front++, read_right(env, from, right++));
 }
 
-INLINE void merge_across(Env *env, global Item *spare, bool from_spare, Ranges ranges, Index out) {
+BULKY void merge_across(Env *env, global Item *spare, bool from_spare, Ranges ranges, Index out) {
   if (SORTING && from_spare)
     merge_serially(env, SPARE(spare), SEQUENCES, ranges, out);
   else
     merge_serially(env, SEQUENCES, SORTING ? SPARE(spare) : SEQUENCES, ranges, out);
 }
 
-KERNEL merge_tiles(ENV_PARAMETERS, global const Job *jobs, global Item *spare) {
-  OPEN_ENV;
-  const Job job = jobs[get_group_id(0)];
-  if (job.count > 0)
-    merge_across(env, spare, job.from_spare, ranges_of(job), job.out);
+KERNEL merge_tiles(len, jobs, spare) {
+  FOR_TURNS(number, DIVIDE_UP(len, SPAN)) {
+    const Job job = jobs[number];
+    if (job.count > 0)
+      merge_across(env, spare, job.from_spare, ranges_of(job), job.out);
+  }
 }
 
 #else
 
 // Merges the neighbouring ranges `staged[start..middle]` and `staged[middle..end]` in place. Each
-// work-item makes what falls in its share. The whole group calls it.
+// work-item makes what falls in its strip. The whole group calls it.
 INLINE void merge_staged(Env *env, local Item *staged, uint start, uint middle, uint end) {
-  const uint share = get_local_id(0) * ITEMS;
-  const uint first = max(share, start), last = min(share + ITEMS, end);
+  const uint strip = get_local_id(0) * ITEMS;
+  const uint first = max(strip, start), last = min(strip + ITEMS, end);
   Item items[ITEMS];
   if (first < last) {
     const Ranges whole = {start, middle, middle, end};
@@ -120,37 +117,34 @@ INLINE void write_staged(Env *env, View view, Index out, uint count, local const
   }
 }
 
-KERNEL merge_tiles(ENV_PARAMETERS, global const Job *jobs, global Item *spare) {
-  OPEN_ENV;
+KERNEL merge_tiles(len, jobs, spare) {
   local Item staged[STAGED_ITEMS];
-  const Job job = jobs[get_group_id(0)];
-  const Ranges ranges = ranges_of(job);
-  // An idle job does not return: PoCL 7.1 would then take the last branch alike for all work-items.
-  if (SORTING && job.from_spare)
-    stage_ranges(env, SPARE(spare), ranges, staged);
-  else if (job.count > 0)
-    stage_ranges(env, SEQUENCES, ranges, staged);
-  SYNC();
-  merge_staged(env, staged, 0, ranges.left_end - ranges.left, job.count);
-  SYNC();
-  if (!SORTING || job.from_spare)
-    write_staged(env, SEQUENCES, job.out, job.count, staged);
-  else if (job.count > 0)
-    write_staged(env, SPARE(spare), job.out, job.count, staged);
+  FOR_TURNS(number, DIVIDE_UP(len, SPAN)) {
+    const Job job = jobs[number];
+    const Ranges ranges = ranges_of(job);
+    // An idle job does not return: PoCL 7.1 would then take the last branch alike for all
+    // work-items.
+    if (SORTING && job.from_spare)
+      stage_ranges(env, SPARE(spare), ranges, staged);
+    else if (job.count > 0)
+      stage_ranges(env, SEQUENCES, ranges, staged);
+    SYNC();
+    merge_staged(env, staged, 0, ranges.left_end - ranges.left, job.count);
+    SYNC();
+    if (!SORTING || job.from_spare)
+      write_staged(env, SEQUENCES, job.out, job.count, staged);
+    else if (job.count > 0)
+      write_staged(env, SPARE(spare), job.out, job.count, staged);
+  }
 }
 
 #endif
 
-#if !SORTING
-
 // One job for each tile of the merge of two whole sequences.
-KERNEL plan_merge(ENV_PARAMETERS, ulong left_len, ulong right_len, global Job *jobs) {
-  OPEN_ENV;
+KERNEL plan_merge(left_len, right_len, jobs) {
   const Ranges whole = {0, left_len, 0, right_len};
   const ulong tile = get_global_id(0), start = tile * SPAN, len = left_len + right_len;
   if (start < len)
     plan_job(env, SEQUENCES, whole, start, min(len - start, (ulong)SPAN), start, jobs + tile,
              jobs + max(tile, 1ul) - 1);
 }
-
-#endif

@@ -1,6 +1,9 @@
 // The offsets that cut items into segments. Nothing here trusts their values.
 //
-// Expects: Offset, an integer; load_offset.
+// Expects: load_offset, without which it is empty; Offset, an integer; FAULT_SITE, if they come
+// from the user.
+
+#ifdef load_offset
 
 // A negative offset comes out past every end.
 INLINE ulong offset_at(Env *env, ulong index) {
@@ -9,10 +12,12 @@ INLINE ulong offset_at(Env *env, ulong index) {
   return (ulong)offset;
 }
 
+#ifdef FAULT_SITE
 INLINE void refuse_offsets(Env *env) {
   if (!env->faulted)
-    raise_fault(env, FAULT_OFFSETS);
+    raise_fault(env, FAULT_SITE);
 }
+#endif
 
 // The first index in `low..high` whose offset is above `position`, or `high`.
 INLINE ulong first_offset_above(Env *env, ulong low, ulong high, ulong position) {
@@ -25,3 +30,5 @@ INLINE ulong first_offset_above(Env *env, ulong low, ulong high, ulong position)
   }
   return low;
 }
+
+#endif

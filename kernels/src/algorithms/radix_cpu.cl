@@ -1,17 +1,15 @@
 // A stable radix sort for CPUs. One split on the highest eight bits that differ makes buckets that
 // fit in cache, and each bucket is then sorted from its lowest digit up.
 //
-// Expects: radix_keys.cl; GROUP is 1.
+// Expects: radix_keys.cl; GROUP is 1; DIGITS, which is 256, and TABLE_ROW.
 //
 // `table` holds a row for each chunk: the count of each bucket, then the bits that are set in some
 // key, and those that are clear in some key.
 
-#define DIGITS 256
-#define TABLE_ROW (DIGITS + 2)
 #define INSERTION_LIMIT 48
 
 // The bits of `key_mask` that are not the same in all keys.
-INLINE Key differing_bits(global const ulong *table, uint chunks) {
+BULKY Key differing_bits(global const ulong *table, uint chunks) {
   ulong set = 0, clear = 0;
   for (uint chunk = 0; chunk < chunks; chunk++) {
     set |= table[chunk * TABLE_ROW + DIGITS];
@@ -29,7 +27,7 @@ INLINE uint mask_at(Key differing, uint shift) { return digit_at(differing, shif
 
 INLINE void move_item(Columns from, ulong source, Columns to, ulong target, Key key) {
   to.keys[target] = key;
-#ifdef Value
+#if HAS_VALUES
   to.values[target] = from.values[source];
 #endif
 }
@@ -61,7 +59,7 @@ INLINE void count_digits(Digit digit, global const Key *keys, Index len, Index c
 INLINE void prefetch_past(Columns to, Index place) {
 #ifdef CLKIT_QUIRK_HOST_BUILTINS
   __builtin_prefetch(to.keys + place + 128 / sizeof(Key), 1);
-#ifdef Value
+#if HAS_VALUES
   __builtin_prefetch(to.values + place + DIVIDE_UP(128, sizeof(Value)), 1);
 #endif
 #endif
@@ -96,12 +94,8 @@ INLINE Digit split_digit(Order order, Key differing) {
   return digit;
 }
 
-KERNEL survey(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong chunk, ORDER_PARAMETERS,
-              ulong key_mask, global ulong *table) {
-  OPEN_ENV;
-  OPEN_COLUMNS(data);
-  OPEN_ORDER;
-  OPEN_CHUNK(len, chunk);
+KERNEL survey(data, chunks, order, key_mask, table) {
+  OPEN_CHUNK(chunks);
   Key set = 0, clear = 0;
   for (ulong index = chunk_start; index < chunk_end; index++) {
     const Key code = encode(order, data.keys[index]);
@@ -112,32 +106,22 @@ KERNEL survey(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong chunk, O
   table[get_group_id(0) * TABLE_ROW + DIGITS + 1] = clear;
 }
 
-KERNEL count_buckets(ENV_PARAMETERS, COLUMN_PARAMETERS(data), ulong len, ulong chunk,
-                     ORDER_PARAMETERS, global ulong *table) {
-  OPEN_ENV;
-  OPEN_COLUMNS(data);
-  OPEN_ORDER;
-  OPEN_CHUNK(len, chunk);
+KERNEL count_buckets(data, chunks, order, table) {
+  OPEN_CHUNK(chunks);
   Index counts[DIGITS] = {0};
-  count_digits(split_digit(order, differing_bits(table, get_num_groups(0))),
-               data.keys + chunk_start, chunk_end - chunk_start, counts);
+  count_digits(split_digit(order, differing_bits(table, chunks.count)), data.keys + chunk_start,
+               chunk_end - chunk_start, counts);
   for (uint digit = 0; digit < DIGITS; digit++)
     table[get_group_id(0) * TABLE_ROW + digit] = counts[digit];
 }
 
 // Moves the chunk to its places in `spare`, encoded. The first chunk notes where the buckets start.
-KERNEL split(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), ulong len,
-             ulong chunk, ORDER_PARAMETERS, global ulong *table) {
-  OPEN_ENV;
-  OPEN_COLUMNS(data);
-  OPEN_COLUMNS(spare);
-  OPEN_ORDER;
-  OPEN_CHUNK(len, chunk);
-  const uint chunks = get_num_groups(0);
+KERNEL split_buckets(data, spare, chunks, order, table) {
+  OPEN_CHUNK(chunks);
 
   Index next[DIGITS], total = 0;
   for (uint digit = 0; digit < DIGITS; digit++) {
-    for (uint other = 0; other < chunks; other++) {
+    for (uint other = 0; other < chunks.count; other++) {
       if (other == get_group_id(0))
         next[digit] = total;
       total += table[other * TABLE_ROW + digit];
@@ -145,13 +129,13 @@ KERNEL split(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), 
   }
   if (get_group_id(0) == 0) {
     for (uint digit = 0; digit <= DIGITS; digit++)
-      table[chunks * TABLE_ROW + digit] = digit < DIGITS ? next[digit] : total;
+      table[chunks.count * TABLE_ROW + digit] = digit < DIGITS ? next[digit] : total;
   }
-  deal(split_digit(order, differing_bits(table, chunks)), columns_from(data, chunk_start), spare,
-       chunk_end - chunk_start, next, true);
+  deal(split_digit(order, differing_bits(table, chunks.count)), columns_from(data, chunk_start),
+       spare, chunk_end - chunk_start, next, true);
 }
 
-INLINE void insertion_sort(Columns from, Columns to, Index len, Key bits) {
+BULKY void insertion_sort(Columns from, Columns to, Index len, Key bits) {
   for (Index index = 0; index < len; index++) {
     const Key code = from.keys[index];
     Index place = index;
@@ -169,7 +153,7 @@ INLINE uint lowest_from(Key bits, uint shift) {
 }
 
 // Sorts codes by `bits`, moving back and forth. Gives the side on which the items end up.
-INLINE Columns radix_passes(Columns from, Columns to, Index len, Key bits) {
+BULKY Columns radix_passes(Columns from, Columns to, Index len, Key bits) {
   for (uint shift = lowest_from(bits, 0); shift < KEY_BITS; shift = lowest_from(bits, shift + 8)) {
     const Digit digit = {{0, 0}, shift, mask_at(bits, shift)};
     Index next[DIGITS] = {0}, total = 0;
@@ -188,16 +172,11 @@ INLINE Columns radix_passes(Columns from, Columns to, Index len, Key bits) {
 }
 
 // One group for each bucket: sorts it from `spare` back into `data`.
-KERNEL sort_buckets(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), uint chunks,
-                    ORDER_PARAMETERS, global const ulong *table) {
-  OPEN_ENV;
-  OPEN_COLUMNS(data);
-  OPEN_COLUMNS(spare);
-  OPEN_ORDER;
-  global const ulong *bounds = table + chunks * TABLE_ROW + get_group_id(0);
+KERNEL sort_buckets(data, spare, chunks, order, table) {
+  global const ulong *bounds = table + chunks.count * TABLE_ROW + get_group_id(0);
   const Index len = bounds[1] - bounds[0];
   const Columns from = columns_from(spare, bounds[0]), to = columns_from(data, bounds[0]);
-  const Key differing = differing_bits(table, chunks);
+  const Key differing = differing_bits(table, chunks.count);
   const Key bits = differing & (((Key)1 << split_shift(differing)) - 1);
 
   Columns sorted = to;

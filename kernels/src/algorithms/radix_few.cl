@@ -9,7 +9,7 @@
 
 typedef struct {
   Key codes[FEW];
-#ifdef Value
+#if HAS_VALUES
   ushort origins[FEW];
 #endif
 } Runs;
@@ -40,7 +40,7 @@ INLINE void merge_runs(local const Runs *from, local Runs *to, uint len, uint wi
       // Nothing goes before a 0 on the left, whose bound has wrapped.
       const uint target = (place & ~width) + (bounds[k] > code ? 0 : before);
       to->codes[target] = code;
-#ifdef Value
+#if HAS_VALUES
       to->origins[target] = from->origins[place];
 #endif
     }
@@ -48,20 +48,15 @@ INLINE void merge_runs(local const Runs *from, local Runs *to, uint len, uint wi
 }
 
 // Only values use `spare`.
-KERNEL sort_few(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), uint len,
-                ORDER_PARAMETERS) {
-  OPEN_ENV;
-  OPEN_COLUMNS(data);
-  OPEN_ORDER;
-  local Runs sides[2];
+INLINE void merge_few(Columns data, Columns spare, uint len, Order order, local Runs *sides) {
   const uint padded = max(1u << (32 - clz(len - 1)), (uint)SEARCHES);
   UNROLL_PARTLY for (uint place = get_local_id(0); place < padded; place += GROUP) {
     const Key code = encode(order, data.keys[min(place, len - 1)]);
     sides[0].codes[place] = place < len ? code : ~(Key)0;
-#ifdef Value
+#if HAS_VALUES
     sides[0].origins[place] = place;
     if (place < len)
-      spare_values[spare_value_start + place] = data.values[place];
+      spare.values[place] = data.values[place];
 #endif
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -72,8 +67,13 @@ KERNEL sort_few(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare
   }
   for (uint place = get_local_id(0); place < len; place += GROUP) {
     data.keys[place] = decode(order, sides[side].codes[place]);
-#ifdef Value
-    data.values[place] = spare_values[spare_value_start + sides[side].origins[place]];
+#if HAS_VALUES
+    data.values[place] = spare.values[sides[side].origins[place]];
 #endif
   }
+}
+
+KERNEL sort_few(data, spare, len, order) {
+  local Runs sides[2];
+  merge_few(data, spare, len, order, sides);
 }

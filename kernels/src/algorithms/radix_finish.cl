@@ -1,14 +1,12 @@
 // Finishes a sort whose keys are in order by their buckets, in place and stably.
 //
-// Expects: radix_plan.cl and group_scan.cl; SEGMENT, the most keys that a group holds; WINDOW,
+// Expects: radix_pass.cl and group_scan.cl; SEGMENT, the most keys that a group holds; WINDOW,
 // which is no larger; BIN_BITS.
 //
 // A bucket is a run of keys whose positions have the same leading bits, and a segment is whole
 // buckets. A group deals its segment out to bins by the positions' next bits, about one key to a
 // bin, and ranks each key by comparing it with the others of its bin. Short bare keys in small bins
 // take a quicker way.
-
-#if ADAPTIVE
 
 #define BINS (1u << BIN_BITS)
 #define SEGMENT_KEYS DIVIDE_UP(SEGMENT, GROUP)
@@ -59,17 +57,13 @@ INLINE Search open_search(global const Key *keys, uint len, Buckets buckets, uin
 
 // One work-item for each window of keys. It takes the buckets from the one at the window's start up
 // to the one at the next window's, as one segment, or as two if they are too many.
-KERNEL cut_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(data), uint len, ORDER_PARAMETERS,
-                    global Plan *plan, global uint2 *segments) {
-  OPEN_ENV;
-  OPEN_COLUMNS(data);
-  OPEN_ORDER;
-  const uint window = get_global_id(0);
-  const Buckets buckets = {order, plan->spread, plan->head_digit * DIGIT_BITS};
+KERNEL cut_segments(data, length, order, schedule, segments) {
+  const uint window = get_global_id(0), len = length;
+  const Buckets buckets = {order, schedule->spread, schedule->head_digit * DIGIT_BITS};
   if (window >= DIVIDE_UP(len, WINDOW))
     return;
   uint start = 0, middle = 0, end = 0;
-  if (plan->head_len > 0) {
+  if (schedule->head_len > 0) {
     // In lock step, since each load waits for memory.
     Search searches[3];
     UNROLL for (uint k = 0; k < 3; k++) {
@@ -83,7 +77,7 @@ KERNEL cut_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(data), uint len, ORDER_PAR
       }
     }
     if (searches[1].low - searches[0].low > SEGMENT) {
-      atomic_xchg(&plan->failed, 1);
+      atomic_xchg(&schedule->failed, 1);
     } else {
       start = searches[0].low;
       end = searches[2].low;
@@ -97,7 +91,7 @@ KERNEL cut_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(data), uint len, ORDER_PAR
 
 typedef struct {
   Key codes[SEGMENT];
-#ifdef Value
+#if HAS_VALUES
   ushort origins[SEGMENT];
 #endif
   uint bins[BIN_WORDS]; // Counts at first, then starts.
@@ -174,7 +168,7 @@ INLINE uint settle(local const SegmentStorage *storage, uint place, Bins bins, O
   uint rank = first;
   NO_UNROLL for (uint other = first; other < end; other++) {
     const Key other_code = storage->codes[other];
-#ifdef Value
+#if HAS_VALUES
     rank += other_code < code ||
             (other_code == code && storage->origins[other] < storage->origins[place]);
 #else
@@ -244,7 +238,7 @@ INLINE void stage_bins(Env *env, Group group, Order order, Bins bins, Key codes[
       const ushort place = PACKS_PLACES ? arrivals[i / 2] >> i % 2 * 16 : arrivals[i];
       const uint staged = bin_start(storage, bin) + place;
       storage->codes[staged] = codes[i];
-#ifdef Value
+#if HAS_VALUES
       storage->origins[staged] = i * GROUP + group.thread;
 #endif
     }
@@ -252,19 +246,21 @@ INLINE void stage_bins(Env *env, Group group, Order order, Bins bins, Key codes[
 }
 
 // One work-item calls it. Leaves `effort` above 0 only if the sort's budget is spent.
-INLINE void charge_effort(local SegmentStorage *storage, global Plan *plan, uint total_len) {
+INLINE void charge_effort(local SegmentStorage *storage, global Schedule *schedule,
+                          uint total_len) {
   const uint effort = DIVIDE_UP(storage->effort, EFFORT_UNIT);
-  storage->effort = effort > 0 && atomic_add(&plan->effort, effort) > EFFORT_BUDGET(total_len);
+  storage->effort = effort > 0 && atomic_add(&schedule->effort, effort) > EFFORT_BUDGET(total_len);
   if (storage->effort)
-    atomic_xchg(&plan->failed, 1);
+    atomic_xchg(&schedule->failed, 1);
 }
 
-#ifdef Value
+#if HAS_VALUES
 
 INLINE void store_segment(Group group, Order order, Bins bins, Columns data, uint len,
-                          local SegmentStorage *storage, global Plan *plan, uint total_len) {
+                          local SegmentStorage *storage, global Schedule *schedule,
+                          uint total_len) {
   if (group.thread == 0)
-    charge_effort(storage, plan, total_len);
+    charge_effort(storage, schedule, total_len);
   SYNC();
   const uint ranked = storage->effort ? 0 : len; // Past the budget, the tail does the work.
   Value values[SEGMENT_KEYS] = {};
@@ -283,14 +279,15 @@ INLINE void store_segment(Group group, Order order, Bins bins, Columns data, uin
 
 // Where copies of single keys are all that crowds the bins, the staged keys are in order already.
 INLINE void store_segment(Group group, Order order, Bins bins, Columns data, uint len,
-                          local SegmentStorage *storage, global Plan *plan, uint total_len) {
+                          local SegmentStorage *storage, global Schedule *schedule,
+                          uint total_len) {
   SYNC();
   bool mixed = false;
   const uint checked = storage->crowded ? len : 0;
   for (uint place = group.thread + 1; place < checked; place += GROUP)
     mixed |= storage->codes[place - 1] > storage->codes[place];
   if (mixed && atomic_xchg(&storage->mixed, 1) == 0)
-    charge_effort(storage, plan, total_len);
+    charge_effort(storage, schedule, total_len);
   SYNC();
 
   // Exchanges cost long keys three times as much as ranking.
@@ -310,33 +307,30 @@ INLINE void store_segment(Group group, Order order, Bins bins, Columns data, uin
 
 #endif
 
-KERNEL sort_segments(ENV_PARAMETERS, COLUMN_PARAMETERS(all), uint total_len, ORDER_PARAMETERS,
-                     global Plan *plan, global const uint2 *segments) {
-  OPEN_ENV;
+KERNEL sort_segments(all, length, order, schedule, segments) {
   OPEN_GROUP;
-  OPEN_COLUMNS(all);
-  OPEN_ORDER;
   local SegmentStorage storage;
-  const uint len = segments[get_group_id(0)].y;
-  if (len == 0)
-    return;
-  const Columns data = columns_from(all, segments[get_group_id(0)].x);
+  const uint total_len = length;
+  FOR_TURNS(number, 2 * DIVIDE_UP(total_len, WINDOW)) {
+    const uint len = segments[number].y;
+    if (len == 0)
+      END_TURN;
+    const Columns data = columns_from(all, segments[number].x);
 
-  Key keys[SEGMENT_KEYS];
-  global const Key *own_keys = data.keys + group.thread;
-  FOR_SEGMENT(i)
-    keys[i] = IS_BELOW(i, len) ? own_keys[i * GROUP] : 0;
-  const Buckets buckets = {order, plan->spread, plan->head_digit * DIGIT_BITS};
-  const Bins bins = open_bins(buckets, data.keys, len);
-  UNROLL for (uint k = 0; k < WORDS_EACH; k++) {
-    if (k * GROUP + group.thread < BIN_WORDS)
-      storage.bins[k * GROUP + group.thread] = 0;
+    Key keys[SEGMENT_KEYS];
+    global const Key *own_keys = data.keys + group.thread;
+    FOR_SEGMENT(i)
+      keys[i] = IS_BELOW(i, len) ? own_keys[i * GROUP] : 0;
+    const Buckets buckets = {order, schedule->spread, schedule->head_digit * DIGIT_BITS};
+    const Bins bins = open_bins(buckets, data.keys, len);
+    UNROLL for (uint k = 0; k < WORDS_EACH; k++) {
+      if (k * GROUP + group.thread < BIN_WORDS)
+        storage.bins[k * GROUP + group.thread] = 0;
+    }
+    if (group.thread == 0)
+      storage.effort = storage.crowded = storage.mixed = 0;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); // The keys are overwritten below.
+    stage_bins(env, group, order, bins, keys, len, &storage);
+    store_segment(group, order, bins, data, len, &storage, schedule, total_len);
   }
-  if (group.thread == 0)
-    storage.effort = storage.crowded = storage.mixed = 0;
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); // The keys are overwritten below.
-  stage_bins(env, group, order, bins, keys, len, &storage);
-  store_segment(group, order, bins, data, len, &storage, plan, total_len);
 }
-
-#endif

@@ -1,31 +1,14 @@
 // Keys as unsigned numbers that sort in the wanted order.
 //
-// Expects: Key, an unsigned integer; Index, which holds any position; ValueWord and VALUE_WORDS, if
-// keys have values.
-//
-// One program serves unsigned, signed and float keys in both directions. `flip` is the set of bits
-// to invert in every key, and `negative_flip` those to invert as well if the top bit is set, which
-// never include the top bit itself.
-
-#ifdef VALUE_WORDS
-#if VALUE_WORDS == 1
-#define Value ValueWord
-#else
-typedef struct {
-  ValueWord words[VALUE_WORDS];
-} ValueWords;
-#define Value ValueWords
-#endif
-#endif
+// Expects: Key, an unsigned integer; Index, which holds any position; HAS_VALUES, and Value; Order
+// and Columns.
 
 #define KEY_BITS (8 * (uint)sizeof(Key))
 
-typedef struct {
-  Key flip, negative_flip;
-} Order;
-
-#define ORDER_PARAMETERS ulong flip, ulong negative_flip
-#define OPEN_ORDER const Order order = {(Key)flip, (Key)negative_flip}
+// Ends a kernel that has nothing to do.
+#define SKIP_IF_SORTED(order)                                                                      \
+  if (DEVICE_LENGTH && true_length(ULONG_MAX) <= order.most_skipped)                               \
+  return
 
 INLINE Key sign_mask(Key key) { return (Key)0 - (key >> (KEY_BITS - 1)); }
 
@@ -38,29 +21,26 @@ INLINE Key decode(Order order, Key code) {
   return code ^ (sign_mask(code) & order.negative_flip);
 }
 
-// Keys, and their values if there are any.
-typedef struct {
-  global Key *keys;
-#ifdef Value
-  global Value *values;
-#endif
-} Columns;
-
-#ifdef Value
-#define COLUMN_PARAMETERS(name)                                                                    \
-  global Key *name##_keys, ulong name##_key_start, global Value *name##_values,                    \
-      ulong name##_value_start
-#define OPEN_COLUMNS(name)                                                                         \
-  const Columns name = {name##_keys + name##_key_start, name##_values + name##_value_start}
-#else
-#define COLUMN_PARAMETERS(name) global Key *name##_keys, ulong name##_key_start
-#define OPEN_COLUMNS(name) const Columns name = {name##_keys + name##_key_start}
-#endif
-
 INLINE Columns columns_from(Columns columns, ulong start) {
   columns.keys += start;
-#ifdef Value
+#if HAS_VALUES
   columns.values += start;
 #endif
   return columns;
+}
+
+// The whole group calls it.
+INLINE void copy_items(Columns from, Columns to, ulong start, ulong end) {
+  _Pragma("unroll 4") for (ulong index = start + get_local_id(0); index < end; index += GROUP) {
+    to.keys[index] = from.keys[index];
+#if HAS_VALUES
+    to.values[index] = from.values[index];
+#endif
+  }
+}
+
+// Ends an odd number of passes, where the host does not know how much to copy.
+KERNEL copy_back(from, to, chunks, order) {
+  OPEN_CHUNK(chunks);
+  copy_items(from, to, chunk_start, chunk_end);
 }

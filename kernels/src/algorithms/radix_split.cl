@@ -1,6 +1,6 @@
 // The head's first pass over bare keys.
 //
-// Expects: radix_tile.cl; SPLITS.
+// Expects: radix_tile.cl; SPLIT_ROW.
 //
 // Equal bare keys cannot be told apart, so this pass need not be stable. It ranks and places them
 // with atomics, and no group waits for another.
@@ -9,8 +9,6 @@
 // only whole aligned blocks of each digit, and takes the keys that are left into its next tile. A
 // digit's blocks fill its range from the first aligned place up. What groups have left at their end
 // fills it from the top down, and wraps round to the places below the first block.
-
-#if SPLITS
 
 // Each key needs a register for its rank too, and more than these would spill.
 #define MOST_KEYS (80 / (KEY_BITS / 16 + 2))
@@ -105,14 +103,10 @@ INLINE uint split_tile(Env *env, Group group, Pass pass, global const Key *from,
   return left;
 }
 
-KERNEL split(ENV_PARAMETERS, COLUMN_PARAMETERS(from), COLUMN_PARAMETERS(to), uint len, uint chunk,
-             PASS_PARAMETERS, global uint *totals) {
-  OPEN_ENV;
+KERNEL split(from, to, chunks, slot, totals) {
   OPEN_GROUP;
-  OPEN_COLUMNS(from);
-  OPEN_COLUMNS(to);
-  const Pass pass = open_pass(flip, negative_flip, low_bit, high_bit, plan, slot);
-  OPEN_CHUNK(is_needed(plan, slot) ? len : 0, chunk);
+  const uint len = chunks.len;
+  OPEN_PASS_AND_CHUNK;
   local SplitStorage storage;
   global uint *rows = totals + SPLIT_ROW * DIGITS;
   for (uint digit = group.thread; digit <= DIGITS; digit += GROUP)
@@ -125,5 +119,3 @@ KERNEL split(ENV_PARAMETERS, COLUMN_PARAMETERS(from), COLUMN_PARAMETERS(to), uin
     next += fresh;
   }
 }
-
-#endif

@@ -1,17 +1,11 @@
 // Positions: numbers that never fall as the codes rise, and whose leading bits name a key's bucket.
 //
-// Expects: radix_keys.cl; SPREADS, if the keys are doubles.
+// Expects: radix_keys.cl; Spread and Schedule; SPREADS, if the keys are doubles.
 //
 // A position is usually the code itself. But doubles from a range share a few exponents, so their
 // leading bits tell them apart badly. A spread maps the range of their values evenly onto all
 // positions instead. It needs only integers, and so works on any device. For floats of 32 bits it
 // costs more than the two passes that it saves.
-
-typedef struct {
-  uint top_exponent;
-  int low, high; // The range, in fixed point. Keys outside it go to its ends.
-  uint scale;    // 2^48 over the range's length, or 0 if positions are the codes.
-} Spread;
 
 #if SPREADS
 
@@ -42,11 +36,9 @@ INLINE Key position_of(Spread spread, Key code) {
 #define SAMPLES 16384u
 
 // One group. Takes the range from a sample, and widens it by the share `1 / margin` at each end.
-KERNEL choose_spread(ENV_PARAMETERS, COLUMN_PARAMETERS(data), uint len, ORDER_PARAMETERS,
-                     uint margin, global Spread *spread) {
-  OPEN_ENV;
-  OPEN_COLUMNS(data);
-  OPEN_ORDER;
+KERNEL choose_spread(data, length, order, margin, schedule) {
+  global Spread *spread = &schedule->spread;
+  const uint len = length;
   local uint top_exponent;
   local int low, high;
   const uint thread = get_local_id(0);

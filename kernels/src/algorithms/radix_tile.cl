@@ -1,6 +1,6 @@
 // One stable pass of a radix sort over one tile.
 //
-// Expects: radix_plan.cl; group_scan.cl, adding up Index; STAGE_VALUES, if values are small enough
+// Expects: radix_pass.cl; group_scan.cl, adding up Index; STAGE_VALUES, if values are small enough
 // to go through local memory; MATCH_BY_BALLOT.
 //
 // Each sub-group takes a contiguous part of the tile, in rows of one key a lane. It counts its
@@ -39,6 +39,7 @@ typedef struct {
   Index offsets[DIGITS]; // From a key's rank in the tile to its place in the output.
 } TileStorage;
 
+// The keys of a tile that one work-item holds.
 typedef struct {
   Key codes[KEYS];
   uint ranks[KEYS];
@@ -46,7 +47,7 @@ typedef struct {
   Value values[KEYS];
 #endif
   uint counts[OWNED], starts[OWNED]; // Of the owned digits, in the tile.
-} Share;
+} HeldKeys;
 
 INLINE uint first_place(uint thread) { return thread / LANES * (LANES * KEYS) + thread % LANES; }
 
@@ -77,16 +78,16 @@ INLINE void start_row(Env *env, Group group, global const Index *counts, global 
 
 // Loads `count` keys and counts their digits. Padding has the last digit, and so ranks last.
 INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local TileStorage *storage,
-                       Share *share) {
+                       HeldKeys *held) {
   const uint first = first_place(group.thread);
   global const Key *keys = from.keys + first;
   if (count == TILE) {
     FOR_KEYS(i)
-      share->codes[i] = keys[i * LANES];
+      held->codes[i] = keys[i * LANES];
   } else {
     const Key padding = decode(pass.order, ~(Key)0);
     FOR_KEYS(i)
-      share->codes[i] = first + i * LANES < count ? keys[i * LANES] : padding;
+      held->codes[i] = first + i * LANES < count ? keys[i * LANES] : padding;
   }
   OVER_COUNTERS for (uint k = 0; k < DIVIDE_UP(SUB_GROUPS * DIGITS, GROUP); k++) {
     const uint slot = k * GROUP + group.thread;
@@ -100,15 +101,15 @@ INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local T
   SYNC();
   local uint *counters = storage->stage.ranking.counters + group.thread / LANES * DIGITS;
   FOR_KEYS(i) {
-    share->codes[i] = encode(pass.order, share->codes[i]);
-    share->ranks[i] = digit_of(pass, share->codes[i]);
-    atomic_inc(counters + share->ranks[i]);
+    held->codes[i] = encode(pass.order, held->codes[i]);
+    held->ranks[i] = digit_of(pass, held->codes[i]);
+    atomic_inc(counters + held->ranks[i]);
   }
   SYNC();
-  UNROLL for (uint k = 0; k < OWNED; k++) share->counts[k] = 0;
+  UNROLL for (uint k = 0; k < OWNED; k++) held->counts[k] = 0;
   FOR_OWNED(k, digit, group.thread) {
     OVER_COUNTERS for (uint part = 0; part < SUB_GROUPS; part++) {
-      share->counts[k] += storage->stage.ranking.counters[part * DIGITS + digit];
+      held->counts[k] += storage->stage.ranking.counters[part * DIGITS + digit];
     }
   }
 }
@@ -162,35 +163,37 @@ INLINE uint rank_row(Group group, uint digit, local TileStorage *storage) {
 
 #endif
 
+// NVIDIA's compiler cannot see where the result came from, and so keeps nothing else in its place.
+INLINE uint opaque(uint word) {
+#if CLKIT_PTX || defined(CAPPED_REGISTERS)
+  __asm__ volatile("" : "+r"(word));
+#endif
+  return word;
+}
+
 // Under the cap on registers, short keys are too many to keep a rank and a digit for each. So the
 // first PACKED keys share a word for two ranks, and the others find their digits again.
 #ifdef CAPPED_REGISTERS
 #define IS_CROWDED (sizeof(Key) <= 4)
 #define OVER_STARTS _Pragma("unroll 4")
-// The compiler cannot see where the result came from, and so keeps nothing else in its place.
-INLINE uint opaque(uint word) {
-  __asm__ volatile("" : "+r"(word));
-  return word;
-}
 #else
 #define IS_CROWDED false
 #define OVER_STARTS OVER_COUNTERS
-#define opaque(word) (word)
 #endif
-#define PACKED (IS_CROWDED ? KEYS / 3 * 2 : 0)
+#define PACKED (IS_CROWDED ? KEYS / (sizeof(Key) < 4 ? 4 : 3) * 2 : 0)
 
 // After count_tile, lines the keys up in local memory. A barrier must follow.
 INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count,
-                      local TileStorage *storage, Share *share) {
+                      local TileStorage *storage, HeldKeys *held) {
   FOR_KEYS(i) {
     if (IS_CROWDED && i >= PACKED)
-      share->codes[i] = opaque(share->codes[i]);
+      held->codes[i] = opaque(held->codes[i]);
   }
   Index starts[OWNED];
-  UNROLL for (uint k = 0; k < OWNED; k++) starts[k] = share->counts[k];
+  UNROLL for (uint k = 0; k < OWNED; k++) starts[k] = held->counts[k];
   scan_digits(env, group, starts);
   FOR_OWNED(k, digit, group.thread) {
-    uint start = share->starts[k] = starts[k];
+    uint start = held->starts[k] = starts[k];
     OVER_STARTS for (uint part = 0; part < SUB_GROUPS; part++) {
       local uint *counter = storage->stage.ranking.counters + part * DIGITS + digit;
       const uint counted = *counter;
@@ -201,21 +204,21 @@ INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count
   SYNC();
   FOR_KEYS(i) {
     // Only a spread's digit is worth a register.
-    const uint digit = SPREADS ? share->ranks[i] : digit_of(pass, share->codes[i]);
-    share->ranks[i] = rank_row(group, digit, storage);
+    const uint digit = SPREADS ? held->ranks[i] : digit_of(pass, held->codes[i]);
+    held->ranks[i] = rank_row(group, digit, storage);
     if (i < PACKED && i % 2 == 1)
-      share->ranks[i - 1] = opaque(share->ranks[i - 1] | share->ranks[i] << 16);
+      held->ranks[i - 1] = opaque(held->ranks[i - 1] | held->ranks[i] << 16);
   }
   SYNC(); // The keys take the place of the counters.
   FOR_KEYS(i) {
-    const uint rank = i < PACKED ? share->ranks[i & ~1] >> i % 2 * 16 & 0xffff : share->ranks[i];
-    storage->stage.codes[rank] = share->codes[i];
+    const uint rank = i < PACKED ? held->ranks[i & ~1] >> i % 2 * 16 & 0xffff : held->ranks[i];
+    storage->stage.codes[rank] = held->codes[i];
   }
 #if STAGE_VALUES
   const uint first = first_place(group.thread);
   global const Value *values = from.values + first;
   FOR_KEYS(i)
-    share->values[i] = first + i * LANES < count ? values[i * LANES] : ZERO_OF(Value);
+    held->values[i] = first + i * LANES < count ? values[i * LANES] : ZERO_OF(Value);
 #endif
 }
 
@@ -232,7 +235,7 @@ INLINE void store_keys(Group group, Pass pass, global Key *keys, uint count,
 
 // After rank_tile, and once `offsets` is written, stores the tile.
 INLINE void scatter_tile(Group group, Pass pass, Columns from, Columns to, uint count,
-                         local TileStorage *storage, const Share *share) {
+                         local TileStorage *storage, const HeldKeys *held) {
   SYNC();
   Index places[KEYS];
   // A whole tile gets a copy without branches.
@@ -243,17 +246,17 @@ INLINE void scatter_tile(Group group, Pass pass, Columns from, Columns to, uint 
 #if STAGE_VALUES
   SYNC(); // The values take the place of the keys.
   FOR_KEYS(i)
-    storage->stage.values[share->ranks[i]] = share->values[i];
+    storage->stage.values[held->ranks[i]] = held->values[i];
   SYNC();
   FOR_KEYS(i) {
     const uint rank = i * GROUP + group.thread;
     if (rank < count)
       to.values[places[i]] = storage->stage.values[rank];
   }
-#elif defined(Value)
+#elif HAS_VALUES
   FOR_KEYS(i) {
     const uint place = first_place(group.thread) + i * LANES;
-    const Index target = storage->offsets[digit_of(pass, share->codes[i])] + share->ranks[i];
+    const Index target = storage->offsets[digit_of(pass, held->codes[i])] + held->ranks[i];
     if (place < count)
       to.values[target] = from.values[place];
   }
@@ -262,22 +265,22 @@ INLINE void scatter_tile(Group group, Pass pass, Columns from, Columns to, uint 
 
 // All passes over an input that fits one tile, in one launch of one group. They alternate between
 // `data` and `spare`.
-KERNEL sort_one_tile(ENV_PARAMETERS, COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), uint len,
-                     ORDER_PARAMETERS, uint low_bit, uint high_bit) {
-  OPEN_ENV;
+KERNEL sort_one_tile(data, spare, length, slot) {
   OPEN_GROUP;
-  OPEN_COLUMNS(data);
-  OPEN_COLUMNS(spare);
   local TileStorage storage;
-  NO_UNROLL for (uint slot = 0; low_bit + slot * DIGIT_BITS < high_bit; slot++) {
-    const Pass pass = open_pass(flip, negative_flip, low_bit, high_bit, 0, slot);
-    const Columns from = slot % 2 == 0 ? data : spare, to = slot % 2 == 0 ? spare : data;
-    Share share;
-    count_tile(group, pass, from, len, &storage, &share);
-    rank_tile(env, group, pass, from, len, &storage, &share);
+  const uint len = length;
+  slot.schedule = 0;
+  NO_UNROLL for (slot.number = 0; slot.low_bit + slot.number * DIGIT_BITS < slot.high_bit;
+                 slot.number++) {
+    const Pass pass = open_pass(slot);
+    const Columns from = slot.number % 2 == 0 ? data : spare,
+                  to = slot.number % 2 == 0 ? spare : data;
+    HeldKeys held;
+    count_tile(group, pass, from, len, &storage, &held);
+    rank_tile(env, group, pass, from, len, &storage, &held);
     FOR_OWNED(k, digit, group.thread)
       storage.offsets[digit] = 0;
-    scatter_tile(group, pass, from, to, len, &storage, &share);
+    scatter_tile(group, pass, from, to, len, &storage, &held);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }
 }

@@ -1,17 +1,11 @@
 // What a reduction adds up, and what becomes of its total. chunk_totals.cl does the work.
 //
 // Expects: Item; `operator(env, Item, Item)`; Output and `finish(env, Item)`; IDENTITY, if the
-// operator has a known one; Flag, an integer that leaves no padding before an Item.
+// operator has a known one; if a filter may leave nothing of a run, Total, an optional Item.
 
 #define SCAN_TOTALS 0
 
 #if FILTERED && !defined(IDENTITY)
-
-// A filter may leave nothing of a run, and the operator must not see what it dropped.
-typedef struct {
-  Flag is_some;
-  Item value;
-} Total;
 
 INLINE Total lift(Env *env, Item item, bool kept) {
   const Total total = {kept, item};
@@ -44,8 +38,8 @@ INLINE Total lift(Env *env, Item item, bool kept) {
 
 #endif
 
-INLINE void deliver(Env *env, Total total, RESULT_PARAMETERS) {
-  env->report->count = IS_SOME(total);
+INLINE void deliver(Env *env, Total total, Outcome outcome) {
+  report_count(env, outcome, IS_SOME(total));
   if (IS_SOME(total))
     RESULT(Output) = finish(env, VALUE_OF(total));
 }

@@ -1,7 +1,7 @@
 // Inclusive and exclusive scans. An item is loaded before its place is stored, so a scan may be in
 // place.
 //
-// Expects: tile_scan.cl, with a sink; look_back.cl if SINGLE_PASS; scan_block.cl; EXCLUSIVE; CARRY,
+// Expects: tile_scan.cl, with a sink; scan_block.cl; EXCLUSIVE; CARRY,
 // if a value goes before the first item, as one must in an exclusive scan.
 
 // What comes before some point: nothing, or a total.
@@ -32,41 +32,34 @@ INLINE Item scan_item(Env *env, Prefix *prefix, Item item) {
 }
 
 // Goes on from reduce_tile.
-INLINE void finish_tile(Env *env, Group group, ulong start, uint count, Share *share,
+INLINE void finish_tile(Env *env, Group group, ulong start, uint count, HeldItems *held,
                         local Total *runs, Total before, Prefix tile_prefix) {
   prefix_runs(env, group, count, runs, before, tile_prefix.is_some, tile_prefix.total);
   FOR_RUNS(r) {
     Prefix prefix = {r > 0 || group.thread > 0 || tile_prefix.is_some,
                      runs[r * GROUP + group.thread]};
     FOR_RUN(j) {
-      if (count == TILE || RUN_START(r, group.thread) + j < count)
-        share->items[r][j] = scan_item(env, &prefix, share->items[r][j]);
+      if (is_inside(RUN_START(r, 0) + j, group.thread, count))
+        held->items[r][j] = scan_item(env, &prefix, held->items[r][j]);
     }
   }
-  store_tile(env, start, count, group.thread, share);
+  store_tile(env, start, count, group.thread, held);
 }
 
-#if SINGLE_PASS
-
-KERNEL scan_tiles(ENV_PARAMETERS, ulong len, BOARD_PARAMETERS) {
-  OPEN_ENV;
+KERNEL scan_tiles(len, published) {
   OPEN_GROUP;
   local Total runs[TILE_RUNS];
-  local uint ticket;
-  const uint tile = take_ticket((global uint *)board, &ticket);
-  const ulong start = (ulong)tile * TILE;
-  const uint count = tile_count(start, len);
-
-  Share share;
-  Total before;
-  load_tile(env, start, count, group.thread, &share);
-  const Total total = reduce_tile(env, group, &share, count, runs, &before);
-  announce(group, BOARD_ARGUMENTS, tile, total);
-  const Total earlier = look_back(env, group, BOARD_ARGUMENTS, tile, total);
-  finish_tile(env, group, start, count, &share, runs, before, open_prefix(env, tile > 0, earlier));
+  FOR_TICKETS(tile, TICKET_COUNTER, TILES_OF(len)) {
+    const ulong start = (ulong)tile * TILE;
+    HeldItems held;
+    Total before;
+    const uint count = load_tile(env, start, len, group.thread, &held);
+    const Total total = reduce_tile(env, group, &held, count, runs, &before);
+    announce(group, published, tile, total);
+    const Total earlier = look_back(env, group, published, tile, total);
+    finish_tile(env, group, start, count, &held, runs, before, open_prefix(env, tile > 0, earlier));
+  }
 }
-
-#else
 
 #if CPU
 INLINE Prefix scan_range(Env *env, ulong start, ulong end, Prefix prefix) {
@@ -82,9 +75,8 @@ INLINE Prefix scan_range(Env *env, ulong start, ulong end, Prefix prefix) {
 #endif
 
 // `totals` holds the inclusive scan of the totals of all chunks but the last.
-KERNEL scan_chunks(ENV_PARAMETERS, ulong len, ulong chunk, global const Total *totals) {
-  OPEN_ENV;
-  OPEN_CHUNK(len, chunk);
+KERNEL scan_chunks(chunks, totals) {
+  OPEN_CHUNK(chunks);
   const bool has_earlier = chunk_start > 0;
   Prefix prefix =
       open_prefix(env, has_earlier, has_earlier ? totals[get_group_id(0) - 1] : ZERO_OF(Total));
@@ -98,16 +90,11 @@ KERNEL scan_chunks(ENV_PARAMETERS, ulong len, ulong chunk, global const Total *t
 #else
   OPEN_GROUP;
   local Total runs[TILE_RUNS];
-  for (ulong start = chunk_start; start < chunk_end; start += TILE) {
-    const uint count = tile_count(start, chunk_end);
-    Share share;
+  FOR_TILES(chunk_start, chunk_end, group.thread) {
     Total before;
-    load_tile(env, start, count, group.thread, &share);
-    const Total total = reduce_tile(env, group, &share, count, runs, &before);
-    finish_tile(env, group, start, count, &share, runs, before, prefix);
+    const Total total = reduce_tile(env, group, &held, count, runs, &before);
+    finish_tile(env, group, start, count, &held, runs, before, prefix);
     prefix = extend(env, prefix, total);
   }
 #endif
 }
-
-#endif

@@ -8,4 +8,4 @@ typedef Item Total;
 #define SCAN_TOTALS 1
 
 INLINE Total lift(Env *env, Item item, bool kept) { return item; }
-INLINE void deliver(Env *env, Total total, RESULT_PARAMETERS) {}
+INLINE void deliver(Env *env, Total total, Outcome outcome) {}

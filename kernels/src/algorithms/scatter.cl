@@ -1,7 +1,7 @@
 // Stores the second of each kept pair at the index that is its first. Where several name one index,
 // one value wins, whole.
 //
-// Expects: tile.cl; Value; TARGET, a slice of them, and TARGET_LEN; Word, an unsigned type, and
+// Expects: tile.cl; Value; FAULT_SITE; Word, an unsigned type, and
 // WIDE_WORD if that has 64 bits; ONE_WORD, if a Value is one aligned Word.
 //
 // A value of one word is stored atomically. Any other takes two launches. In the first, each item
@@ -22,12 +22,13 @@ INLINE void store_word(global Word *place, Word word) {
 #endif
 }
 
-INLINE void place_item(Env *env, ulong position, Item item, bool claims, global Word *owners) {
+INLINE void place_item(Env *env, ulong position, Item item, global Value *target, ulong len,
+                       bool claims, global Word *owners) {
   const ulong index = (ulong)item.f0;
   if (env->faulted)
     return;
-  if (index >= TARGET_LEN) {
-    raise_fault(env, FAULT_INDEX);
+  if (index >= len) {
+    raise_fault_with(env, FAULT_SITE, index, len);
     return;
   }
 #if ONE_WORD
@@ -35,34 +36,32 @@ INLINE void place_item(Env *env, ulong position, Item item, bool claims, global 
     Value value;
     Word word;
   } bits = {item.f1};
-  store_word((global Word *)(TARGET + index), bits.word);
+  store_word((global Word *)(target + index), bits.word);
 #else
   if (claims)
     store_word(owners + index, (Word)position);
   else if (owners[index] == (Word)position)
-    TARGET[index] = item.f1;
+    target[index] = item.f1;
 #endif
 }
 
 // `owners` has a word for each element of the target, unless ONE_WORD.
-KERNEL scatter(ENV_PARAMETERS, ulong len, ulong chunk, uint claims, global Word *owners) {
-  OPEN_ENV;
-  OPEN_CHUNK(len, chunk);
+KERNEL scatter(chunks, target, len, claims, owners) {
+  OPEN_CHUNK(chunks);
 #if CPU
   for (ulong position = chunk_start; position < chunk_end; position++) {
     Item item;
     if (load(env, position, &item))
-      place_item(env, position, item, claims, owners);
+      place_item(env, position, item, target, len, claims, owners);
   }
 #else
   const uint thread = get_local_id(0);
-  for (ulong start = chunk_start; start < chunk_end; start += TILE) {
-    Share share;
-    load_tile(env, start, tile_count(start, chunk_end), thread, &share);
+  FOR_TILES(chunk_start, chunk_end, thread) {
     FOR_RUNS(r)
       FOR_RUN(j) {
-        if (HAS_BIT(share.kept[r], j))
-          place_item(env, start + RUN_START(r, thread) + j, share.items[r][j], claims, owners);
+        if (HAS_BIT(held.kept[r], j))
+          place_item(env, start + RUN_START(r, thread) + j, held.items[r][j], target, len, claims,
+                     owners);
       }
   }
 #endif

@@ -5,8 +5,7 @@
 // Each round probes GROUP evenly spaced places, and goes on between the last true one and the first
 // false one. Only the number of true probes is used, so any input leaves the range in bounds.
 
-KERNEL partition_point(ENV_PARAMETERS, ulong len, uint rounds, RESULT_PARAMETERS) {
-  OPEN_ENV;
+KERNEL partition_point(len, rounds, outcome) {
   local uint true_probes;
   const uint thread = get_local_id(0);
   if (thread == 0)
@@ -29,6 +28,8 @@ KERNEL partition_point(ENV_PARAMETERS, ulong len, uint rounds, RESULT_PARAMETERS
     low += passed * step;
     high = low + min(high - low, step - 1);
   }
-  if (thread == 0)
+  if (thread == 0) {
+    report_count(env, outcome, 1);
     RESULT(Output) = finish(env, low);
+  }
 }

@@ -1,29 +1,23 @@
 // Reduces or scans each segment. A work-group goes through a chunk of tiles with a running total.
 //
 // Expects: segment_path.cl, segment_total.cl, group_scan.cl and scan_block.cl; load and store;
-// REDUCE, and otherwise EXCLUSIVE.
+// Seam; REDUCE, and otherwise EXCLUSIVE.
 //
 // Offset `k` ends segment `k - 1`. A reduction reads the items once, and then mends the one segment
 // of each chunk that began in an earlier one. A scan first totals the last segment of each chunk.
 
-// What a chunk leaves open at its end, and the part of a segment that it found open at its start.
-typedef struct {
-  Total closing, opening;
-} Seam;
-
-// Offsets out of order can make tiles overlap. The report's count then tells later kernels so.
-KERNEL check_path(ENV_PARAMETERS, PATH_PARAMETERS) {
-  OPEN_ENV;
+// Offsets out of order can make tiles overlap.
+KERNEL check_path(path) {
   const ulong tile = get_global_id(0);
-  if (tile < TILE_COUNT && splits[tile + 1] - splits[tile] > steps_of(PATH_ARGUMENTS, tile)) {
+  if (tile < TILE_COUNT && path.splits[tile + 1] - path.splits[tile] > steps_of(path, tile)) {
     refuse_offsets(env);
-    atomic_xchg((global uint *)&report->count, 1);
+    atomic_xchg((global uint *)&IS_BROKEN, 1);
   }
 }
 
-INLINE Tile checked_tile(Env *env, PATH_PARAMETERS, ulong number) {
-  const Tile none = {0, 0, 0, 0}, tile = tile_at(PATH_ARGUMENTS, number);
-  return env->report->count ? none : tile;
+INLINE Tile checked_tile(Env *env, Path path, ulong number) {
+  const Tile none = {0, 0, 0, 0}, tile = tile_at(path, number);
+  return IS_BROKEN ? none : tile;
 }
 
 // Where in the tile its offset number `cut` points, and whether the segment before that is empty.
@@ -95,7 +89,7 @@ INLINE Total fold_tile(Env *env, Tile tile, Total carry, bool writes, global Sea
 #else
 
 // Leaves the items in `staged`, and in `heads` a bit for each place where a segment starts, a word
-// for each share. A tile with an offset has fewer than SPAN items, so the place after them has one.
+// for each strip. A tile with an offset has fewer than SPAN items, so the place after them has one.
 INLINE void stage_tile(Env *env, Tile tile, ulong len, local Item *staged, local uint *heads) {
   // Loading some of the next tile's items as well spares every load a check.
   const bool is_inner = len - tile.start >= SPAN && tile.count > 0;
@@ -120,31 +114,31 @@ INLINE void stage_tile(Env *env, Tile tile, ulong len, local Item *staged, local
   }
 }
 
-// Goes on from `before` through a share of `count` items, and gives the value at its end. A
+// Goes on from `before` through a strip of `count` items, and gives the value at its end. A
 // reduction replaces each head by the value that ends there, and a scan that writes replaces each
 // item by its result.
-INLINE Item fold_share(Env *env, Total before, local Item *share, uint count, uint heads,
+INLINE Item fold_strip(Env *env, Total before, local Item *strip, uint count, uint heads,
                        bool writes) {
   const Total fresh = fresh_total(env);
   Item value = before.value;
   FOR_ITEMS(k) {
-    const Item item = share[k];
+    const Item item = strip[k];
     const bool is_head = heads >> k & 1;
     if (REDUCE && is_head)
-      share[k] = value;
+      strip[k] = value;
     const Item earlier = is_head ? fresh.value : value;
     const bool has_earlier = is_head ? fresh.state & SOME : k > 0 || before.state & SOME;
     value = k >= count ? earlier : has_earlier ? operator(env, earlier, item) : item;
     if (!REDUCE && writes)
-      share[k] = EXCLUSIVE ? earlier : value;
+      strip[k] = EXCLUSIVE ? earlier : value;
   }
   return value;
 }
 
-INLINE Total total_share(Env *env, local Item *share, uint count, uint heads) {
+INLINE Total total_strip(Env *env, local Item *strip, uint count, uint heads) {
   const uint state =
       heads >> count & 1 ? fresh_total(env).state : (heads ? CUT : 0) | (count > 0 ? SOME : 0);
-  const Total total = {fold_share(env, ZERO_OF(Total), share, count, heads, false), state};
+  const Total total = {fold_strip(env, ZERO_OF(Total), strip, count, heads, false), state};
   return total;
 }
 
@@ -177,16 +171,16 @@ INLINE Total fold_tile(Env *env, Group group, local Item *staged, local uint *al
   const uint heads = all_heads[group.thread];
   const uint count = min(sub_sat(tile.count, group.thread * ITEMS), (uint)ITEMS);
   all_heads[group.thread] = 0;
-  local Item *share = staged + group.thread * ITEMS;
+  local Item *strip = staged + group.thread * ITEMS;
   Total before;
-  const Total total = scan_group(env, group, total_share(env, share, count, heads), GROUP, &before);
+  const Total total = scan_group(env, group, total_strip(env, strip, count, heads), GROUP, &before);
   before = group.thread > 0 ? combine(env, carry, before) : carry;
   if (REDUCE && heads) {
-    // Only the segment that ends at the first head can have begun before the share.
+    // Only the segment that ends at the first head can have begun before the strip.
     const uint first = lowest_bit(heads);
-    share[first] = (first > 0 ? append(env, before, share[first]) : before).value;
+    strip[first] = (first > 0 ? append(env, before, strip[first]) : before).value;
   } else if (!REDUCE && writes) {
-    fold_share(env, before, share, count, heads, true);
+    fold_strip(env, before, strip, count, heads, true);
   }
   SYNC();
   if (REDUCE || writes)
@@ -196,11 +190,10 @@ INLINE Total fold_tile(Env *env, Group group, local Item *staged, local uint *al
 
 #endif
 
-// Each chunk is `chunk` tiles. A scan that writes starts from the joined seams. Anything else
+// The chunks are of tiles. A scan that writes starts from the joined seams. Anything else
 // leaves a seam for each chunk.
-KERNEL fold_chunks(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *seams, uint writes) {
-  OPEN_ENV;
-  OPEN_CHUNK(TILE_COUNT, chunk);
+KERNEL fold_chunks(path, chunks, seams, writes) {
+  OPEN_CHUNK(chunks);
   global Seam *seam = seams + get_group_id(0);
   Total carry = ZERO_OF(Total);
   ulong first = chunk_start;
@@ -209,45 +202,39 @@ KERNEL fold_chunks(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *se
     carry = fresh_total(env);
   else if (writes)
     carry = seam[-1].closing;
-  const ulong cuts = splits[chunk_end];
+  const ulong cuts = path.splits[chunk_end];
   if (!writes && cuts > 0)
     first = clamp((offset_at(env, cuts - 1) + cuts - 1) / SPAN, chunk_start, chunk_end - 1);
 #endif
 
 #if CPU
   for (ulong number = first; number < chunk_end; number++)
-    carry = fold_tile(env, checked_tile(env, PATH_ARGUMENTS, number), carry, writes, seam);
+    carry = fold_tile(env, checked_tile(env, path, number), carry, writes, seam);
 #else
   OPEN_GROUP;
   local Item staged[SPAN];
   local uint heads[GROUP];
   heads[group.thread] = 0;
   for (ulong number = first; number < chunk_end; number++) {
-    const Tile tile = checked_tile(env, PATH_ARGUMENTS, number);
-    carry = fold_tile(env, group, staged, heads, tile, len, carry, writes, seam);
+    const Tile tile = checked_tile(env, path, number);
+    carry = fold_tile(env, group, staged, heads, tile, path.len, carry, writes, seam);
   }
 #endif
   if ((REDUCE || !writes) && get_local_id(0) == 0)
     seam->closing = carry;
 }
 
-// One work-group scans the closing totals of `count` chunks. A reduction then stores the segments
+// One work-group scans the closing totals of the chunks. A reduction then stores the segments
 // that span chunks, and a scan keeps the totals.
-KERNEL join_seams(ENV_PARAMETERS, PATH_PARAMETERS, ulong chunk, global Seam *seams, uint count) {
-  OPEN_ENV;
+KERNEL join_seams(path, chunks, seams) {
   OPEN_GROUP;
-  const uint each = DIVIDE_UP(count, GROUP);
-  const uint first = min(group.thread * each, count), last = min(first + each, count);
-  Total total = ZERO_OF(Total), before;
-  for (uint k = first; k < last; k++)
-    total = combine(env, total, seams[k].closing);
-  scan_group(env, group, total, GROUP, &before);
-  total = group.thread > 0 ? before : ZERO_OF(Total);
+  DEAL_TOTALS(chunks.count, k, seams[k].closing);
+  Total total = group.thread > 0 ? before : ZERO_OF(Total);
   for (uint k = first; k < last; k++) {
     const Total closing = seams[k].closing;
 #if REDUCE
-    const ulong cut = splits[k * chunk];
-    if (closing.state & CUT && cut > 0 && cut < offset_count)
+    const ulong cut = path.splits[k * chunks.size];
+    if (closing.state & CUT && cut > 0 && cut < path.offset_count)
       store(env, cut - 1, combine(env, total, seams[k].opening).value);
 #endif
     total = combine(env, total, closing);

@@ -1,19 +1,30 @@
 // Tiles of equal work, however long or short the segments are. The offsets are merged with the
 // items, each before the item that it points at, and a tile is SPAN steps of that path.
 //
-// Expects: share.cl and offsets.cl.
+// Expects: strips.cl and offsets.cl.
 
-// `splits` holds the number of offsets before each tile, and after the last.
-#define PATH_PARAMETERS ulong len, ulong offset_count, global ulong *splits
-#define PATH_ARGUMENTS len, offset_count, splits
-#define TILE_COUNT DIVIDE_UP(len + offset_count, SPAN)
+#define TILE_COUNT DIVIDE_UP(path.len + path.offset_count, SPAN)
 
-KERNEL split_path(ENV_PARAMETERS, PATH_PARAMETERS) {
-  OPEN_ENV;
-  const ulong tile = get_global_id(0), steps = min(tile * SPAN, len + offset_count);
+// Offsets whose number lives on the device say themselves how many items there are.
+INLINE ulong last_offset(Env *env, Path path) {
+  return path.offset_count > 0 ? offset_at(env, path.offset_count - 1) : 0;
+}
+#define FIT_PATH(path) path.len = DEVICE_LENGTH ? min(path.len, last_offset(env, path)) : path.len
+
+// Set if the tiles overlap. It lies behind the splits.
+#define IS_BROKEN path.splits[TILE_COUNT + 1]
+
+// Leaves in `splits` the number of offsets before each tile, and after the last.
+KERNEL split_path(path, outcome) {
+  const ulong tile = get_global_id(0), steps = min(tile * SPAN, path.len + path.offset_count);
   if (tile > TILE_COUNT)
     return;
-  ulong low = sub_sat(steps, len), high = min(steps, offset_count);
+  if (tile == 0) {
+    IS_BROKEN = 0;
+    if (DEVICE_LENGTH)
+      report_count(env, outcome, last_offset(env, path));
+  }
+  ulong low = sub_sat(steps, path.len), high = min(steps, path.offset_count);
   while (low < high) {
     const ulong middle = (low + high) / 2;
     if (offset_at(env, middle) >= steps - middle)
@@ -21,7 +32,7 @@ KERNEL split_path(ENV_PARAMETERS, PATH_PARAMETERS) {
     else
       low = middle + 1;
   }
-  splits[tile] = low;
+  path.splits[tile] = low;
 }
 
 // A tile has `count` items from `start` on, and `cuts` offsets from `first_cut` on.
@@ -30,14 +41,14 @@ typedef struct {
   uint count, cuts;
 } Tile;
 
-INLINE uint steps_of(PATH_PARAMETERS, ulong number) {
-  return min(len + offset_count - number * SPAN, (ulong)SPAN);
+INLINE uint steps_of(Path path, ulong number) {
+  return min(path.len + path.offset_count - number * SPAN, (ulong)SPAN);
 }
 
 // Tiles are in bounds and apart if the offsets never decrease, or pass `check_path`.
-INLINE Tile tile_at(PATH_PARAMETERS, ulong number) {
-  const ulong first = splits[number];
-  const uint cuts = splits[number + 1] - first;
-  const Tile tile = {number * SPAN - first, first, steps_of(PATH_ARGUMENTS, number) - cuts, cuts};
+INLINE Tile tile_at(Path path, ulong number) {
+  const ulong first = path.splits[number];
+  const uint cuts = path.splits[number + 1] - first;
+  const Tile tile = {number * SPAN - first, first, steps_of(path, number) - cuts, cuts};
   return tile;
 }

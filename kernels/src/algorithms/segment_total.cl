@@ -1,15 +1,10 @@
 // The total of a stretch of items that may hold the starts of segments: that of its last segment.
 //
-// Expects: Item; `operator(env, Item, Item)`; INITIAL, if a value goes before each
+// Expects: Item; Total; `operator(env, Item, Item)`; INITIAL, if a value goes before each
 // segment.
 
-// Whether there is a value, and whether a segment starts in the stretch.
+// The `state` of a Total: whether there is a value, and whether a segment starts in the stretch.
 enum { SOME = 1, CUT = 2 };
-
-typedef struct {
-  Item value;
-  uint state;
-} Total;
 
 // What a segment starts from.
 INLINE Total fresh_total(Env *env) {

@@ -1,21 +1,21 @@
 // Packs the kept items of a sequence, in order, and reports their number. None is stored at
 // `capacity` or beyond.
 //
-// Expects: tile_scan.cl, with a sink; look_back.cl if SINGLE_PASS; store_rejected, a sink with room
+// Expects: tile_scan.cl, with a sink; store_rejected, a sink with room
 // for every item, if the others are to be packed too.
 
 // Lines up the tile's kept items in `staged`, with the others behind them if they are wanted.
-INLINE void stage_tile(Env *env, Group group, const Share *share, uint count, local Total *runs,
+INLINE void stage_tile(Env *env, Group group, const HeldItems *held, uint count, local Total *runs,
                        Total before, uint kept, local Item *staged) {
   prefix_runs(env, group, count, runs, before, true, 0);
   FOR_RUNS(r) {
     uint place = runs[r * GROUP + group.thread];
     FOR_RUN(j) {
-      if (HAS_BIT(share->kept[r], j))
-        staged[place++] = share->items[r][j];
+      if (HAS_BIT(held->kept[r], j))
+        staged[place++] = held->items[r][j];
 #ifdef store_rejected
       else if (RUN_START(r, group.thread) + j < count)
-        staged[kept + RUN_START(r, group.thread) + j - place] = share->items[r][j];
+        staged[kept + RUN_START(r, group.thread) + j - place] = held->items[r][j];
 #endif
     }
   }
@@ -36,39 +36,30 @@ INLINE void store_staged(Env *env, Group group, ulong start, uint count, uint ke
 #endif
 }
 
-#if SINGLE_PASS
-
-KERNEL select_tiles(ENV_PARAMETERS, ulong len, ulong capacity, BOARD_PARAMETERS) {
-  OPEN_ENV;
+KERNEL select_tiles(len, capacity, published, outcome) {
   OPEN_GROUP;
   local Total runs[TILE_RUNS];
   local Item staged[TILE];
-  local uint ticket;
-  const uint tile = take_ticket((global uint *)board, &ticket);
-  const ulong start = (ulong)tile * TILE;
-  const uint count = tile_count(start, len);
-
-  Share share;
-  Total before;
-  load_tile(env, start, count, group.thread, &share);
-  const Total kept = reduce_tile(env, group, &share, count, runs, &before);
-  announce(group, BOARD_ARGUMENTS, tile, kept);
-  stage_tile(env, group, &share, count, runs, before, kept, staged);
-  const Total found = look_back(env, group, BOARD_ARGUMENTS, tile, kept);
-  const Total earlier = tile > 0 ? found : 0;
-  if (group.thread == 0 && start + count == len)
-    env->report->count = earlier + kept; // First, since it may have far to go.
-  store_staged(env, group, start, count, kept, earlier, capacity, staged);
+  FOR_TICKETS(tile, TICKET_COUNTER, TILES_OF(len)) {
+    const ulong start = (ulong)tile * TILE;
+    HeldItems held;
+    Total before;
+    const uint count = load_tile(env, start, len, group.thread, &held);
+    const Total kept = reduce_tile(env, group, &held, count, runs, &before);
+    announce(group, published, tile, kept);
+    stage_tile(env, group, &held, count, runs, before, kept, staged);
+    const Total found = look_back(env, group, published, tile, kept);
+    const Total earlier = tile > 0 ? found : 0;
+    if (group.thread == 0 && start + count == len)
+      report_count(env, outcome, earlier + kept); // First, since it may have far to go.
+    store_staged(env, group, start, count, kept, earlier, capacity, staged);
+  }
 }
 
-#else
-
 // `totals` holds the inclusive scan of the chunks' counts.
-KERNEL select_chunks(ENV_PARAMETERS, ulong len, ulong capacity, ulong chunk,
-                     global const Total *totals) {
-  OPEN_ENV;
+KERNEL select_chunks(chunks, capacity, totals) {
   OPEN_GROUP;
-  OPEN_CHUNK(len, chunk);
+  OPEN_CHUNK(chunks);
   ulong place = chunk_start > 0 ? totals[get_group_id(0) - 1] : 0;
   const ulong limit = min((ulong)totals[get_group_id(0)], capacity);
 #if CPU && defined(store_rejected)
@@ -100,13 +91,10 @@ KERNEL select_chunks(ENV_PARAMETERS, ulong len, ulong capacity, ulong chunk,
 #else
   local Total runs[TILE_RUNS];
   local Item staged[TILE];
-  for (ulong start = chunk_start; start < chunk_end; start += TILE) {
-    const uint count = tile_count(start, chunk_end);
-    Share share;
+  FOR_TILES(chunk_start, chunk_end, group.thread) {
     Total before;
-    load_tile(env, start, count, group.thread, &share);
-    const Total kept = reduce_tile(env, group, &share, count, runs, &before);
-    stage_tile(env, group, &share, count, runs, before, kept, staged);
+    const Total kept = reduce_tile(env, group, &held, count, runs, &before);
+    stage_tile(env, group, &held, count, runs, before, kept, staged);
     store_staged(env, group, start, count, kept, place, limit, staged);
     place += kept;
   }
@@ -120,5 +108,3 @@ KERNEL select_chunks(ENV_PARAMETERS, ulong len, ulong capacity, ulong chunk,
   for (place += group.thread; place < limit; place += GROUP)
     store(env, place, ZERO_OF(Item));
 }
-
-#endif

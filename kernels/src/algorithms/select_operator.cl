@@ -6,4 +6,4 @@
 #define SCAN_TOTALS 1
 
 INLINE Total lift(Env *env, Item item, bool kept) { return kept; }
-INLINE void deliver(Env *env, Total total, RESULT_PARAMETERS) { env->report->count = total; }
+INLINE void deliver(Env *env, Total total, Outcome outcome) { report_count(env, outcome, total); }

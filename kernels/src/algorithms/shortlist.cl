@@ -8,9 +8,8 @@
 #define PART (RUNS * RUN)
 #define LARGEST ((Item)-1)
 
-KERNEL find_minima(ENV_PARAMETERS, ulong len, ulong chunk, uint parts, global Item *minima) {
-  OPEN_ENV;
-  OPEN_CHUNK(len, chunk);
+KERNEL find_minima(chunks, parts, minima) {
+  OPEN_CHUNK(chunks);
 #if CPU
   for (ulong start = chunk_start; start < chunk_end; start += parts) {
     Item least = LARGEST;
@@ -24,14 +23,11 @@ KERNEL find_minima(ENV_PARAMETERS, ulong len, ulong chunk, uint parts, global It
 #else
   local Item of_runs[GROUP * RUNS], of_parts[GROUP];
   const uint thread = get_local_id(0), part_bits = 31 - clz(parts);
-  for (ulong start = chunk_start; start < chunk_end; start += TILE) {
-    const uint count = tile_count(start, chunk_end);
-    Share share;
-    load_tile(env, start, count, thread, &share);
+  FOR_TILES(chunk_start, chunk_end, thread) {
     FOR_RUNS(r) {
       Item least = LARGEST;
       FOR_RUN(j)
-        least = min(least, HAS_BIT(share.kept[r], j) ? share.items[r][j] : LARGEST);
+        least = min(least, HAS_BIT(held.kept[r], j) ? held.items[r][j] : LARGEST);
       of_runs[r * GROUP + thread] = least;
     }
     SYNC();
@@ -56,11 +52,9 @@ INLINE ulong origin(ulong index, uint block, global const Position *blocks) {
   return (ulong)blocks[index / block] * block + index % block;
 }
 
-// Copies out the `count` items of `blocks`. What the last block lacks is LARGEST.
-KERNEL copy_blocks(ENV_PARAMETERS, ulong count, ulong chunk, uint block,
-                   global const Position *blocks, ulong len, global Item *shortlist) {
-  OPEN_ENV;
-  OPEN_CHUNK(count, chunk);
+// Copies out the items of `blocks`. What the last block lacks is LARGEST.
+KERNEL copy_blocks(chunks, block, blocks, len, shortlist) {
+  OPEN_CHUNK(chunks);
   _Pragma("unroll 4") for (ulong index = chunk_start + get_local_id(0); index < chunk_end;
                            index += GROUP) {
     const ulong position = origin(index, block, blocks);
@@ -71,11 +65,21 @@ KERNEL copy_blocks(ENV_PARAMETERS, ulong count, ulong chunk, uint block,
   }
 }
 
-// Turns `count` positions in the shortlist into positions in the sequence.
-KERNEL trace_back(ENV_PARAMETERS, ulong count, ulong chunk, uint block,
-                  global const Position *blocks, global Position *positions) {
-  OPEN_ENV;
-  OPEN_CHUNK(count, chunk);
+// Fills one column of pairs: `positions` with their own numbers, or else `items` with the
+// positions.
+KERNEL pair_up(chunks, items, positions, numbers) {
+  OPEN_CHUNK(chunks);
+  for (ulong index = chunk_start + get_local_id(0); index < chunk_end; index += GROUP) {
+    if (numbers)
+      positions[index] = index;
+    else
+      items[index] = positions[index];
+  }
+}
+
+// Turns positions in the shortlist into positions in the sequence.
+KERNEL trace_back(chunks, block, blocks, positions) {
+  OPEN_CHUNK(chunks);
   for (ulong index = chunk_start + get_local_id(0); index < chunk_end; index += GROUP)
     positions[index] = origin(positions[index], block, blocks);
 }

@@ -1,6 +1,7 @@
 // How a merge sort cuts its items into tiles, and what it does about segments that span several.
 //
-// Expects: merge_tile.cl; SEGMENTED, and if so offsets.cl and SLACK, which is less than SPAN / 2.
+// Expects: merge_tile.cl; Edge and Tiling; SEGMENTED, and if so offsets.cl and SLACK, which is less
+// than SPAN / 2.
 //
 // Edges lie STEP apart, but one moves back to the start of a segment that is at most SLACK before
 // it, so short segments lie within one tile. The edges that a longer one crosses cut it into
@@ -8,12 +9,6 @@
 // before.
 
 #define STEP (SPAN - SLACK)
-
-// `start..end` is the segment that crosses the edge, or is empty. One that is left to another sort
-// takes no passes.
-typedef struct {
-  Index position, start, end, passes;
-} Edge;
 
 INLINE Index first_edge_in(Index start) { return (start + SLACK) / STEP + 1; }
 
@@ -30,31 +25,27 @@ INLINE Index piece_start(Edge edge, ulong piece) {
 
 #if SEGMENTED
 
-// `heads` has a bit for each item, set where a segment starts.
-#define TILING_PARAMETERS ulong len, global Edge *edges, global uint *heads, ulong offset_count
-#define EDGE(number) edges[number]
+#define EDGE(number) tiling.edges[number]
 #define SORTED_START ((Index)offset_at(env, 0))
-#define SORTED_END ((Index)offset_at(env, offset_count - 1))
+#define SORTED_END ((Index)offset_at(env, tiling.offset_count - 1))
 // The heads among 32 items from `index` on.
 #define HEADS_FROM(index)                                                                          \
-  (uint)(upsample(heads[(index) / 32 + 1], heads[(index) / 32]) >> (index) % 32)
+  (uint)(upsample(tiling.heads[(index) / 32 + 1], tiling.heads[(index) / 32]) >> (index) % 32)
 
 // Checks the offsets and marks `heads`, which start as zeros, as do `findings`. Those get the most
 // passes that a segment takes, and the number of segments of at least `longest` items, which are
 // listed in `left_over`.
-KERNEL survey_segments(ENV_PARAMETERS, TILING_PARAMETERS, ulong longest, global uint *findings,
-                       global ulong *left_over) {
-  OPEN_ENV;
-  const ulong first = get_group_id(0) * (ulong)SPAN, last = min(first + SPAN, offset_count);
+KERNEL survey_segments(tiling, longest, findings, left_over) {
+  const ulong first = get_group_id(0) * (ulong)SPAN, last = min(first + SPAN, tiling.offset_count);
   for (ulong k = first + get_local_id(0); k < last; k += GROUP) {
     const ulong start = offset_at(env, max(k, 1ul) - 1), end = offset_at(env, k);
-    if (start > end || end > len) {
+    if (start > end || end > tiling.len) {
       refuse_offsets(env);
     } else if (start < end) {
-      atomic_or(&heads[start / 32], 1u << start % 32);
+      atomic_or(&tiling.heads[start / 32], 1u << start % 32);
       if (end - start >= longest) {
         const uint place = atomic_inc(&findings[1]);
-        if (place < len / longest) {
+        if (place < tiling.len / longest) {
           left_over[2 * place] = start;
           left_over[2 * place + 1] = end;
         }
@@ -66,29 +57,27 @@ KERNEL survey_segments(ENV_PARAMETERS, TILING_PARAMETERS, ulong longest, global 
 }
 
 // The edges mean nothing unless the survey passes.
-KERNEL place_edges(ENV_PARAMETERS, TILING_PARAMETERS, ulong longest) {
-  OPEN_ENV;
-  const ulong number = get_global_id(0), position = min(number * STEP, len);
-  if (number > DIVIDE_UP(len, STEP))
+KERNEL place_edges(tiling, longest) {
+  const ulong number = get_global_id(0), position = min(number * STEP, tiling.len);
+  if (number > DIVIDE_UP(tiling.len, STEP))
     return;
   Edge edge = {position, position, position, 0};
-  const ulong next = first_offset_above(env, 0, offset_count, position);
-  if (next > 0 && next < offset_count) {
+  const ulong next = first_offset_above(env, 0, tiling.offset_count, position);
+  if (next > 0 && next < tiling.offset_count) {
     const ulong start = offset_at(env, next - 1), end = offset_at(env, next);
     edge.start = start;
     edge.end = position - start > SLACK ? end : start;
     edge.position = position - start > SLACK ? position : start;
     edge.passes = position - start > SLACK && end - start < longest ? passes_for(start, end) : 0;
   }
-  edges[number] = edge;
+  tiling.edges[number] = edge;
 }
 
 #else
 
-#define TILING_PARAMETERS ulong len
-#define EDGE(number) edge_of_whole(len, number)
+#define EDGE(number) edge_of_whole(tiling.len, number)
 #define SORTED_START ((Index)0)
-#define SORTED_END ((Index)len)
+#define SORTED_END ((Index)tiling.len)
 #define HEADS_FROM(index) 0u
 
 INLINE Edge edge_of_whole(ulong len, ulong number) {
@@ -103,11 +92,9 @@ INLINE Edge edge_of_whole(ulong len, ulong number) {
 // Plans the pass numbered `pass`, with a job for each piece. Without segments a piece is a tile.
 // With them each inner edge has two jobs: for a first piece that ends there, and for the piece that
 // starts there.
-KERNEL plan_pass(ENV_PARAMETERS, TILING_PARAMETERS, uint pass, ulong job_count, global Job *jobs,
-                 global Item *spare) {
-  OPEN_ENV;
+KERNEL plan_pass(tiling, pass, job_count, jobs, spare) {
   const ulong job = get_global_id(0);
-  if (job >= job_count)
+  if (job >= (DEVICE_LENGTH ? DIVIDE_UP(tiling.len, SPAN) : job_count))
     return;
   const ulong number = SEGMENTED ? job / 2 + 1 : max(job, 1ul);
   const bool is_first = SEGMENTED ? job % 2 == 0 : job == 0;

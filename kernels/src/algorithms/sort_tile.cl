@@ -5,7 +5,7 @@
 // A piece that takes an odd number of passes is left in the spare array, and all else in place.
 
 // Odd-even transposition, which is stable. No item crosses to or from before a set bit of `walls`.
-INLINE void sort_share(Env *env, Item *items, uint walls) {
+INLINE void sort_strip(Env *env, Item *items, uint walls) {
   FOR_ITEMS(round) {
     UNROLL for (uint k = 1; k < ITEMS; k++) {
       if (k % 2 != round % 2) {
@@ -32,7 +32,7 @@ INLINE bool is_left_over(Edge before, Edge after) {
 
 #if CPU
 
-INLINE void sort_range(Env *env, global Item *spare, Index start, Index end, bool to_spare) {
+BULKY void sort_range(Env *env, global Item *spare, Index start, Index end, bool to_spare) {
   bool in_spare = to_spare;
   for (Index run = ITEMS; run < end - start; run *= 2)
     in_spare = !in_spare;
@@ -41,7 +41,7 @@ INLINE void sort_range(Env *env, global Item *spare, Index start, Index end, boo
     Item items[ITEMS];
     FOR_ITEMS(k)
     items[k] = read_left(env, SEQUENCES, min(first + k, end - 1));
-    sort_share(env, items, bits_from(end - first));
+    sort_strip(env, items, bits_from(end - first));
     FOR_ITEMS(k) {
       if (first + k < end)
         write_item(env, view, first + k, items[k]);
@@ -56,18 +56,19 @@ INLINE void sort_range(Env *env, global Item *spare, Index start, Index end, boo
   }
 }
 
-KERNEL sort_tiles(ENV_PARAMETERS, TILING_PARAMETERS, global Item *spare) {
-  OPEN_ENV;
-  const Edge before = EDGE(get_group_id(0)), after = EDGE(get_group_id(0) + 1);
-  if (is_left_over(before, after))
-    return;
-  const Index last = min(after.position, SORTED_END);
-  for (Index start = max(before.position, SORTED_START), end; start < last; start = end) {
-    uint found = 0;
-    for (end = start + 1; end < last && found == 0; end += found ? lowest_bit(found) : 32)
-      found = HEADS_FROM(end);
-    end = min(end, last);
-    sort_range(env, spare, start, end, goes_to_spare(before, after, start));
+KERNEL sort_tiles(tiling, spare) {
+  FOR_TURNS(number, DIVIDE_UP(tiling.len, SPAN)) {
+    const Edge before = EDGE(number), after = EDGE(number + 1ul);
+    if (is_left_over(before, after))
+      END_TURN;
+    const Index last = min(after.position, SORTED_END);
+    for (Index start = max(before.position, SORTED_START), end; start < last; start = end) {
+      uint found = 0;
+      for (end = start + 1; end < last && found == 0; end += found ? lowest_bit(found) : 32)
+        found = HEADS_FROM(end);
+      end = min(end, last);
+      sort_range(env, spare, start, end, goes_to_spare(before, after, start));
+    }
   }
 }
 
@@ -79,58 +80,60 @@ typedef struct {
   uint first, last;
 } Walls;
 
-KERNEL sort_tiles(ENV_PARAMETERS, TILING_PARAMETERS, global Item *spare) {
-  OPEN_ENV;
+KERNEL sort_tiles(tiling, spare) {
   local Item staged[STAGED_ITEMS];
   local Walls run_walls[GROUP]; // At the first work-item of each run.
-  const Edge before = EDGE(get_group_id(0)), after = EDGE(get_group_id(0) + 1);
-  // An idle group still meets the barriers, as in `merge_tiles`.
-  const bool is_idle = is_left_over(before, after);
-  const Ranges tile = {before.position, is_idle ? before.position : after.position, 0, 0};
-  if (!is_idle)
-    stage_ranges(env, SEQUENCES, tile, staged);
+  FOR_TURNS(number, DIVIDE_UP(tiling.len, SPAN)) {
+    const Edge before = EDGE(number), after = EDGE(number + 1ul);
+    // An idle group still meets the barriers, as in `merge_tiles`.
+    const bool is_idle = is_left_over(before, after);
+    const Ranges tile = {before.position, is_idle ? before.position : after.position, 0, 0};
+    if (!is_idle)
+      stage_ranges(env, SEQUENCES, tile, staged);
 
-  const uint thread = get_local_id(0), share = thread * ITEMS;
-  const Index index = tile.left + share, end = min(tile.left_end, SORTED_END);
-  uint walls = ~0u;
-  if (index < end)
-    walls = HEADS_FROM(index) | bits_from(end - index) | ~bits_from(sub_sat(SORTED_START, index));
-  walls &= ~bits_from(ITEMS);
-  const Walls own = {walls ? share + lowest_bit(walls) : SPAN, walls ? share + 31 - clz(walls) : 0};
-  run_walls[thread] = own;
-  SYNC();
-
-  Item items[ITEMS];
-  FOR_ITEMS(k)
-  items[k] = staged[share + k];
-  if (!SEGMENTED && walls == 0)
-    sort_share(env, items, 0);
-  else
-    sort_share(env, items, walls);
-  FOR_ITEMS(k)
-  staged[share + k] = items[k];
-
-  NO_UNROLL for (uint run = 1; run < GROUP; run *= 2) {
+    const uint thread = get_local_id(0), strip = thread * ITEMS;
+    const Index index = tile.left + strip, end = min(tile.left_end, SORTED_END);
+    uint walls = ~0u;
+    if (index < end)
+      walls = HEADS_FROM(index) | bits_from(end - index) | ~bits_from(sub_sat(SORTED_START, index));
+    walls &= ~bits_from(ITEMS);
+    const Walls own = {walls ? strip + lowest_bit(walls) : SPAN,
+                       walls ? strip + 31 - clz(walls) : 0};
+    run_walls[thread] = own;
     SYNC();
-    const uint left = thread & ~(2 * run - 1), right = min(left + run, (uint)GROUP);
-    const Walls on_left = run_walls[left], on_right = run_walls[right < GROUP ? right : left];
-    const uint middle = right * ITEMS, start = max(left * ITEMS, on_left.last);
-    const uint stop = min((right + run) * ITEMS, on_right.first);
-    merge_staged(env, staged, start, middle, right < GROUP && stop > middle ? stop : start);
-    // The barrier inside the merge came after every read of the walls.
-    if (thread == left) {
-      const Walls both = {min(on_left.first, on_right.first), max(on_left.last, on_right.last)};
-      run_walls[thread] = both;
-    }
-  }
-  // The stores overwrite what other work-items loaded.
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-  FOR_ITEMS(k) {
-    const Index place = tile.left + STRIPE(k);
-    const uint kind = goes_to_spare(before, after, place) ? IN_SPARE : IN_SEQUENCES;
-    if (place < tile.left_end)
-      write_item(env, view_of(kind, spare, 0), place, STRIPED(staged, k));
+    Item items[ITEMS];
+    FOR_ITEMS(k)
+    items[k] = staged[strip + k];
+    if (!SEGMENTED && walls == 0)
+      sort_strip(env, items, 0);
+    else
+      sort_strip(env, items, walls);
+    FOR_ITEMS(k)
+    staged[strip + k] = items[k];
+
+    NO_UNROLL for (uint run = 1; run < GROUP; run *= 2) {
+      SYNC();
+      const uint left = thread & ~(2 * run - 1), right = min(left + run, (uint)GROUP);
+      const Walls on_left = run_walls[left], on_right = run_walls[right < GROUP ? right : left];
+      const uint middle = right * ITEMS, start = max(left * ITEMS, on_left.last);
+      const uint stop = min((right + run) * ITEMS, on_right.first);
+      merge_staged(env, staged, start, middle, right < GROUP && stop > middle ? stop : start);
+      // The barrier inside the merge came after every read of the walls.
+      if (thread == left) {
+        const Walls both = {min(on_left.first, on_right.first), max(on_left.last, on_right.last)};
+        run_walls[thread] = both;
+      }
+    }
+    // The stores overwrite what other work-items loaded.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+    FOR_ITEMS(k) {
+      const Index place = tile.left + STRIPE(k);
+      const uint kind = goes_to_spare(before, after, place) ? IN_SPARE : IN_SEQUENCES;
+      if (place < tile.left_end)
+        write_item(env, view_of(kind, spare, 0), place, STRIPED(staged, k));
+    }
   }
 }
 

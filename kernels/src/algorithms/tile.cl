@@ -10,52 +10,69 @@
 #define FOR_RUNS(r) UNROLL for (uint r = 0; r < RUNS; r++)
 #define RUN_START(r, thread) (((r)*GROUP + (thread)) * RUN)
 
+// The items of a tile that one work-item holds.
 typedef struct {
   Item items[RUNS][RUN];
   uint kept[RUNS]; // One bit an item. Those past the end are not kept.
-} Share;
+} HeldItems;
 
 INLINE uint tile_count(ulong start, ulong end) { return (uint)min(end - start, (ulong)TILE); }
 
-INLINE bool is_whole(Env *env, uint count) { return count == TILE && env->aligned; }
-
-INLINE void load_whole_tile(Env *env, ulong start, uint thread, Share *share) {
-  FOR_RUNS(r)
-    share->kept[r] = load_run(env, start + thread * RUN + RUN_START(r, 0), share->items[r]);
+// Whether a work-item's item at `place`, from its first, is among `count`. In this form the test of
+// each item is against a constant, which is quick to compile.
+INLINE bool is_inside(uint place, uint thread, uint count) {
+  return (int)place < (int)count - (int)(thread * RUN);
 }
 
-INLINE void load_ragged_tile(Env *env, ulong start, uint count, uint thread, Share *share) {
+INLINE bool is_whole(Env *env, uint count) { return count == TILE && env->aligned; }
+
+INLINE void load_whole_tile(Env *env, ulong start, uint thread, HeldItems *held) {
+  FOR_RUNS(r)
+    held->kept[r] = load_run(env, start + thread * RUN + RUN_START(r, 0), held->items[r]);
+}
+
+INLINE void load_ragged_tile(Env *env, ulong start, uint count, uint thread, HeldItems *held) {
   FOR_RUNS(r) {
-    share->kept[r] = 0;
+    held->kept[r] = 0;
     FOR_RUN(j) {
       const uint place = RUN_START(r, 0) + j;
-      share->items[r][j] = ZERO_OF(Item);
-      if (thread * RUN + place < count)
-        share->kept[r] |= (uint)load(env, start + thread * RUN + place, &share->items[r][j]) << j;
+      held->items[r][j] = ZERO_OF(Item);
+      if (is_inside(place, thread, count))
+        held->kept[r] |= (uint)load(env, start + thread * RUN + place, &held->items[r][j]) << j;
     }
   }
 }
 
-INLINE void load_tile(Env *env, ulong start, uint count, uint thread, Share *share) {
+// Loads the tile at `start` of the items before `end`, and gives the number of its items.
+INLINE uint load_tile(Env *env, ulong start, ulong end, uint thread, HeldItems *held) {
+  const uint count = tile_count(start, end);
   if (is_whole(env, count))
-    load_whole_tile(env, start, thread, share);
+    load_whole_tile(env, start, thread, held);
   else
-    load_ragged_tile(env, start, count, thread, share);
+    load_ragged_tile(env, start, count, thread, held);
+  return count;
 }
+
+// Loads each tile of a range in turn into `held`: `count` items from `start` on.
+#define FOR_TILES(from, to, thread)                                                                \
+  HeldItems held;                                                                                  \
+  uint count;                                                                                      \
+  for (ulong start = (from);                                                                       \
+       start < (to) && (count = load_tile(env, start, to, thread, &held), true); start += TILE)
 
 #ifdef store_run
 // Stores the kept items where they were loaded.
-INLINE void store_tile(Env *env, ulong start, uint count, uint thread, const Share *share) {
+INLINE void store_tile(Env *env, ulong start, uint count, uint thread, const HeldItems *held) {
   if (!FILTERED && is_whole(env, count)) {
     FOR_RUNS(r)
-      store_run(env, start + thread * RUN + RUN_START(r, 0), share->items[r]);
+      store_run(env, start + thread * RUN + RUN_START(r, 0), held->items[r]);
     return;
   }
   FOR_RUNS(r)
     FOR_RUN(j) {
       const uint place = RUN_START(r, 0) + j;
-      if (FILTERED ? HAS_BIT(share->kept[r], j) : thread * RUN + place < count)
-        store(env, start + thread * RUN + place, share->items[r][j]);
+      if (FILTERED ? HAS_BIT(held->kept[r], j) : is_inside(place, thread, count))
+        store(env, start + thread * RUN + place, held->items[r][j]);
     }
 }
 #endif

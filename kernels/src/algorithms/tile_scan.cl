@@ -7,20 +7,20 @@
 
 #define TILE_RUNS (GROUP * RUNS)
 
-INLINE Total run_total(Env *env, const Share *share, uint r, uint thread, uint count) {
-  Total total = lift(env, share->items[r][0], HAS_BIT(share->kept[r], 0));
+INLINE Total run_total(Env *env, const HeldItems *held, uint r, uint thread, uint count) {
+  Total total = lift(env, held->items[r][0], HAS_BIT(held->kept[r], 0));
   FOR_RUN(j) {
-    if (j > 0 && (count == TILE || RUN_START(r, thread) + j < count))
-      total = combine(env, total, lift(env, share->items[r][j], HAS_BIT(share->kept[r], j)));
+    if (j > 0 && (count == TILE || is_inside(RUN_START(r, 0) + j, thread, count)))
+      total = combine(env, total, lift(env, held->items[r][j], HAS_BIT(held->kept[r], j)));
   }
   return total;
 }
 
 // Gives the tile's total, and in `before` that of the rakes before this work-item's.
-INLINE Total reduce_tile(Env *env, Group group, const Share *share, uint count, local Total *runs,
-                         Total *before) {
+INLINE Total reduce_tile(Env *env, Group group, const HeldItems *held, uint count,
+                         local Total *runs, Total *before) {
   FOR_RUNS(r)
-    runs[r * GROUP + group.thread] = run_total(env, share, r, group.thread, count);
+    runs[r * GROUP + group.thread] = run_total(env, held, r, group.thread, count);
   SYNC();
   const uint run_count = DIVIDE_UP(count, RUN), first = group.thread * RUNS;
   Total total = runs[first];

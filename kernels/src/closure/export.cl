@@ -9,4 +9,5 @@
 #endif
 
 #define INLINE static inline __attribute__((unused))
-#define raise_fault(env, code) ((void)((env)->faulted = true))
+#define raise_fault(env, site) ((void)((env)->faulted = true))
+#define raise_fault_with(env, site, first, second) raise_fault(env, site)

@@ -1,8 +1,8 @@
 //! What cl-kernels does without a device. cl-conformance runs the kernels.
 
 use cl_kernels::Backend;
+use cl_kernels::algorithms::Source;
 use cl_kernels::sub_group::{Family, Library, core};
-use std::path::PathBuf;
 
 #[test]
 fn back_ends_parse_as_people_type_them() {
@@ -33,31 +33,20 @@ fn a_warp_has_32_lanes() {
     core(Backend::Ptx, 16, 64);
 }
 
-fn engine_sources() -> impl Iterator<Item = (String, String)> {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/algorithms")).unwrap();
-    let read = |path: PathBuf| (path.display().to_string(), std::fs::read_to_string(path).unwrap());
-    folder.map(move |entry| read(entry.unwrap().path()))
-}
-
-/// That macro holds the work-arounds that every kernel needs.
+/// The order of the files is that of a program's source.
 #[test]
-fn every_kernel_of_an_engine_opens_its_environment() {
-    let mut kernels = 0;
-    for (name, source) in engine_sources() {
-        for kernel in source.split("\nKERNEL ").skip(1) {
-            assert!(kernel.split_once(") {\n").unwrap().1.starts_with("  OPEN_ENV;"), "{name}");
-            kernels += 1;
-        }
+fn a_file_of_an_engine_comes_after_those_that_it_needs() {
+    for source in Source::ALL {
+        assert!(source.needs().iter().all(|needed| needed < source), "{source:?}");
     }
-    assert!(kernels > 30);
 }
 
 /// The generator finds a struct by this form, to name the padding at its end.
 #[test]
 fn every_named_struct_of_an_engine_is_a_plain_typedef() {
-    for (name, source) in engine_sources() {
+    for source in Source::ALL {
         let declares = |line: &&str| line.starts_with("struct") || line.contains("typedef struct");
-        let lines = source.lines().filter(declares);
-        assert!(lines.into_iter().all(|line| line == "typedef struct {"), "{name}");
+        let lines = source.text().lines().filter(declares);
+        assert!(lines.into_iter().all(|line| line == "typedef struct {"), "{source:?}");
     }
 }

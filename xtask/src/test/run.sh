@@ -13,7 +13,6 @@ if [ "$CLKIT_TEST_SCALE" = full ]; then
 else
     set -- "$@" --skip huge::
     jobs=$(nproc)
-    [ "$jobs" -le 8 ] || jobs=8
 fi
 jobs=${CLKIT_TEST_JOBS:-$jobs}
 [ "$jobs" -gt 0 ] 2>/dev/null || { echo "CLKIT_TEST_JOBS must be a positive number" >&2; exit 2; }

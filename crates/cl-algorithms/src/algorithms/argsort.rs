@@ -1,13 +1,13 @@
 //! The order of keys, as indices.
 
-use super::codes;
+use super::codes::{self, Whole};
 use crate::sequence::same_length;
 use crate::{IndexedSequence, SortKey};
 use cl_core::{Buffer, Result, SliceMut};
 
 /// The indices that would sort an [`IndexedSequence`] of keys. Equal keys keep their order.
 ///
-/// It is a radix sort with one pass for each byte of the key, and does not wait. Scratch is one
+/// It is a radix sort with at most one pass for each byte of the key, and does not wait. Scratch is one
 /// index and two words of 4 or 8 bytes for each key. Keys of more than 8 bytes are read once for
 /// each 8. Each `_into` form writes to an `out` of the same length.
 pub trait Argsort: IndexedSequence<Item: SortKey> {
@@ -21,7 +21,7 @@ pub trait Argsort: IndexedSequence<Item: SortKey> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     fn argsort(self) -> Result<Buffer<usize>> {
-        codes::argsort(self, false)
+        codes::argsort(Whole, self, false)
     }
 
     /// As [`argsort`](Self::argsort), into `out`.
@@ -48,7 +48,7 @@ pub trait Argsort: IndexedSequence<Item: SortKey> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     fn argsort_descending(self) -> Result<Buffer<usize>> {
-        codes::argsort(self, true)
+        codes::argsort(Whole, self, true)
     }
 
     /// As [`argsort_descending`](Self::argsort_descending), into `out`.
@@ -74,5 +74,5 @@ fn to_slice(
     descending: bool,
 ) -> Result<()> {
     same_length(keys.len(), out.len())?;
-    codes::argsort_into(keys, out, descending)
+    codes::argsort_into(Whole, keys, out, descending)
 }

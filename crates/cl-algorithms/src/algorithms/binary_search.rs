@@ -2,7 +2,7 @@
 
 use crate::closure::{Body, Func, cl};
 use crate::engine::search;
-use crate::engine::sink::check_room;
+use crate::sequence::sink::check_room;
 use crate::{Iterate, Sequence, SortKey};
 use cl_core::{AsSlice, Result, Slice, SliceMut};
 use std::ops::Range;
@@ -26,7 +26,7 @@ pub trait BinarySearch: AsSlice {
     where
         B: Body<(Self::Item,), bool>,
     {
-        search::to_host(&self.as_slice().iter().map(predicate), &position())
+        search::run(&self.as_slice().iter().map(predicate), &position(), None).map(always)
     }
 
     /// As [`partition_point`](Self::partition_point), into `out`.
@@ -47,7 +47,7 @@ pub trait BinarySearch: AsSlice {
     where
         B: Body<(Self::Item,), bool>,
     {
-        search::to_device(&self.as_slice().iter().map(predicate), &position(), out.into())
+        search::run(&self.as_slice().iter().map(predicate), &position(), Some(out.into())).map(drop)
     }
 
     /// The index of the first element that is not less than `value`.
@@ -182,7 +182,7 @@ pub trait BinarySearch: AsSlice {
     {
         let items = self.as_slice();
         let verdicts = items.iter().map(before(value, false));
-        let (index, found) = search::to_host(&verdicts, &is_at(items, value))?;
+        let (index, found) = always(search::run(&verdicts, &is_at(items, value), None)?);
         Ok(if found { Ok(index) } else { Err(index) })
     }
 
@@ -206,7 +206,7 @@ pub trait BinarySearch: AsSlice {
     {
         let items = self.as_slice();
         let verdicts = items.iter().map(before(value, false));
-        search::to_device(&verdicts, &is_at(items, value), out.into())
+        search::run(&verdicts, &is_at(items, value), Some(out.into())).map(drop)
     }
 }
 
@@ -233,4 +233,8 @@ fn is_at<T: SortKey>(
 ) -> Func<(usize,), Hit, impl Body<(usize,), Hit>> {
     let compare = T::compare();
     cl!(|index| (index, index < items.len() && compare(items[index], value).is_eq())).infallible()
+}
+
+fn always<T>(result: Option<T>) -> T {
+    result.expect("a search for the host always has a result")
 }

@@ -3,8 +3,8 @@
 //! The branches on `const` blocks spare rustc the paths that a key type never takes.
 
 use crate::closure::{Body, Func, Integer, cl};
-use crate::engine::radix::{self, Column, Order};
-use crate::sequence::{Picked, same_length};
+use crate::engine::radix::{self, Column, KeyOrder};
+use crate::sequence::{DeviceLength, Picked, same_length};
 use crate::{Collect, Generate, IndexedSequence, Iterate, Sequence, SortKey};
 use cl_core::{Buffer, Element, Error, Result, SliceMut};
 use std::ops::Range;
@@ -17,6 +17,45 @@ pub(super) trait Word: Integer + SortKey {}
 
 impl Word for u32 {}
 impl Word for u64 {}
+
+/// How much of its slices a sort takes. Past that, the buffers in between are never written or read.
+pub(crate) trait Extent: Copy {
+    fn length(&self) -> Option<DeviceLength<'_>>;
+    fn cut<S: IndexedSequence>(self, items: S) -> impl IndexedSequence<Item = S::Item>;
+    fn copy<T: Element>(self, from: &Buffer<T>, to: SliceMut<'_, T>) -> Result<()>;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Whole;
+
+impl Extent for Whole {
+    fn length(&self) -> Option<DeviceLength<'_>> {
+        None
+    }
+
+    fn cut<S: IndexedSequence>(self, items: S) -> impl IndexedSequence<Item = S::Item> {
+        items
+    }
+
+    fn copy<T: Element>(self, from: &Buffer<T>, mut to: SliceMut<'_, T>) -> Result<()> {
+        to.copy_from(from)
+    }
+}
+
+/// The slices are as long as its bound.
+impl Extent for DeviceLength<'_> {
+    fn length(&self) -> Option<DeviceLength<'_>> {
+        self.word.map(|_| *self)
+    }
+
+    fn cut<S: IndexedSequence>(self, items: S) -> impl IndexedSequence<Item = S::Item> {
+        DeviceLength::cut(self, items)
+    }
+
+    fn copy<T: Element>(self, from: &Buffer<T>, to: SliceMut<'_, T>) -> Result<()> {
+        self.cut(from.iter()).collect_into(to).map(drop)
+    }
+}
 
 /// The word of a key's code that starts at bit `from`.
 fn word_at<K: SortKey>(from: u32) -> Func<(K,), u64, impl Body<(K,), u64>> {
@@ -31,25 +70,27 @@ pub(super) fn encode<K: SortKey, W: Word>(descending: bool) -> Func<(K,), W, imp
 }
 
 /// Sorts numbers by some of their bits.
-pub(crate) fn sort_bits<K: SortKey>(
+pub(super) fn sort_bits<K: SortKey>(
+    extent: impl Extent,
     keys: SliceMut<'_, K>,
     values: Option<Column<'_>>,
     bits: Range<u32>,
     descending: bool,
 ) -> Result<()> {
     let key = K::SCALAR.expect("only a number has bits to sort");
-    radix::run(Column::of(keys), values, &Order { key, descending, bits })
+    radix::run(Column::of(keys), values, &KeyOrder { key, descending, bits }, extent.length())
 }
 
 /// Sorts `keys`, and `values` with them.
-pub(super) fn sort<K: SortKey, V: Element>(
-    mut keys: SliceMut<'_, K>,
+pub(crate) fn sort<K: SortKey, V: Element>(
+    extent: impl Extent,
+    keys: SliceMut<'_, K>,
     values: Option<SliceMut<'_, V>>,
     descending: bool,
 ) -> Result<()> {
     if const { K::SCALAR.is_some() } {
         let bits = 0..8 * size_of::<K>() as u32;
-        return sort_bits(keys, values.map(Column::of), bits, descending);
+        return sort_bits(extent, keys, values.map(Column::of), bits, descending);
     }
     if let Some(values) = &values {
         same_length(keys.len(), values.len())?;
@@ -58,92 +99,115 @@ pub(super) fn sort<K: SortKey, V: Element>(
         }
     }
     if const { K::CODE_BITS <= 32 } {
-        return sort_packed::<K, u32>(keys, values.map(Column::of), descending);
+        return sort_packed::<K, u32>(extent, keys, values.map(Column::of), descending);
     }
     if const { K::CODE_BITS <= 64 } {
-        return sort_packed::<K, u64>(keys, values.map(Column::of), descending);
+        return sort_packed::<K, u64>(extent, keys, values.map(Column::of), descending);
     }
-    let order = argsort(keys.iter(), descending)?;
+    let order = argsort(extent, keys.iter(), descending)?;
     // Nothing is overwritten until nothing is left to allocate.
-    let sorted = Picked::new(keys.iter(), &order).collect()?;
-    values.map_or(Ok(()), |values| permute(values, &order))?;
-    keys.copy_from(&sorted)
+    let sorted = extent.cut(Picked::new(keys.iter(), &order)).collect()?;
+    values.map_or(Ok(()), |values| permute(extent, values, &order))?;
+    extent.copy(&sorted, keys)
 }
 
 fn sort_packed<K: SortKey, W: Word>(
+    extent: impl Extent,
     keys: SliceMut<'_, K>,
     values: Option<Column<'_>>,
     descending: bool,
 ) -> Result<()> {
-    let (codes, key) = (sorted_codes::<K, W>(keys.iter(), values, descending)?, K::from_code());
+    let (codes, key) =
+        (sorted_codes::<K, W>(extent, keys.iter(), values, descending)?, K::from_code());
     let flip = if descending { u64::MAX } else { 0 };
     let decode = cl!(|code: W| key(u64::cast_from(code) ^ flip));
-    codes.iter().map(decode).collect_into(keys).map(drop)
+    extent.cut(codes.iter().map(decode)).collect_into(keys).map(drop)
 }
 
 fn sorted_codes<K: SortKey, W: Word>(
+    extent: impl Extent,
     keys: impl IndexedSequence<Item = K>,
     values: Option<Column<'_>>,
     descending: bool,
 ) -> Result<Buffer<W>> {
-    let mut codes = keys.map(encode(descending)).collect()?;
-    sort_bits(codes.as_slice_mut(), values, 0..K::CODE_BITS, false)?;
+    let mut codes = extent.cut(keys.map(encode(descending))).collect()?;
+    sort_bits(extent, codes.as_slice_mut(), values, 0..K::CODE_BITS, false)?;
     Ok(codes)
+}
+
+/// Sorts `items` by the key of each.
+pub(crate) fn sort_by_key<T: Element, K: SortKey>(
+    extent: impl Extent,
+    items: SliceMut<'_, T>,
+    key: Func<(T,), K, impl Body<(T,), K>>,
+    descending: bool,
+) -> Result<()> {
+    let items = items.into_slice();
+    // SAFETY: the caller's borrow is exclusive, and every key is read before an item moves.
+    sort_values(extent, items.iter().map(key), unsafe { items.assume_exclusive() }, descending)
 }
 
 /// Moves `values` as a stable sort would move `keys`, which may be computed from them.
 pub(super) fn sort_values<K: SortKey, V: Element>(
+    extent: impl Extent,
     keys: impl IndexedSequence<Item = K>,
     values: SliceMut<'_, V>,
     descending: bool,
 ) -> Result<()> {
     if const { K::CODE_BITS > 64 || size_of::<V>() > LARGEST_CARRIED_VALUE } {
-        return permute(values, &argsort(keys, descending)?);
+        return permute(extent, values, &argsort(extent, keys, descending)?);
     }
-    carry(keys, Column::of(values), descending)
+    carry(extent, keys, Column::of(values), descending)
 }
 
 /// For codes of at most 64 bits.
 fn carry<K: SortKey>(
+    extent: impl Extent,
     keys: impl IndexedSequence<Item = K>,
     values: Column<'_>,
     descending: bool,
 ) -> Result<()> {
     if const { K::CODE_BITS <= 32 } {
-        return sorted_codes::<K, u32>(keys, Some(values), descending).map(drop);
+        return sorted_codes::<K, u32>(extent, keys, Some(values), descending).map(drop);
     }
-    sorted_codes::<K, u64>(keys, Some(values), descending).map(drop)
+    sorted_codes::<K, u64>(extent, keys, Some(values), descending).map(drop)
 }
 
 pub(super) fn argsort<K: SortKey>(
+    extent: impl Extent,
     keys: impl IndexedSequence<Item = K>,
     descending: bool,
 ) -> Result<Buffer<usize>> {
     // SAFETY: `argsort_into` starts by writing every element.
     let mut order = unsafe { keys.queue().uninitialized(keys.len())? };
-    argsort_into(keys, order.as_slice_mut(), descending)?;
+    argsort_into(extent, keys, order.as_slice_mut(), descending)?;
     Ok(order)
 }
 
 /// `order` is as long as `keys`.
 pub(super) fn argsort_into<K: SortKey>(
+    extent: impl Extent,
     keys: impl IndexedSequence<Item = K>,
     mut order: SliceMut<'_, usize>,
     descending: bool,
 ) -> Result<()> {
-    keys.queue().range(0..keys.len()).collect_into(&mut order)?;
+    extent.cut(keys.queue().range(0..keys.len())).collect_into(&mut order)?;
     if const { K::CODE_BITS <= 64 } {
-        return carry(keys, Column::of(order), descending);
+        return carry(extent, keys, Column::of(order), descending);
     }
     for from in (0..K::CODE_BITS).step_by(64) {
-        let mut words = Picked::new(keys.map(word_at(from)), &order).collect()?;
+        let mut words = extent.cut(Picked::new(keys.map(word_at(from)), &order)).collect()?;
         let (bits, positions) = ((K::CODE_BITS - from).min(64), Column::of(order.as_slice_mut()));
-        sort_bits(words.as_slice_mut(), Some(positions), 0..bits, descending)?;
+        sort_bits(extent, words.as_slice_mut(), Some(positions), 0..bits, descending)?;
     }
     Ok(())
 }
 
-fn permute<T: Element>(mut items: SliceMut<'_, T>, order: &Buffer<usize>) -> Result<()> {
-    let moved = Picked::new(items.iter(), order).collect()?;
-    items.copy_from(&moved)
+fn permute<T: Element>(
+    extent: impl Extent,
+    items: SliceMut<'_, T>,
+    order: &Buffer<usize>,
+) -> Result<()> {
+    let moved = extent.cut(Picked::new(items.iter(), order)).collect()?;
+    extent.copy(&moved, items)
 }

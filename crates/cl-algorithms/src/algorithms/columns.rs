@@ -2,9 +2,9 @@
 
 use super::collect::trim;
 use crate::closure::{Body, Func};
-use crate::engine::sink::{Fields, Sink};
 use crate::engine::{map, select};
 use crate::sequence::for_tuples;
+use crate::sequence::sink::{Fields, Sink};
 use crate::{Iterate, Sequence, zip};
 use cl_core::{AsSliceMut, Buffer, Element, Result, SliceMut};
 

@@ -1,8 +1,8 @@
 //! Many copies in one launch.
 
+use super::expansion::Expansion;
 use crate::closure::cl;
-use crate::engine::segments::Expansion;
-use crate::engine::sink::Placed;
+use crate::sequence::sink::Placed;
 use crate::{Collect, Find, IndexedSequence, Iterate, Sequence, Sort};
 use cl_core::{AsSliceMut, Buffer, Error, Result, Slice};
 

@@ -4,7 +4,7 @@
 //! them gives one result.
 
 use crate::closure::{Body, Func, cl};
-use crate::engine::reduce::Reduction;
+use crate::engine::reduce::{self, Laws};
 use crate::{IndexedSequence, Sequence, SortKey};
 use cl_core::{Element, Result, SliceMut};
 use std::cmp::Ordering;
@@ -104,10 +104,5 @@ fn fold<T: Element, R: Element>(
     finish: Func<(T,), R, impl Body<(T,), R>>,
     out: Option<SliceMut<'_, R>>,
 ) -> Result<Option<R>> {
-    let ordered = Reduction::new(&operator);
-    let reduction = if commutative { ordered.commutative() } else { ordered }.then(&finish);
-    match out {
-        Some(out) => reduction.to_device(&items, out).map(|()| None),
-        None => reduction.to_host(&items),
-    }
+    reduce::run(&items, &operator, Laws { commutative, identity: None }, &finish, out)
 }

@@ -1,7 +1,7 @@
 //! Any number of outputs for each item.
 
+use super::expansion::Expansion;
 use crate::closure::{Body, Func, cl};
-use crate::engine::segments::Expansion;
 use crate::{Collect, IndexedSequence, Sequence};
 use cl_core::{Buffer, Element, Result, SliceMut};
 

@@ -2,7 +2,7 @@
 
 use crate::codegen::{Binder, Generator, Stage};
 use crate::engine::map;
-use crate::engine::sink::Sink;
+use crate::sequence::sink::Sink;
 use crate::{Atomic, AtomicElement, EffectBody, Func, Sequence};
 use cl_core::{AsSliceMut, Feature, Result, Value};
 

@@ -1,7 +1,8 @@
 //! Counting by bin.
 
 use super::bins;
-use crate::engine::histogram::{self, Channels};
+use crate::engine::histogram;
+use crate::samples::Channels;
 use crate::{Integer, Samples, Sequence};
 use cl_core::internal::{Scalar, Type};
 use cl_core::{Buffer, Error, Result, Slice, SliceMut, Value};

@@ -2,7 +2,7 @@
 
 use crate::closure::{Body, Func, cl};
 use crate::engine::map;
-use crate::engine::sink::{Backward, Fields};
+use crate::sequence::sink::{Backward, Fields};
 use crate::{Collect, ColumnsMut, Generate, IndexedSequence, Iterate, Sequence};
 use cl_core::{AsSliceMut, Element, Result, Slice, SliceMut};
 

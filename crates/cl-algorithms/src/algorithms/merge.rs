@@ -4,16 +4,11 @@ use super::collect::trim;
 use crate::closure::{Body, Func, cl};
 use crate::engine::merge::Sides;
 use crate::engine::merge::sets::Keep;
-use crate::engine::sink::{Fields, Sink, check_room};
 use crate::key::Ordered;
+use crate::sequence::sink::{Fields, Sink, check_room};
 use crate::{IndexedSequence, SortKey};
 use cl_core::{Buffer, Element, Result, SliceMut};
 use std::cmp::Ordering;
-
-const UNION: Keep = Keep { lone_left: true, pairs: true, lone_right: true };
-const INTERSECTION: Keep = Keep { lone_left: false, pairs: true, lone_right: false };
-const DIFFERENCE: Keep = Keep { lone_left: true, pairs: false, lone_right: false };
-const SYMMETRIC_DIFFERENCE: Keep = Keep { lone_left: true, pairs: false, lone_right: true };
 
 /// One operation in its three forms. The examples combine [1, 2, 2, 4] with [2, 3, 4].
 macro_rules! operation {
@@ -105,7 +100,7 @@ pub trait Merge: IndexedSequence<Item: Element> {
     operation! {
         /// Each item as often as the side that has more of it.
         #[doc(alias = "set_union")]
-        union, union_by, union_pairs = Some(UNION);
+        union, union_by, union_pairs = Some(Keep::Union);
         #[doc(alias = "set_union_by_key")]
         "[1, 2, 2, 3, 4]", "[4, 3, 2, 2, 1]", "[10, 11, 12, 21, 13]"
     }
@@ -113,7 +108,7 @@ pub trait Merge: IndexedSequence<Item: Element> {
     operation! {
         /// Each item as often as the side that has less of it.
         #[doc(alias = "set_intersection")]
-        intersection, intersection_by, intersection_pairs = Some(INTERSECTION);
+        intersection, intersection_by, intersection_pairs = Some(Keep::Intersection);
         #[doc(alias = "set_intersection_by_key")]
         "[2, 4]", "[4, 2]", "[11, 13]"
     }
@@ -121,7 +116,7 @@ pub trait Merge: IndexedSequence<Item: Element> {
     operation! {
         /// The items of `self` that pair with none of `other`.
         #[doc(alias = "set_difference")]
-        difference, difference_by, difference_pairs = Some(DIFFERENCE);
+        difference, difference_by, difference_pairs = Some(Keep::Difference);
         #[doc(alias = "set_difference_by_key")]
         "[1, 2]", "[2, 1]", "[10, 12]"
     }
@@ -130,7 +125,7 @@ pub trait Merge: IndexedSequence<Item: Element> {
         /// The items of either side that pair with none of the other.
         #[doc(alias = "set_symmetric_difference")]
         symmetric_difference, symmetric_difference_by, symmetric_difference_pairs =
-            Some(SYMMETRIC_DIFFERENCE);
+            Some(Keep::SymmetricDifference);
         #[doc(alias = "set_symmetric_difference_by_key")]
         "[1, 2, 3]", "[3, 2, 1]", "[10, 12, 21]"
     }
@@ -248,8 +243,8 @@ where
     fn most(&self) -> usize {
         let (left, right) = (self.left.len(), self.right.len());
         match self.keep {
-            Some(Keep { lone_left: false, lone_right: false, .. }) => left.min(right),
-            Some(Keep { lone_right: false, .. }) => left,
+            Some(Keep::Intersection) => left.min(right),
+            Some(Keep::Difference) => left,
             _ => left.saturating_add(right),
         }
     }

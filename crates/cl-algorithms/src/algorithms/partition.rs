@@ -3,7 +3,7 @@
 use super::collect::trim;
 use crate::closure::{Body, Func, cl};
 use crate::engine::select;
-use crate::engine::sink::{Backward, Clipped, check_room};
+use crate::sequence::sink::{Backward, Clipped, check_room};
 use crate::{Collect, IndexedSequence, Iterate, Sequence};
 use cl_core::{AsSliceMut, Buffer, Element, Result, SliceMut};
 use std::cmp::Ordering;

@@ -1,7 +1,7 @@
 //! From a sequence to one value.
 
 use crate::closure::{Body, Func, Number, cl};
-use crate::engine::reduce::Reduction;
+use crate::engine::reduce::{self, Laws};
 use crate::{Collect, Generate, Sequence};
 use cl_core::internal::{Scalar, Type};
 use cl_core::{Element, Error, Queue, Result, SliceMut};
@@ -30,7 +30,7 @@ pub trait Reduce: Sequence {
         Self::Item: Element,
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        Reduction::new(&operator).to_host(&self)
+        in_order(self, operator, None)
     }
 
     /// As [`reduce`](Self::reduce), into `out`, which stays as it is if there are no items.
@@ -52,7 +52,7 @@ pub trait Reduce: Sequence {
         Self::Item: Element,
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        Reduction::new(&operator).to_device(&self, out.into())
+        in_order(self, operator, Some(out.into())).map(drop)
     }
 
     /// The sum of the items. Integers wrap; `f16` and `bf16` add up in `f32`.
@@ -154,6 +154,15 @@ pub trait Reduce: Sequence {
 
 impl<S: Sequence> Reduce for S {}
 
+fn in_order<T: Element>(
+    items: impl Sequence<Item = T>,
+    operator: Func<(T, T), T, impl Body<(T, T), T>>,
+    out: Option<SliceMut<'_, T>>,
+) -> Result<Option<T>> {
+    let laws = Laws { commutative: false, identity: None };
+    reduce::run(&items, &operator, laws, &cl!(|total| total), out)
+}
+
 /// Writes a result that the host already knows, without waiting.
 pub(super) fn write_one<T: Element>(queue: &Queue, value: T, out: SliceMut<'_, T>) -> Result<()> {
     if queue != out.queue() {
@@ -188,13 +197,11 @@ fn total_as<Wide: Number, T: Number, const MULTIPLY: bool>(
 ) -> Result<Option<T>> {
     let operator = cl!(|a: Wide, b: Wide| if const { MULTIPLY } { a * b } else { a + b });
     let narrow = cl!(|total: Wide| T::cast_from(total));
-    let reduction = Reduction::new(&operator).commutative();
-    let reduction = reduction.with_identity(identity::<_, MULTIPLY>()).then(&narrow);
+    let laws = Laws { commutative: true, identity: Some(identity::<_, MULTIPLY>()) };
     match out {
         Some(out) if items.positions() == 0 => {
             write_one(items.queue(), identity::<_, MULTIPLY>(), out).map(|()| None)
         }
-        Some(out) => reduction.to_device(&items, out).map(|()| None),
-        None => reduction.to_host(&items),
+        out => reduce::run(&items, &operator, laws, &narrow, out),
     }
 }

@@ -1,6 +1,6 @@
 //! Totals by bin, for items in any order.
 
-use super::codes::{Word, sort_bits};
+use super::codes::{Whole, Word, sort_bits};
 use crate::closure::{Body, Func, Integer, Number, cl};
 use crate::engine::radix::Column;
 use crate::{BatchedSearch, Iterate, Segments, Sequence, Unzip};
@@ -13,7 +13,7 @@ use cl_core::{Buffer, Element, Result, SliceMut};
 /// strategy. A value whose bin number is negative or too large is left out, as in a histogram.
 ///
 /// It stores the pairs, sorts them in one pass for each 8 bits of the number of bins, and reduces
-/// the segments. That takes scratch of twice their size, and waits. For integer sums,
+/// the segments. That takes scratch of twice their size, and waits outside a batch. For integer sums,
 /// [`for_each`](super::ForEach::for_each) with atomics needs no scratch.
 pub trait ReduceByIndex<I: Integer, T: Element>: Sequence<Item = (I, T)> {
     /// For each of `bins` bins, the total of `initial` and its values.
@@ -76,6 +76,6 @@ fn grouped<I: Integer, T: Element, W: Word>(
     let clamp = cl!(|(bin, value): (I, T)| (W::cast_from(u64::cast_from(bin).min(limit)), value));
     let (mut numbers, mut values) = pairs.map(clamp).unzip()?;
     let bits = 0..u64::BITS - limit.leading_zeros();
-    sort_bits(numbers.as_slice_mut(), Some(Column::of(values.as_slice_mut())), bits, false)?;
+    sort_bits(Whole, numbers.as_slice_mut(), Some(Column::of(values.as_slice_mut())), bits, false)?;
     Ok((values, numbers.bucket_offsets(limit as usize)?))
 }

@@ -5,9 +5,10 @@ use crate::sealed::Sealed;
 use crate::{Collect, Equatable, IndexedSequence, Iterate, Sequence};
 use cl_core::{Buffer, Element, Result};
 
-/// Shortens a [`Buffer`], and keeps the order of what remains.
+/// Shortens a [`Buffer`] or a [`Bounded`](crate::Bounded), and keeps the order of what remains.
 ///
-/// Each method [`collect`](Collect::collect)s the remaining elements in new memory, at that cost.
+/// Each method [`collect`](Collect::collect)s the remaining elements in new memory, at that cost,
+/// except that a `Bounded` does not wait for their number.
 /// After an error the buffer is as it was. A slice cannot shrink: use the adaptors of the same
 /// names and [`filter`](Sequence::filter), or
 /// [`partition_in_place`](crate::PartitionInPlace::partition_in_place).

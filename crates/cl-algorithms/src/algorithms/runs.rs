@@ -2,12 +2,14 @@
 
 use super::collect::trim;
 use crate::closure::{Body, Func, cl};
+use crate::codegen::Blame;
 use crate::engine::by_key;
 use crate::engine::scan::{self, Kind};
-use crate::engine::sink::{Discard, Fields};
+use crate::plan::Destination;
+use crate::sequence::sink::{Discard, Fields};
 use crate::sequence::{Preceded, same_length};
-use crate::{Equatable, Generate, IndexedSequence, Sequence};
-use cl_core::{Buffer, Element, Result, SliceMut};
+use crate::{Bounded, Equatable, Generate, IndexedSequence, Sequence};
+use cl_core::{Buffer, Element, Fault, Result, SliceMut};
 use std::marker::PhantomData;
 
 /// Treats an [`IndexedSequence`] as keys, in which each run of equal neighbours is a group. Sort
@@ -63,8 +65,31 @@ pub trait Runs: IndexedSequence<Item: Element + Equatable> {
         totals: impl Into<SliceMut<'o, V>>,
     ) -> Result<usize> {
         same_length(self.len(), values.len())?;
-        let heads = self.zip(values).dedup_by(cl!(|(a, _), (b, _)| a == b));
-        by_key::run(&heads, &operator, &keys.into(), &totals.into())
+        by_key::run(self.zip(values), &operator, (&keys.into(), &totals.into()), Destination::COUNT)
+    }
+
+    /// As [`reduce_pairs`](Self::reduce_pairs), in place of the elements of `keys` and `totals`. It
+    /// does not wait for their number. Too many for the smaller room are a fault; see [`Bounded`].
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (mut keys, mut sums) = (queue.bounded(3)?, queue.bounded(3)?);
+    /// let (input, add) = (queue.upload(&[7u32, 7, 2])?, cl!(|a, b| a + b));
+    /// input.iter().reduce_pairs_into_bounded(queue.range(3..6u32), add, &mut keys, &mut sums)?;
+    /// assert_eq!((keys.to_vec()?, sums.to_vec()?), (vec![7, 2], vec![7, 5]));
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[track_caller]
+    fn reduce_pairs_into_bounded<V: Element, B: Body<(V, V), V>>(
+        self,
+        values: impl IndexedSequence<Item = V>,
+        operator: Func<(V, V), V, B>,
+        keys: &mut Bounded<Self::Item>,
+        totals: &mut Bounded<V>,
+    ) -> Result<()> {
+        same_length(self.len(), values.len())?;
+        keys.assign_runs(totals, self.zip(values), operator, Blame::caller(Fault::OutOfRoom))
     }
 
     /// The first key of each run, and the run's length.
@@ -98,6 +123,26 @@ pub trait Runs: IndexedSequence<Item: Element + Equatable> {
         lengths: impl Into<SliceMut<'o, usize>>,
     ) -> Result<usize> {
         self.reduce_pairs_into(ones(&self), add(), keys, lengths)
+    }
+
+    /// As [`run_lengths`](Self::run_lengths), in place of the elements of `keys` and `lengths`. It does
+    /// not wait for their number. Too many for the smaller room are a fault; see [`Bounded`].
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (mut keys, mut lengths) = (queue.bounded(3)?, queue.bounded(3)?);
+    /// queue.upload(&[7u32, 7, 2])?.iter().run_lengths_into_bounded(&mut keys, &mut lengths)?;
+    /// assert_eq!(lengths.to_vec()?, [2, 1]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[track_caller]
+    fn run_lengths_into_bounded(
+        self,
+        keys: &mut Bounded<Self::Item>,
+        lengths: &mut Bounded<usize>,
+    ) -> Result<()> {
+        self.reduce_pairs_into_bounded(ones(&self), add(), keys, lengths)
     }
 
     /// For each value, the total of those in its run up to and including it. It does not wait.

@@ -2,8 +2,7 @@
 
 use super::in_place::aliased;
 use crate::closure::{Body, Func};
-use crate::codegen::Stage;
-use crate::engine::scan;
+use crate::engine::scan::{self, Kind};
 use crate::sequence::same_length;
 use crate::{Carry, IndexedSequence, Iterate};
 use cl_core::{AsSliceMut, Buffer, Element, Result, SliceMut};
@@ -32,7 +31,7 @@ pub trait Scan: IndexedSequence<Item: Element> {
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_new(self, None, false, operator)
+        to_new(self, Kind::Inclusive(None), operator)
     }
 
     /// As [`inclusive_scan`](Self::inclusive_scan), into `out`.
@@ -53,7 +52,7 @@ pub trait Scan: IndexedSequence<Item: Element> {
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_slice(self, None, false, operator, out.into())
+        to_slice(self, Kind::Inclusive(None), operator, out.into())
     }
 
     /// For each item, the total of `carry` and the items up to and including it, so that a scan can
@@ -72,7 +71,7 @@ pub trait Scan: IndexedSequence<Item: Element> {
         carry: impl Carry<Self::Item>,
         operator: Func<(Self::Item, Self::Item), Self::Item, B>,
     ) -> Result<Buffer<Self::Item>> {
-        to_new(self, Some(&carry.into_stage()?), false, operator)
+        to_new(self, Kind::Inclusive(Some(&carry.into_stage()?)), operator)
     }
 
     /// As [`inclusive_scan_from`](Self::inclusive_scan_from), into `out`.
@@ -91,7 +90,7 @@ pub trait Scan: IndexedSequence<Item: Element> {
         operator: Func<(Self::Item, Self::Item), Self::Item, B>,
         out: impl Into<SliceMut<'o, Self::Item>>,
     ) -> Result<()> {
-        to_slice(self, Some(&carry.into_stage()?), false, operator, out.into())
+        to_slice(self, Kind::Inclusive(Some(&carry.into_stage()?)), operator, out.into())
     }
 
     /// For each item, the total of `initial` and the items before it.
@@ -112,7 +111,7 @@ pub trait Scan: IndexedSequence<Item: Element> {
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_new(self, Some(&initial.into_stage()?), true, operator)
+        to_new(self, Kind::Exclusive(&initial.into_stage()?), operator)
     }
 
     /// As [`exclusive_scan`](Self::exclusive_scan), into `out`.
@@ -134,7 +133,7 @@ pub trait Scan: IndexedSequence<Item: Element> {
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_slice(self, Some(&initial.into_stage()?), true, operator, out.into())
+        to_slice(self, Kind::Exclusive(&initial.into_stage()?), operator, out.into())
     }
 }
 
@@ -185,23 +184,21 @@ impl<S: AsSliceMut> ScanInPlace for S {}
 
 fn to_new<T: Element>(
     items: impl IndexedSequence<Item = T>,
-    carry: Option<&dyn Stage>,
-    exclusive: bool,
+    kind: Kind<'_>,
     operator: Func<(T, T), T, impl Body<(T, T), T>>,
 ) -> Result<Buffer<T>> {
     // SAFETY: a scan that succeeds writes every element.
     let mut totals = unsafe { items.queue().uninitialized(items.len())? };
-    to_slice(items, carry, exclusive, operator, totals.as_slice_mut())?;
+    to_slice(items, kind, operator, totals.as_slice_mut())?;
     Ok(totals)
 }
 
 fn to_slice<T: Element>(
     items: impl IndexedSequence<Item = T>,
-    carry: Option<&dyn Stage>,
-    exclusive: bool,
+    kind: Kind<'_>,
     operator: Func<(T, T), T, impl Body<(T, T), T>>,
     out: SliceMut<'_, T>,
 ) -> Result<()> {
     same_length(items.len(), out.len())?;
-    scan::run_from(&items, carry, exclusive, &operator, &out)
+    scan::run(&items, kind, &operator, &out)
 }

@@ -10,7 +10,7 @@ pub trait Scatter<I: Integer, T: Element>: Sequence<Item = (I, T)> {
     /// several pairs have one index, one of their values wins, whole.
     ///
     /// Numbers of 4 or 8 bytes take one pass and no scratch. Other values take two passes, and 4
-    /// bytes of scratch for each element of `out` (8 from 2^31 pairs on). It waits.
+    /// bytes of scratch for each element of `out` (8 from 2^31 pairs on). It waits to see a fault, except in a batch.
     ///
     /// ```
     /// # use cl_algorithms::prelude::*;
@@ -25,6 +25,7 @@ pub trait Scatter<I: Integer, T: Element>: Sequence<Item = (I, T)> {
     /// [`Error::Fault`](crate::Error::Fault) if an index is out of range. Some of the other values
     /// have then been written.
     #[doc(alias = "scatter_if")]
+    #[track_caller]
     fn scatter<'o>(self, out: impl Into<SliceMut<'o, T>>) -> Result<()> {
         scatter::run(&self, out.into())
     }

@@ -1,6 +1,7 @@
 //! Totals within segments.
 
 use crate::closure::{Body, Func, Integer};
+use crate::codegen::Constant;
 use crate::engine::scan::Kind;
 use crate::engine::segments::{self, Fold, Offsets};
 use crate::sequence::same_length;
@@ -12,7 +13,7 @@ use cl_core::{Buffer, Element, Result, Slice, SliceMut};
 /// Segment `i` is `offsets[i]..offsets[i + 1]`, and may be empty. The items before the first offset,
 /// and those from the last on, are each scanned as one more segment; a reduction reads them and
 /// drops their totals. Offsets that decrease or pass the end give
-/// [`Fault::InvalidOffsets`](crate::Fault), so these calls wait.
+/// [`Fault::InvalidOffsets`](crate::Fault), so these calls wait, except in a batch.
 ///
 /// The operator must be associative, but need not be commutative. Time follows the number of items
 /// plus that of segments, however they are spread. A reduction takes one pass, and a scan reads long
@@ -30,6 +31,7 @@ pub trait Segments: IndexedSequence<Item: Element> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     #[doc(alias = "DeviceSegmentedReduce")]
+    #[track_caller]
     fn reduce_segments<'s, O: Integer, B>(
         self,
         offsets: impl Into<Slice<'s, O>>,
@@ -39,7 +41,7 @@ pub trait Segments: IndexedSequence<Item: Element> {
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_new(self, offsets.into(), Fold::Reduce(initial), operator)
+        to_new(self, offsets.into(), Fold::Reduce(&Constant(initial)), operator)
     }
 
     /// As [`reduce_segments`](Self::reduce_segments), into `out`.
@@ -52,6 +54,7 @@ pub trait Segments: IndexedSequence<Item: Element> {
     /// assert_eq!(sums.to_vec()?, [13, 22]);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
+    #[track_caller]
     fn reduce_segments_into<'s, 'o, O: Integer, B>(
         self,
         offsets: impl Into<Slice<'s, O>>,
@@ -62,7 +65,7 @@ pub trait Segments: IndexedSequence<Item: Element> {
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_slice(self, offsets.into(), Fold::Reduce(initial), operator, out.into())
+        to_slice(self, offsets.into(), Fold::Reduce(&Constant(initial)), operator, out.into())
     }
 
     /// For each item, the total of its segment up to and including it.
@@ -76,6 +79,7 @@ pub trait Segments: IndexedSequence<Item: Element> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     #[doc(alias = "DeviceSegmentedScan")]
+    #[track_caller]
     fn inclusive_scan_segments<'s, O: Integer, B>(
         self,
         offsets: impl Into<Slice<'s, O>>,
@@ -97,6 +101,7 @@ pub trait Segments: IndexedSequence<Item: Element> {
     /// assert_eq!(sums.to_vec()?, [1, 3, 3, 7]);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
+    #[track_caller]
     fn inclusive_scan_segments_into<'s, 'o, O: Integer, B>(
         self,
         offsets: impl Into<Slice<'s, O>>,
@@ -119,6 +124,7 @@ pub trait Segments: IndexedSequence<Item: Element> {
     /// assert_eq!(starts.to_vec()?, [0, 1, 0, 3, 7]);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
+    #[track_caller]
     fn exclusive_scan_segments<'s, O: Integer, B>(
         self,
         offsets: impl Into<Slice<'s, O>>,
@@ -128,7 +134,7 @@ pub trait Segments: IndexedSequence<Item: Element> {
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_new(self, offsets.into(), Fold::Scan(Kind::Exclusive(initial)), operator)
+        to_new(self, offsets.into(), Fold::Scan(Kind::Exclusive(&Constant(initial))), operator)
     }
 
     /// As [`exclusive_scan_segments`](Self::exclusive_scan_segments), into `out`.
@@ -141,6 +147,7 @@ pub trait Segments: IndexedSequence<Item: Element> {
     /// assert_eq!(out.to_vec()?, [10, 11, 10, 13]);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
+    #[track_caller]
     fn exclusive_scan_segments_into<'s, 'o, O: Integer, B>(
         self,
         offsets: impl Into<Slice<'s, O>>,
@@ -151,29 +158,41 @@ pub trait Segments: IndexedSequence<Item: Element> {
     where
         B: Body<(Self::Item, Self::Item), Self::Item>,
     {
-        to_slice(self, offsets.into(), Fold::Scan(Kind::Exclusive(initial)), operator, out.into())
+        to_slice(
+            self,
+            offsets.into(),
+            Fold::Scan(Kind::Exclusive(&Constant(initial))),
+            operator,
+            out.into(),
+        )
     }
 }
 
 impl<S: IndexedSequence<Item: Element>> Segments for S {}
 
+#[track_caller]
 fn to_new<T: Element, O: Integer>(
     items: impl IndexedSequence<Item = T>,
     offsets: Slice<'_, O>,
-    fold: Fold<T>,
+    fold: Fold<'_>,
     operator: Func<(T, T), T, impl Body<(T, T), T>>,
 ) -> Result<Buffer<T>> {
     let len = fold.results(items.len(), offsets.len());
-    // SAFETY: a fold that succeeds writes every element.
-    let mut totals = unsafe { items.queue().uninitialized(len)? };
+    let mut totals = match items.queue().is_in_batch() {
+        // The buffer is returned before it is known whether the offsets were refused.
+        true => items.queue().zeroed(len)?,
+        // SAFETY: a fold that succeeds writes every element.
+        false => unsafe { items.queue().uninitialized(len)? },
+    };
     to_slice(items, offsets, fold, operator, totals.as_slice_mut())?;
     Ok(totals)
 }
 
+#[track_caller]
 fn to_slice<T: Element, O: Integer>(
     items: impl IndexedSequence<Item = T>,
     offsets: Slice<'_, O>,
-    fold: Fold<T>,
+    fold: Fold<'_>,
     operator: Func<(T, T), T, impl Body<(T, T), T>>,
     out: SliceMut<'_, T>,
 ) -> Result<()> {

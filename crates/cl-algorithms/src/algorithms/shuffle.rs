@@ -1,6 +1,6 @@
 //! Random orders.
 
-use super::codes;
+use super::codes::{self, Whole};
 use crate::random::Philox;
 use crate::{Generate, Sequence, cl};
 use cl_core::{AsSliceMut, Result};
@@ -32,7 +32,7 @@ pub trait Shuffle: AsSliceMut {
             let [low, high, _, _] = bits(index);
             low as u64 | (high as u64) << 32
         }));
-        codes::sort_values(keys, items, false)
+        codes::sort_values(Whole, keys, items, false)
     }
 }
 

@@ -1,18 +1,20 @@
 //! Sorting by the built-in order.
 
-use super::codes;
+use super::codes::{self, Whole};
+use crate::SortKey;
 use crate::closure::{Body, Func, Integer};
 use crate::engine::radix::Column;
-use crate::{Iterate, Sequence, SortKey};
 use cl_core::{AsSliceMut, Element, Error, Result, SliceMut};
 use std::ops::Range;
 
 /// Stable radix sorts of a buffer or slice, in the order of [`SortKey`].
 ///
-/// A sort makes one pass for each byte of the key, and does not wait. A sort of numbers needs
-/// scratch of at most 1.15 times what it sorts. The fields of a tuple or array are first packed
-/// into one word of 4 or 8 bytes, which adds two passes and a second such word for each key. Longer
-/// keys go through [`argsort`](super::Argsort::argsort), and are then moved once.
+/// A sort does not wait. It makes at most one pass for each byte of the key, and one read to count
+/// them. It leaves out bytes that are the same in all keys, and on a GPU it sorts a long input of evenly
+/// spread keys in three passes, whatever their size. Scratch is one copy of what it sorts, and up to 5%
+/// and 64 KiB more. The fields of a tuple or array are first packed into one word of 4 or 8 bytes, which
+/// adds two passes and a second such word for each key. Longer keys go through
+/// [`argsort`](super::Argsort::argsort), and are then moved once.
 pub trait Sort: AsSliceMut {
     /// Sorts from the smallest up.
     ///
@@ -29,7 +31,7 @@ pub trait Sort: AsSliceMut {
     where
         Self::Item: SortKey,
     {
-        codes::sort::<_, u8>(self.as_slice_mut(), None, false)
+        codes::sort::<_, u8>(Whole, self.as_slice_mut(), None, false)
     }
 
     /// Sorts from the largest down.
@@ -46,7 +48,7 @@ pub trait Sort: AsSliceMut {
     where
         Self::Item: SortKey,
     {
-        codes::sort::<_, u8>(self.as_slice_mut(), None, true)
+        codes::sort::<_, u8>(Whole, self.as_slice_mut(), None, true)
     }
 
     /// Sorts these keys from the smallest up, and moves each of `values` with its key. Values of
@@ -65,7 +67,7 @@ pub trait Sort: AsSliceMut {
     where
         Self::Item: SortKey,
     {
-        codes::sort(self.as_slice_mut(), Some(values.into()), false)
+        codes::sort(Whole, self.as_slice_mut(), Some(values.into()), false)
     }
 
     /// As [`sort_pairs`](Self::sort_pairs), from the largest key down. Values of equal keys still
@@ -86,7 +88,7 @@ pub trait Sort: AsSliceMut {
     where
         Self::Item: SortKey,
     {
-        codes::sort(self.as_slice_mut(), Some(values.into()), true)
+        codes::sort(Whole, self.as_slice_mut(), Some(values.into()), true)
     }
 
     /// Sorts elements of any type by a key of each. The keys are computed first, into two words of
@@ -105,7 +107,7 @@ pub trait Sort: AsSliceMut {
     where
         B: Body<(Self::Item,), K>,
     {
-        by_key(self.as_slice_mut(), key, false)
+        codes::sort_by_key(Whole, self.as_slice_mut(), key, false)
     }
 
     /// As [`sort_by_key`](Self::sort_by_key), from the largest key down.
@@ -125,7 +127,7 @@ pub trait Sort: AsSliceMut {
     where
         B: Body<(Self::Item,), K>,
     {
-        by_key(self.as_slice_mut(), key, true)
+        codes::sort_by_key(Whole, self.as_slice_mut(), key, true)
     }
 
     /// Sorts integers by a range of their bits, in one pass for each 8 of those. Bit 0 is the
@@ -211,16 +213,6 @@ pub trait Sort: AsSliceMut {
 
 impl<S: AsSliceMut> Sort for S {}
 
-fn by_key<T: Element, K: SortKey>(
-    items: SliceMut<'_, T>,
-    key: Func<(T,), K, impl Body<(T,), K>>,
-    descending: bool,
-) -> Result<()> {
-    let items = items.into_slice();
-    // SAFETY: the caller's borrow is exclusive, and every key is read before an item moves.
-    codes::sort_values(items.iter().map(key), unsafe { items.assume_exclusive() }, descending)
-}
-
 fn by_bits<K: SortKey + Integer>(
     keys: SliceMut<'_, K>,
     values: Option<Column<'_>>,
@@ -231,5 +223,5 @@ fn by_bits<K: SortKey + Integer>(
         let problem = format!("{bits:?} is not a range within the key's 0..{}", K::BITS);
         return Err(Error::InvalidArgument { name: "bits", problem });
     }
-    codes::sort_bits(keys, values, bits, descending)
+    codes::sort_bits(Whole, keys, values, bits, descending)
 }

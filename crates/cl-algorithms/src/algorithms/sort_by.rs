@@ -3,8 +3,8 @@
 use super::merge::on_keys;
 use crate::closure::{Body, Func};
 use crate::engine::merge::sort::Sorting;
-use crate::engine::sink::Fields;
 use crate::sequence::same_length;
+use crate::sequence::sink::Fields;
 use crate::{IndexedSequence, Iterate};
 use cl_core::{AsSliceMut, Element, Error, Result, SliceMut};
 use std::cmp::Ordering;

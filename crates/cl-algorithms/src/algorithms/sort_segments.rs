@@ -30,6 +30,7 @@ pub trait SortSegments: AsSliceMut {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     #[doc(alias = "DeviceSegmentedSort", alias = "DeviceSegmentedRadixSort")]
+    #[track_caller]
     fn sort_segments<'s, O: Integer>(&mut self, offsets: impl Into<Slice<'s, O>>) -> Result<()>
     where
         Self::Item: SortKey,
@@ -50,6 +51,7 @@ pub trait SortSegments: AsSliceMut {
     /// assert_eq!(values.to_vec()?, [9, 4, 3, 2, 1]);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
+    #[track_caller]
     fn sort_segments_by<'s, O: Integer, B>(
         &mut self,
         offsets: impl Into<Slice<'s, O>>,
@@ -74,6 +76,7 @@ pub trait SortSegments: AsSliceMut {
     /// assert_eq!(rows.to_vec()?, [1, 0, 3, 2]);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
+    #[track_caller]
     fn sort_segments_pairs<'v, 's, V: Element, O: Integer>(
         &mut self,
         values: impl Into<SliceMut<'v, V>>,
@@ -84,8 +87,9 @@ pub trait SortSegments: AsSliceMut {
     {
         let (mut keys, mut values) = (self.as_slice_mut(), values.into());
         let (offsets, compare) = (offsets.into().iter(), Self::Item::compare());
+        let offsets = Offsets::of(&offsets);
         let long = with_pairs(keys.as_slice_mut(), values.as_slice_mut(), compare, |sorting| {
-            sorting.segments(Offsets::of(&offsets), true)
+            sorting.segments(offsets, true)
         })?;
         long.into_iter().try_for_each(|segment| {
             keys.slice_mut(segment.clone()).sort_pairs(values.slice_mut(segment))
@@ -103,6 +107,7 @@ pub trait SortSegments: AsSliceMut {
     /// assert_eq!(rows.to_vec()?, [1, 0, 2, 3]);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
+    #[track_caller]
     fn sort_segments_pairs_by<'v, 's, V: Element, O: Integer, B>(
         &mut self,
         values: impl Into<SliceMut<'v, V>>,
@@ -113,8 +118,9 @@ pub trait SortSegments: AsSliceMut {
         B: Body<(Self::Item, Self::Item), Ordering>,
     {
         let offsets = offsets.into().iter();
+        let offsets = Offsets::of(&offsets);
         with_pairs(self.as_slice_mut(), values.into(), compare, |sorting| {
-            sorting.segments(Offsets::of(&offsets), false).map(drop)
+            sorting.segments(offsets, false).map(drop)
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The few largest or smallest keys.
 
-use super::codes::{self, encode};
-use crate::engine::shortlist;
+use super::codes::{self, Whole, encode};
+use super::shortlist;
 use crate::sequence::{Picked, same_length};
 use crate::{Collect, IndexedSequence, SortKey};
 use cl_core::{Buffer, Element, Error, Result, SliceMut};
@@ -169,7 +169,7 @@ fn winners<K: SortKey>(
     if const { K::CODE_BITS <= 64 } {
         return shortlist::smallest(keys.map(encode::<K, u64>(descending)), k, K::CODE_BITS);
     }
-    let mut order = codes::argsort(keys, descending)?;
+    let mut order = codes::argsort(Whole, keys, descending)?;
     order.truncate(k);
     Ok(order)
 }

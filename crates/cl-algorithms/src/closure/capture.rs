@@ -4,7 +4,9 @@
 
 use super::func::{Body, EffectBody, Func, HostBody, Parameters};
 use super::translate::Captured;
-use crate::codegen::{Binder, Generator};
+use crate::Bounded;
+use crate::codegen::{Binder, Generator, SliceNames};
+use crate::sequence::DeviceLength;
 use cl_core::{Buffer, Element, Slice, SliceMut};
 
 /// One capture, or a list of them as nested pairs.
@@ -95,6 +97,25 @@ impl<T: Element> Captures for Slice<'_, T> {
 }
 #[diagnostic::do_not_recommend]
 impl<T: Element> Pure for Slice<'_, T> {}
+
+/// The elements of a [`Bounded`].
+#[derive(Clone, Copy, Debug)]
+pub struct BoundedItems<'a, T>(Slice<'a, T>, DeviceLength<'a>);
+
+impl<T: Element> Captures for BoundedItems<'_, T> {
+    fn declare(&self, g: &mut Generator, list: &mut Vec<Captured>) {
+        let names =
+            SliceNames { pointer: g.slice_argument::<T>().pointer, len: g.length_argument() };
+        list.push(Captured::Slice(names, T::device_type()));
+    }
+
+    fn bind<'a>(&'a self, b: &mut Binder<'a>) {
+        b.slice(self.0);
+        b.length(self.1.bound, self.1.word);
+    }
+}
+#[diagnostic::do_not_recommend]
+impl<T: Element> Pure for BoundedItems<'_, T> {}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a `cl!` closure, so a device cannot call it",
@@ -189,6 +210,16 @@ impl<'a, T: Element> Table<'a> for SliceMut<'_, T> {
 }
 
 #[diagnostic::do_not_recommend]
+impl<'a, T: Element> Table<'a> for Bounded<T> {
+    type Capture = BoundedItems<'a, T>;
+
+    fn capture(&'a self) -> BoundedItems<'a, T> {
+        let (items, length) = self.parts();
+        BoundedItems(items, length)
+    }
+}
+
+#[diagnostic::do_not_recommend]
 impl<T: Element> Table<'_> for Slice<'_, T> {
     type Capture = Self;
 
@@ -264,6 +295,19 @@ impl<T: Element> Items for Slice<'_, T> {
 
     fn count(&self) -> usize {
         self.len()
+    }
+}
+
+impl<'a, T: Element> Items for BoundedItems<'a, T> {
+    type Item = T;
+    type Written = Slice<'a, T>;
+
+    fn item(&self, index: usize) -> T {
+        self.0.item(index)
+    }
+
+    fn count(&self) -> usize {
+        unreachable!("a closure that captures a buffer is not a `HostBody`")
     }
 }
 

@@ -5,7 +5,7 @@ use super::{Func, HostBody};
 use crate::codegen::{Binder, Generator, Stage};
 use crate::sealed::Sealed;
 use cl_core::internal::{Declarations, Type};
-use cl_core::{Arg, Element, ProgramBuilder, Value};
+use cl_core::{Element, ProgramBuilder, Value};
 
 /// Lets the kernels of a [`ProgramBuilder`] call [`cl!`](crate::cl) closures.
 pub trait DefineFunction: Sealed {
@@ -65,7 +65,7 @@ fn export(
     if let Err(error) = g.cost.check() {
         return format!("#error {name}: {error}\n");
     }
-    let mut binder = Binder::new(Arg::null());
+    let mut binder = Binder::default();
     closure.bind(&mut binder);
     let captures = g.constants(&binder.into_args());
     if g.uses_f64() {

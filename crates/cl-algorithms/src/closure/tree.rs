@@ -81,6 +81,16 @@ pub enum Expr {
     Return(Node),
     Try(Node),
     Panic,
+    /// An operation that may fault, with its place in the source.
+    At(&'static Origin, Node),
+}
+
+#[derive(Debug)]
+pub struct Origin {
+    pub file: &'static str,
+    pub line: u32,
+    /// The text of a `panic!`, `assert!` or `expect`.
+    pub message: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug)]

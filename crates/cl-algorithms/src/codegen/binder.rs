@@ -1,6 +1,6 @@
 //! Supplies the arguments that a [`Generator`](super::Generator) declared.
 
-use cl_core::{Arg, Element, Slice, SliceMut};
+use cl_core::{Arg, Buffer, Element, Slice, SliceMut};
 
 /// Collects arguments in the order of their declaration.
 #[derive(Debug)]
@@ -8,14 +8,13 @@ pub struct Binder<'a> {
     args: Vec<Arg<'a>>,
 }
 
-impl<'a> Binder<'a> {
-    /// `report` is the first parameter of every kernel.
-    pub(crate) fn new(report: Arg<'a>) -> Self {
-        let mut args = Vec::with_capacity(24);
-        args.push(report);
-        Self { args }
+impl Default for Binder<'_> {
+    fn default() -> Self {
+        Self { args: Vec::with_capacity(24) }
     }
+}
 
+impl<'a> Binder<'a> {
     /// For `value_argument`.
     pub fn value<T: Element>(&mut self, value: &T) {
         self.args.push(Arg::value(*value));
@@ -31,6 +30,11 @@ impl<'a> Binder<'a> {
     /// For a `slice_argument` or `streamed_argument` that is written.
     pub fn slice_mut<T: Element>(&mut self, slice: &'a SliceMut<'_, T>) {
         self.slice(slice.as_slice());
+    }
+
+    /// For `length_argument`. Without a word, the bound is the length.
+    pub(crate) fn length(&mut self, bound: usize, word: Option<&'a Buffer<u64>>) {
+        self.args.extend([word.map_or(Arg::null(), Arg::buffer), Arg::value(bound as u64)]);
     }
 
     pub(crate) fn into_args(self) -> Vec<Arg<'a>> {

@@ -2,22 +2,11 @@
 
 use super::Cost;
 use super::padding::name_tails;
-use cl_core::internal::{Declarations, Type};
+use cl_core::internal::{Declarations, FaultSite, REPORT_SITE, REPORT_VALUES, Type};
 use cl_core::{Arg, Element, Value};
 use std::collections::HashSet;
 use std::fmt::{Display, Write};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
-/// Why a closure stopped, as the kernel names it.
-pub(crate) const FAULTS: [(&str, cl_core::Fault); 7] = [
-    ("FAULT_INDEX", cl_core::Fault::IndexOutOfBounds),
-    ("FAULT_DIVISION_BY_ZERO", cl_core::Fault::DivisionByZero),
-    ("FAULT_OVERFLOW", cl_core::Fault::Overflow),
-    ("FAULT_UNWRAP", cl_core::Fault::UnwrapNone),
-    ("FAULT_ARGUMENT", cl_core::Fault::InvalidArgument),
-    ("FAULT_OFFSETS", cl_core::Fault::InvalidOffsets),
-    ("FAULT_PANIC", cl_core::Fault::Panic),
-];
 
 /// The C expressions for a slice that is passed to the kernel.
 #[derive(Clone, Debug)]
@@ -44,6 +33,9 @@ pub struct Generator {
     included: HashSet<String>,
     names: usize,
     can_fault: bool,
+    fault_sites: Vec<FaultSite>,
+    /// If the sequence that was emitted last has its length on the device, an expression for that.
+    pub(crate) device_length: Option<String>,
     run: usize,
     argument_bytes: usize,
     /// That of the closures that the kernels call.
@@ -111,7 +103,7 @@ impl Generator {
         let (ty, name) = (self.name_of::<T>(), self.fresh_name("value"));
         self.argument_bytes += size_of::<T>().next_multiple_of(8);
         self.members += &format!("  {ty} {name};\n");
-        self.parameters += &format!(", {ty} {name}");
+        self.parameters += &format!(" {ty} {name},");
         self.initializers += &format!(" state.{name} = {name};");
         format!("env->{name}")
     }
@@ -121,7 +113,7 @@ impl Generator {
         let (ty, name) = (self.name_of::<T>(), self.fresh_name("slice"));
         self.argument_bytes += 24;
         self.members += &format!("  global {ty} *{name};\n  ulong {name}_len;\n");
-        self.parameters += &format!(", global {ty} *{name}, ulong {name}_start, ulong {name}_len");
+        self.parameters += &format!(" global {ty} *{name}, ulong {name}_start, ulong {name}_len,");
         self.initializers +=
             &format!(" state.{name} = {name} + {name}_start; state.{name}_len = {name}_len;");
         SliceNames { pointer: format!("env->{name}"), len: format!("env->{name}_len") }
@@ -132,6 +124,18 @@ impl Generator {
         let names = self.slice_argument::<T>();
         self.addresses += &format!(" | (size_t){}", names.pointer);
         names
+    }
+
+    /// Declares a length that may live on the device, and gives the expression for it. A kernel
+    /// reads it once, at its start, and it never passes its bound.
+    pub(crate) fn length_argument(&mut self) -> String {
+        let name = self.fresh_name("length");
+        self.argument_bytes += 16;
+        self.members += &format!("  ulong {name};\n");
+        self.parameters += &format!(" global const ulong *{name}, ulong {name}_bound,");
+        self.initializers +=
+            &format!(" state.{name} = {name} ? min(*{name}, {name}_bound) : {name}_bound;");
+        format!("env->{name}")
     }
 
     /// Appends code, which may use everything appended before it.
@@ -154,6 +158,23 @@ impl Generator {
     /// Appends `#define name value`.
     pub fn define(&mut self, name: &str, value: impl Display) {
         self.append(format_args!("#define {name} {value}"));
+    }
+
+    /// Appends a struct, in the form in which its padding gets a name.
+    pub(crate) fn define_struct(&mut self, name: &str, members: &[String]) {
+        self.append(format_args!("typedef struct {{\n  {};\n}} {name};", members.join(";\n  ")));
+    }
+
+    /// An expression for the number of `site`, for `raise_fault`. The source holds nothing else of
+    /// the site, so a program stays in the caches when its closure moves.
+    pub(crate) fn fault_site(&mut self, site: FaultSite) -> String {
+        self.may_fault();
+        self.fault_sites.push(site);
+        format!("env->first_site + {}", self.fault_sites.len() - 1)
+    }
+
+    pub(crate) fn fault_sites(&self) -> &[FaultSite] {
+        &self.fault_sites
     }
 
     /// Notes that the code can call `raise_fault`, so that the host has to wait and look.
@@ -193,22 +214,35 @@ impl Generator {
         name_tails(&format!(
             "#define Env {prefix}Env\n{start}{types}\
              typedef struct {{\n  bool faulted;\n{members}}} Env;\n{code}\
-             #undef Env\n#undef INLINE\n#undef raise_fault\n#pragma OPENCL FP_CONTRACT ON\n",
+             #undef Env\n#undef INLINE\n#undef raise_fault\n#undef raise_fault_with\n\
+             #pragma OPENCL FP_CONTRACT ON\n",
             start = cl_kernels::closure::EXPORT,
             types = self.declarations.source(),
         ))
     }
 
-    /// The whole source.
+    /// The whole source. If it can fault, a report and the number of its first site follow the
+    /// stages' arguments.
     pub(crate) fn finish(&self) -> String {
         let Self { members, parameters, initializers, addresses, code, .. } = self;
-        let faults: String =
-            (1..).zip(FAULTS).map(|(code, (name, _))| format!("#define {name} {code}\n")).collect();
+        let [faults, report_members, report_parameters, report_initializers] = match self.can_fault
+        {
+            true => [
+                &format!(
+                    "#define CAN_FAULT\n#define REPORT_SITE {REPORT_SITE}\n\
+                     #define REPORT_VALUES {REPORT_VALUES}\n"
+                ),
+                "  global ulong *report;\n  uint first_site;\n",
+                " global ulong *report, uint first_site,",
+                " state.report = report; state.first_site = first_site;",
+            ],
+            false => [""; 4],
+        };
         name_tails(&format!(
-            "{common}\n{faults}\n{types}\n\
-             typedef struct {{\n  ENV_MEMBERS\n{members}}} Env;\n\
-             #define ENV_PARAMETERS global Report *report{parameters}\n\
-             #define ENV_INITIALIZERS{initializers}\n\
+            "{faults}{common}\n{types}\n\
+             typedef struct {{\n  ENV_MEMBERS\n{members}{report_members}}} Env;\n\
+             #define ENV_PARAMETERS{parameters}{report_parameters}\n\
+             #define ENV_INITIALIZERS{initializers}{report_initializers}\n\
              #define ENV_ADDRESSES (0{addresses})\n\n{code}",
             common = cl_kernels::algorithms::COMMON,
             types = self.declarations.source(),

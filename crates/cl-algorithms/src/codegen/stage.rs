@@ -24,6 +24,48 @@ pub trait Stage {
     }
 }
 
+/// The stages of a program.
+pub(crate) type Stages<'a> = &'a [(Role, &'a dyn Stage)];
+
+/// The list `[Role: stage, ..; Role: optional stage, ..]`.
+macro_rules! stages {
+    ($($role:ident: $stage:expr),* $(; $($maybe:ident: $optional:expr),*)?) => {{
+        let mut list: Vec<(Role, &dyn Stage)> = Vec::with_capacity(8);
+        list.extend([$((Role::$role, $stage as &dyn Stage)),*]);
+        $($(list.extend($optional.map(|stage| (Role::$maybe, stage as &dyn Stage)));)*)?
+        list
+    }};
+}
+pub(crate) use stages;
+
+macro_rules! roles {
+    ($($role:ident $name:literal,)*) => {
+        /// What a stage is to an engine.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum Role {
+            $($role,)*
+        }
+
+        impl Role {
+            /// The name by which the kernels know the stage.
+            pub(crate) fn name(self) -> &'static str {
+                match self {
+                    $(Self::$role => $name,)*
+                }
+            }
+        }
+    };
+}
+
+roles! {
+    Load "load", LoadRight "load_right", LoadOffset "load_offset", Length "GIVEN_LENGTH",
+    Store "store", StoreRejected "store_rejected", StoreKey "store_key", StoreValue "store_value",
+    NotedLength "NOTED_LENGTH",
+    Operator "operator", Finish "finish", Compare "compare", BinOf "bin_of", Produce "produce",
+    Identity "IDENTITY", Carry "CARRY", Initial "INITIAL",
+    FaultSite "FAULT_SITE", CheckRoom "check_room",
+}
+
 /// A value from the host. Its name is an expression.
 pub(crate) struct Constant<T>(pub(crate) T);
 
@@ -35,16 +77,4 @@ impl<T: Element> Stage for Constant<T> {
     fn bind<'a>(&'a self, binder: &mut Binder<'a>) {
         binder.value(&self.0);
     }
-}
-
-/// The function that gives back its argument.
-pub(crate) struct Unchanged;
-
-impl Stage for Unchanged {
-    fn emit(&self, generator: &mut Generator) -> String {
-        generator.include("#define unchanged(env, value) (value)");
-        "unchanged".into()
-    }
-
-    fn bind<'a>(&'a self, _: &mut Binder<'a>) {}
 }

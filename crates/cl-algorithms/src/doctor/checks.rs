@@ -31,7 +31,7 @@ macro_rules! checks {
 /// Every family.
 pub const CHECKS: &[Check] = checks![
     transfer, map, reduce, float_sum, scan, filter, sort, sort_pairs, sort_by, merge, runs,
-    segments, histogram, top_k, find, search, scatter, atomics
+    segments, histogram, top_k, find, search, scatter, atomics, bounded
 ];
 
 fn same<T: PartialEq + Debug>(found: &[T], expected: impl IntoIterator<Item = T>) -> Outcome {
@@ -177,6 +177,15 @@ fn atomics(queue: &Queue, values: &[u32]) -> Outcome {
         cell.fetch_add(0, x);
     }))?;
     holds(&sum, [total(values)])
+}
+
+fn bounded(queue: &Queue, values: &[u32]) -> Outcome {
+    let (buffer, mut odd) = (queue.upload(values)?, queue.bounded(values.len())?);
+    odd.assign(buffer.iter().filter(cl!(|x| x % 2 == 1)))?;
+    odd.sort()?;
+    let mut expected = Vec::from_iter(values.iter().copied().filter(|x| x % 2 == 1));
+    expected.sort_unstable();
+    same(&odd.to_vec()?, expected)
 }
 
 #[cfg(test)]

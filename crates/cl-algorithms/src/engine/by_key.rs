@@ -1,83 +1,90 @@
 //! Reduces each run of equal keys. `single-pass` reads the input once, the others twice; scratch is
 //! one total for each tile or chunk.
 
-use super::board::Board;
-use super::sink::{Sink, check_room};
-use super::totals::{append_sources, total_chunks};
-use super::{Blueprint, Call, Input, ItemType, Shape, index_bytes, is_wide};
-use crate::IndexedSequence;
-use crate::closure::{Body, Func};
-use crate::codegen::Stage;
-use crate::policy::{Engine, Strategy};
-use crate::sequence::Dedup;
-use cl_core::{Arg, Element, Result};
-use cl_kernels::algorithms as source;
+use super::{Items, Key, Value, totals};
+use crate::closure::cl;
+use crate::equality::Equatable;
+use crate::plan::prelude::*;
 
-/// Waits, and gives the number of runs, each of which starts at a pair that `heads` keeps. It is an
-/// error if a sink has no room for them.
-pub(crate) fn run<K: Element, V: Element>(
-    heads: &Dedup<impl IndexedSequence<Item = (K, V)>, impl Body<((K, V), (K, V)), bool>>,
-    operator: &Func<(V, V), V, impl Body<(V, V), V>>,
-    keys: &impl Sink<K>,
-    totals: &impl Sink<V>,
-) -> Result<usize> {
-    let stages: [(_, &dyn Stage); _] =
-        [("load", heads), ("operator", operator), ("store_key", keys), ("store_value", totals)];
-    let types = [ItemType::of::<K>(), ItemType::of::<V>()];
-    let capacity = keys.capacity().min(totals.capacity());
-    let runs = launch(Input::of(heads), &stages, types, align_of::<V>(), capacity)?;
-    check_room(keys, runs).and(check_room(totals, runs)).map(|()| runs)
+kernels! {
+    reduce_tiles_by_key(len: Length, capacity: usize, published: Published, outcome: Outcome)
+        in ByKey + LookBack;
+    reduce_chunks_by_key(chunks: Chunks, capacity: usize, totals: Memory<Total>) in ByKey;
 }
 
-fn launch(
-    input: Input<'_>,
-    stages: &[(&'static str, &dyn Stage)],
-    [key, value]: [ItemType; 2],
-    value_align: usize,
-    capacity: usize,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct ByKey {
+    pairs: Items,
+    key: ItemType,
+    value: ItemType,
+    index: ItemType,
+}
+
+impl ByKey {
+    fn total(self) -> Record {
+        record!(Total { heads: Index::like(self.index), value: Value::like(self.value) })
+    }
+}
+
+impl Planner for ByKey {
+    /// The positions, and the capacity of the sinks.
+    type Job<'a> = (usize, usize, Destination<'a>);
+    const OPERATOR: &[Source] = &[Source::ByKeyOperator];
+
+    fn shape(self) -> (Engine, Shape) {
+        let Items { ty, source_bytes, .. } = self.pairs;
+        let shape = Shape::streaming(source_bytes.max(ty.bytes / 4), true);
+        (Engine::ByKey, Shape { item_bytes: ty.bytes, total: Some(self.value), ..shape })
+    }
+
+    fn local_bytes(self, layout: &Layout) -> usize {
+        let staged = layout.tile() * (self.key.bytes + self.value.bytes);
+        layout.tile_scan_bytes(self.total().ty().bytes) + staged
+    }
+
+    fn define(self, generator: &mut Generator, _: &Layout) {
+        Items { filtered: true, ..self.pairs }.define(generator);
+        Key::define(generator, self.key);
+        Value::define(generator, self.value);
+        Index::define(generator, self.index);
+        self.total().define(generator);
+    }
+
+    fn plan<'a>(self, layout: &Layout, (len, capacity, count): Self::Job<'a>) -> Plan<'a> {
+        let mut plan = Plan::default();
+        let (outcome, total) = (plan.outcome(count), self.total().ty());
+        if layout.strategy == Strategy::SinglePass {
+            let tiles = len.div_ceil(layout.tile());
+            let (len, published) = (Length(len), plan.published(tiles, total));
+            let kernel = reduce_tiles_by_key { len, capacity, published, outcome };
+            plan.launch(layout.groups_for(tiles), kernel);
+        } else {
+            let chunks = layout.chunks(len);
+            let totals = totals::plan(&mut plan, chunks, total, outcome);
+            plan.launch(chunks.count, reduce_chunks_by_key { chunks, capacity, totals });
+        }
+        plan
+    }
+}
+
+/// Counts the runs. If that goes to the host, it is an error unless both sinks have room for them.
+/// Otherwise they must take any index. Without pairs it writes no count.
+pub(crate) fn run<K: Element + Equatable, V: Element, S: IndexedSequence<Item = (K, V)>>(
+    pairs: S,
+    operator: &Func<(V, V), V, impl Body<(V, V), V>>,
+    (keys, totals): (&impl Sink<K>, &impl Sink<V>),
+    count: Destination<'_>,
 ) -> Result<usize> {
-    let Input { queue, len, item, .. } = input;
+    let (len, heads) = (pairs.len(), pairs.dedup_by(cl!(|(a, _), (b, _)| a == b)));
     let _span = tracing::debug_span!("reduce by key", len).entered();
     if len == 0 {
         return Ok(0);
     }
-    let wide = is_wide(len);
-    let align = index_bytes(wide).max(value_align);
-    let total_bytes = align + value.bytes.next_multiple_of(align);
-    let run = Shape::streaming(input.source_bytes.max(item.bytes / 4), true).run;
-    let blueprint = Blueprint {
-        engine: Engine::ByKey,
-        stages,
-        variant: wide.into(),
-        shape: Shape { item_bytes: item.bytes, run, rakes: true, total: Some(value) },
-        local_bytes: &|layout| {
-            layout.tile_scan_bytes(total_bytes) + layout.tile() * (key.bytes + value.bytes)
-        },
-        write: &|generator, layout| {
-            input.declare(generator);
-            key.declare(generator, "Key");
-            value.declare(generator, "Value");
-            if wide { ItemType::of::<u64>() } else { ItemType::of::<u32>() }
-                .declare(generator, "Index");
-            generator.append(source::BY_KEY_OPERATOR);
-            append_sources(generator, layout);
-            generator.append(source::BY_KEY);
-        },
-    };
-    let call = Call::open(queue, &blueprint, 0)?;
-    let sizes = [len, capacity].map(|size| Arg::value(size as u64)).into_iter();
-    // SAFETY: each tile or chunk has room for a `Total`, and the kernels heed the capacity.
-    unsafe {
-        if call.layout().strategy == Strategy::SinglePass {
-            let tiles = len.div_ceil(call.layout().tile());
-            let board = Board::take(queue, tiles, total_bytes)?;
-            call.launch("reduce_tiles_by_key", tiles, sizes.chain(board.args(&call)))?;
-        } else {
-            let chunks = call.layout().chunks(len);
-            let totals = total_chunks(&call, len, chunks, total_bytes, None)?;
-            let args = sizes.chain([Arg::value(chunks.len as u64), call.arg(&totals)]);
-            call.launch("reduce_chunks_by_key", chunks.count, args)?;
-        }
-    }
-    Ok(call.report()?.count)
+    let stages = stages![Load: &heads, Operator: operator, StoreKey: keys, StoreValue: totals; CheckRoom: count.room_check()];
+    let [key, value, index] = [ItemType::of::<K>(), ItemType::of::<V>(), ItemType::index(len)];
+    let planner = ByKey { pairs: Items::of::<S>(), key, value, index };
+    let job = (len, keys.capacity().min(totals.capacity()), count);
+    // SAFETY: the sequence has `len` positions, and the kernels heed the sinks' capacity.
+    let runs = unsafe { planner.run(pairs.queue(), &stages, job)? }.count;
+    check_room(keys, runs).and(check_room(totals, runs)).map(|()| runs)
 }

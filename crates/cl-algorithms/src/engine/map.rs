@@ -1,44 +1,58 @@
 //! Hands each kept item of a sequence to a sink, at its own index. One pass, no scratch.
 
-use super::sink::{Sink, check_room};
-use super::{Blueprint, Call, Input, Shape};
-use crate::Sequence;
-use crate::codegen::Stage;
-use crate::policy::Engine;
-use cl_core::{Arg, Result};
-use cl_kernels::algorithms as source;
+use super::Items;
+use crate::plan::prelude::*;
 
-pub(crate) fn run<S: Sequence>(sequence: &S, sink: &impl Sink<S::Item>) -> Result<()> {
-    check_room(sink, sequence.positions())?;
-    launch(Input::of(sequence), sink)
+kernels! {
+    map(chunks: Chunks) in Map;
 }
 
-fn launch(input: Input<'_>, sink: &dyn Stage) -> Result<()> {
-    let _span = tracing::debug_span!("map", len = input.len).entered();
-    if input.len == 0 {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Map {
+    items: Items,
+    overlaps_reads: bool,
+}
+
+impl Planner for Map {
+    type Job<'a> = usize;
+
+    fn shape(self) -> (Engine, Shape) {
+        // A GPU gains nothing from more searches at once: they push each other out of its cache.
+        match self.overlaps_reads {
+            true => (Engine::Bisect, Shape::single(self.items.ty.bytes)),
+            false => (Engine::Map, Shape::streaming(self.items.ty.bytes, false)),
+        }
+    }
+
+    fn define(self, generator: &mut Generator, _: &Layout) {
+        self.items.define(generator);
+    }
+
+    fn plan<'a>(self, layout: &Layout, len: Self::Job<'a>) -> Plan<'a> {
+        let (mut plan, chunks) = (Plan::default(), layout.chunks(len));
+        plan.launch(chunks.count, map { chunks });
+        plan
+    }
+}
+
+pub(crate) fn run<S: Sequence>(items: &S, sink: &impl Sink<S::Item>) -> Result<()> {
+    run_noting(items, sink, None)
+}
+
+/// Also assigns the true number of positions to `length`, unless its bound is 0.
+pub(crate) fn run_noting<S: Sequence>(
+    items: &S,
+    sink: &impl Sink<S::Item>,
+    length: Option<&dyn Stage>,
+) -> Result<()> {
+    let len = items.positions();
+    let _span = tracing::debug_span!("map", len).entered();
+    check_room(sink, len)?;
+    if len == 0 {
         return Ok(());
     }
-    // A GPU gains nothing from more searches at once: they push each other out of its cache.
-    let (engine, shape) = match input.stage.overlaps_reads() {
-        true => (Engine::Bisect, Shape::single(input.item.bytes)),
-        false => (Engine::Map, Shape::streaming(input.item.bytes, false)),
-    };
-    let blueprint = Blueprint {
-        engine,
-        stages: &[("load", input.stage), ("store", sink)],
-        variant: 0,
-        shape,
-        local_bytes: &|_| 0,
-        write: &|generator, _| {
-            input.declare(generator);
-            generator.append(source::TILE);
-            generator.append(source::MAP);
-        },
-    };
-    let call = Call::open(input.queue, &blueprint, 0)?;
-    let chunks = call.layout().chunks(input.len);
-    let sizes = [Arg::value(input.len as u64), Arg::value(chunks.len as u64)];
-    // SAFETY: the sequence has `len` positions, and `run` saw that the sink has room for them.
-    unsafe { call.launch("map", chunks.count, sizes)? };
-    call.finish()
+    let stages = stages![Load: items, Store: sink; NotedLength: length];
+    let planner = Map { items: Items::of::<S>(), overlaps_reads: items.overlaps_reads() };
+    // SAFETY: the sequence has `len` positions, and the sink has room for them.
+    unsafe { planner.run(items.queue(), &stages, len) }.map(drop)
 }

@@ -1,83 +1,78 @@
 //! Stores values at the indices that come with them; see `scatter.cl`.
 
-use super::{Blueprint, Call, Input, ItemType, Shape, is_wide, scratch};
-use crate::codegen::{Binder, Generator, Stage};
-use crate::policy::Engine;
-use crate::{Integer, Sequence};
-use cl_core::{Arg, Element, Feature, Result, SliceMut};
-use cl_kernels::algorithms as source;
+use super::{Items, Value};
+use crate::Integer;
+use crate::codegen::Blame;
+use crate::plan::prelude::*;
+use cl_core::{Fault, Feature};
 
-/// Waits, since an index may be out of range.
-pub(crate) fn run<I: Integer, T: Element>(
-    pairs: &impl Sequence<Item = (I, T)>,
+c_names!(Word);
+
+kernels! {
+    scatter(chunks: Chunks, target: Pointer<Value>, len: usize, claims: bool, owners: Memory<Word>)
+        in Scatter;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Scatter {
+    pairs: Items,
+    value: ItemType,
+    word: ItemType,
+    /// Whether a value is stored as one word. If not, a word holds a position.
+    one_word: bool,
+}
+
+impl Planner for Scatter {
+    /// The positions, and the target's bytes.
+    type Job<'a> = (usize, Slice<'a, u8>);
+
+    fn shape(self) -> (Engine, Shape) {
+        // Neighbouring work-items take neighbouring items, so that ordered indices coalesce.
+        (Engine::Map, Shape::single(self.pairs.ty.bytes))
+    }
+
+    fn define(self, generator: &mut Generator, _: &Layout) {
+        self.pairs.define(generator);
+        Value::define(generator, self.value);
+        Word::define(generator, self.word);
+        generator.define("WIDE_WORD", u8::from(self.word.bytes == 8));
+        generator.define("ONE_WORD", u8::from(self.one_word));
+    }
+
+    fn plan<'a>(self, layout: &Layout, (len, out): Self::Job<'a>) -> Plan<'a> {
+        let (mut plan, chunks) = (Plan::default(), layout.chunks(len));
+        let (target, len) = (plan.bytes(out, self.value.bytes), out.len() / self.value.bytes);
+        let mut owners = Memory::NULL;
+        if !self.one_word {
+            owners = plan.scratch(len.max(1), Word::like(self.word));
+            plan.launch(chunks.count, scatter { chunks, target, len, claims: true, owners });
+        }
+        plan.launch(chunks.count, scatter { chunks, target, len, claims: false, owners });
+        plan
+    }
+}
+
+/// An index that is out of range is a fault.
+#[track_caller]
+pub(crate) fn run<I: Integer, T: Element, S: Sequence<Item = (I, T)>>(
+    pairs: &S,
     out: SliceMut<'_, T>,
 ) -> Result<()> {
-    let has_atomics = match size_of::<T>() {
-        8 => pairs.queue().device().supports(Feature::Int64Atomics),
-        bytes => bytes == 4,
-    };
-    let one_word = has_atomics && align_of::<T>() == size_of::<T>();
-    let owners = if one_word { 0 } else { out.len() };
-    launch(Input::of(pairs), &Target(out), ItemType::of::<T>(), one_word, owners)
-}
-
-struct Target<'a, T>(SliceMut<'a, T>);
-
-impl<T: Element> Stage for Target<'_, T> {
-    fn emit(&self, generator: &mut Generator) -> String {
-        let slice = generator.slice_argument::<T>();
-        generator.define("TARGET_LEN", slice.len);
-        generator.may_fault();
-        slice.pointer
-    }
-
-    fn bind<'a>(&'a self, binder: &mut Binder<'a>) {
-        binder.slice_mut(&self.0);
-    }
-}
-
-fn launch(
-    input: Input<'_>,
-    target: &dyn Stage,
-    value: ItemType,
-    one_word: bool,
-    owners: usize,
-) -> Result<()> {
-    let Input { queue, len, item, .. } = input;
+    let (len, device, value) = (pairs.positions(), pairs.queue().device(), ItemType::of::<T>());
     let _span = tracing::debug_span!("scatter", len).entered();
     if len == 0 {
         return Ok(());
     }
-    let wide = if one_word { value.bytes == 8 } else { is_wide(len) };
-    if wide {
-        queue.device().require(Feature::Int64Atomics)?;
+    let has_atomics =
+        value.bytes == 4 || value.bytes == 8 && device.supports(Feature::Int64Atomics);
+    let one_word = has_atomics && value.align == value.bytes;
+    let word = if one_word { ItemType::unsigned(value.bytes) } else { ItemType::index(len) };
+    if word.bytes == 8 {
+        device.require(Feature::Int64Atomics)?;
     }
-    let word = if wide { ItemType::of::<u64>() } else { ItemType::of::<u32>() };
-    let blueprint = Blueprint {
-        engine: Engine::Map,
-        stages: &[("load", input.stage), ("TARGET", target)],
-        variant: wide.into(),
-        // Neighbouring work-items take neighbouring items, so that ordered indices coalesce.
-        shape: Shape::single(item.bytes),
-        local_bytes: &|_| 0,
-        write: &|generator, _| {
-            input.declare(generator);
-            value.declare(generator, "Value");
-            word.declare(generator, "Word");
-            generator.define("WIDE_WORD", u8::from(wide));
-            generator.define("ONE_WORD", u8::from(one_word));
-            generator.append(source::TILE);
-            generator.append(source::SCATTER);
-        },
-    };
-    let call = Call::open(queue, &blueprint, 0)?;
-    let chunks = call.layout().chunks(len);
-    let owners = scratch(queue, owners.max(1), word.bytes)?;
-    for &claims in if one_word { &[0u32][..] } else { &[1, 0] } {
-        let sizes = [len, chunks.len].map(|size| Arg::value(size as u64));
-        let args = sizes.into_iter().chain([Arg::value(claims), call.arg(&owners)]);
-        // SAFETY: the kernel checks each index, and has an owner for each element if it needs one.
-        unsafe { call.launch("scatter", chunks.count, args)? };
-    }
-    call.finish()
+    let blame = Blame::caller(Fault::IndexOutOfBounds);
+    let stages = stages![Load: pairs, FaultSite: &blame];
+    let planner = Scatter { pairs: Items::of::<S>(), value, word, one_word };
+    // SAFETY: the target is borrowed exclusively, and the kernel checks each index.
+    unsafe { planner.run(pairs.queue(), &stages, (len, out.as_slice().bytes())) }.map(drop)
 }

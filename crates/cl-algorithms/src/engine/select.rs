@@ -1,81 +1,93 @@
 //! Packs the kept items of a sequence. `single-pass` reads the input once, the others twice;
 //! scratch is one count for each tile or chunk.
 
-use super::board::Board;
-use super::sink::{Sink, check_room};
-use super::totals::{append_sources, total_chunks};
-use super::{Blueprint, Call, Input, Shape, declare_index, index_bytes, is_wide};
-use crate::Sequence;
-use crate::codegen::Stage;
-use crate::policy::{Engine, Strategy};
-use cl_core::{Arg, Element, Result};
-use cl_kernels::algorithms as source;
+use super::{Items, totals};
+use crate::plan::prelude::*;
+
+kernels! {
+    select_tiles(len: Length, capacity: usize, published: Published, outcome: Outcome)
+        in Select + LookBack;
+    select_chunks(chunks: Chunks, capacity: usize, totals: Memory<Total>) in Select;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Select {
+    items: Items,
+    index: ItemType,
+}
+
+impl Planner for Select {
+    /// The positions, and the capacity of the sink.
+    type Job<'a> = (usize, usize, Destination<'a>);
+    const OPERATOR: &[Source] = &[Source::SelectOperator];
+
+    fn shape(self) -> (Engine, Shape) {
+        (Engine::Select, Shape::streaming(self.items.ty.bytes, true))
+    }
+
+    fn local_bytes(self, layout: &Layout) -> usize {
+        layout.tile_scan_bytes(self.index.bytes) + layout.tile() * self.items.ty.bytes
+    }
+
+    fn define(self, generator: &mut Generator, _: &Layout) {
+        self.items.define(generator);
+        Index::define(generator, self.index);
+    }
+
+    fn plan<'a>(self, layout: &Layout, (len, capacity, count): Self::Job<'a>) -> Plan<'a> {
+        let mut plan = Plan::default();
+        let (outcome, total) = (plan.outcome(count), Total::like(self.index));
+        if layout.strategy == Strategy::SinglePass {
+            let tiles = len.div_ceil(layout.tile());
+            let (len, published) = (Length(len), plan.published(tiles, total));
+            plan.launch(
+                layout.groups_for(tiles),
+                select_tiles { len, capacity, published, outcome },
+            );
+        } else {
+            let chunks = layout.chunks(len);
+            let totals = totals::plan(&mut plan, chunks, total, outcome);
+            plan.launch(chunks.count, select_chunks { chunks, capacity, totals });
+        }
+        plan
+    }
+}
 
 /// Waits, and gives the number of kept items. It is an error if the sink has no room for them.
 pub(crate) fn run<T: Element>(
-    sequence: &impl Sequence<Item = T>,
+    items: &impl Sequence<Item = T>,
     sink: &impl Sink<T>,
 ) -> Result<usize> {
-    let stages: [(_, &dyn Stage); _] = [("load", sequence), ("store", sink)];
-    let kept = launch(Input::of(sequence), &stages, sink.capacity())?;
-    check_room(sink, kept).map(|()| kept)
+    pack(items, sink, None, Destination::COUNT)
 }
 
 /// As [`run`], and packs the items that the sequence's last filter drops into `rejected`, which
 /// needs room for every position.
 pub(crate) fn run_both<T: Element>(
-    sequence: &impl Sequence<Item = T>,
+    items: &impl Sequence<Item = T>,
     sink: &impl Sink<T>,
     rejected: &impl Sink<T>,
 ) -> Result<usize> {
-    check_room(rejected, sequence.positions())?;
-    let stages: [(_, &dyn Stage); _] =
-        [("load", sequence), ("store", sink), ("store_rejected", rejected)];
-    let kept = launch(Input::of(sequence), &stages, sink.capacity())?;
-    check_room(sink, kept).map(|()| kept)
+    check_room(rejected, items.positions())?;
+    pack(items, sink, Some(rejected), Destination::COUNT)
 }
 
-fn launch(
-    input: Input<'_>,
-    stages: &[(&'static str, &dyn Stage)],
-    capacity: usize,
+/// Stores the first items that fit, and counts all. Without positions it writes no count.
+pub(crate) fn pack<S: Sequence<Item: Element>>(
+    items: &S,
+    sink: &impl Sink<S::Item>,
+    rejected: Option<&dyn Stage>,
+    count: Destination<'_>,
 ) -> Result<usize> {
-    let Input { queue, len, item, .. } = input;
+    let len = items.positions();
     let _span = tracing::debug_span!("select", len).entered();
     if len == 0 {
         return Ok(0);
     }
-    let wide = is_wide(len);
-    let count_bytes = index_bytes(wide);
-    let blueprint = Blueprint {
-        engine: Engine::Select,
-        stages,
-        variant: wide.into(),
-        shape: Shape::streaming(item.bytes, true),
-        local_bytes: &|layout| layout.tile_scan_bytes(count_bytes) + layout.tile() * item.bytes,
-        write: &|generator, layout| {
-            input.declare(generator);
-            declare_index(generator, wide);
-            generator.append(source::SELECT_OPERATOR);
-            append_sources(generator, layout);
-            generator.append(source::SELECT);
-        },
-    };
-    let call = Call::open(queue, &blueprint, 0)?;
-    let sizes = [Arg::value(len as u64), Arg::value(capacity as u64)].into_iter();
-    if call.layout().strategy == Strategy::SinglePass {
-        let tiles = len.div_ceil(call.layout().tile());
-        let board = Board::take(queue, tiles, count_bytes)?;
-        // SAFETY: the board has an entry for each tile, and the kernel heeds the sink's capacity.
-        unsafe { call.launch("select_tiles", tiles, sizes.chain(board.args(&call)))? };
-    } else {
-        let chunks = call.layout().chunks(len);
-        // SAFETY: every chunk gets a count, and the kernel heeds the sink's capacity.
-        unsafe {
-            let counts = total_chunks(&call, len, chunks, count_bytes, None)?;
-            let args = sizes.chain([Arg::value(chunks.len as u64), call.arg(&counts)]);
-            call.launch("select_chunks", chunks.count, args)?;
-        }
-    }
-    Ok(call.report()?.count)
+    let stages =
+        stages![Load: items, Store: sink; StoreRejected: rejected, CheckRoom: count.room_check()];
+    let planner = Select { items: Items::of::<S>(), index: ItemType::index(len) };
+    // SAFETY: the sequence has `len` positions, and the kernels heed the sink's capacity.
+    let kept = unsafe { planner.run(items.queue(), &stages, (len, sink.capacity(), count))? }.count;
+    check_room(sink, kept).map(|()| kept)
 }

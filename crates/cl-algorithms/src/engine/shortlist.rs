@@ -1,101 +1,132 @@
-//! Finds the few smallest items of a long sequence in one pass, whatever their distribution.
-//!
-//! Cut the sequence into blocks, and rank those by their smallest item and then by position. The
-//! first `k` blocks hold the first `k` items of a stable sort, because an item of any other block
-//! comes after the smallest of each of them. That leaves two searches of about `sqrt(len * k)`
-//! items: among the blocks' minima, and then among the items of the blocks that won.
+//! The steps that narrow a search for the smallest items to a few blocks; see `shortlist.cl`.
 
-use super::radix::Column;
-use super::{Blueprint, Call, Input, ItemType, Layout, Shape};
-use crate::algorithms::codes::sort_bits;
-use crate::policy::{Engine, Strategy};
-use crate::{Collect, Generate, IndexedSequence, Integer, Iterate, SortKey};
-use cl_core::{Arg, Buffer, Result};
-use cl_kernels::algorithms as source;
+use super::Items;
+use crate::Integer;
+use crate::plan::prelude::*;
 
 /// Both searches that remain must be this many times shorter, or a sort is as quick.
 const LEAST_GAIN: usize = 4;
 
-/// Whether `k` can be few enough among `len` for a shortlist to pay.
-fn can_pay(len: usize, k: usize) -> bool {
-    len / k >= LEAST_GAIN * LEAST_GAIN
+c_names!(Position);
+
+kernels! {
+    find_minima(chunks: Chunks, parts: u32, minima: Memory<Item>) in Shortlist;
+    copy_blocks(chunks: Chunks, block: u32, blocks: Memory<Position>, len: usize, shortlist: Memory<Item>)
+        in Shortlist;
+    pair_up(chunks: Chunks, items: Memory<Item>, positions: Memory<Position>, numbers: bool)
+        in Shortlist;
+    trace_back(chunks: Chunks, block: u32, blocks: Memory<Position>, positions: Memory<Position>)
+        in Shortlist;
 }
 
-/// The positions of the first `k` items of a stable sort, for `k` from 1 to the length. `W` is
-/// unsigned, and its bits from `bits` up are the same in every item.
-pub(crate) fn smallest<W: Integer + SortKey>(
-    items: impl IndexedSequence<Item = W>,
-    k: usize,
-    bits: u32,
-) -> Result<Buffer<usize>> {
-    if can_pay(items.len(), k)
-        && let Some(positions) = by_blocks::<W>(Input::of(&items), k, bits)?
-    {
-        return Ok(positions);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Shortlist(Items);
+
+/// Each buffer of items is given as its bytes.
+#[derive(Clone, Copy)]
+pub(crate) enum Step<'a> {
+    /// The smallest item of each block.
+    FindMinima { minima: Slice<'a, u8> },
+    /// The items of some blocks, end to end.
+    CopyBlocks { blocks: &'a Buffer<usize>, shortlist: Slice<'a, u8> },
+    /// Makes pairs to sort: it numbers the positions, or else makes an item of each position.
+    PairUp { items: Slice<'a, u8>, positions: &'a Buffer<usize>, numbers: bool },
+    /// Turns positions among those items into positions in the sequence.
+    TraceBack { blocks: &'a Buffer<usize>, positions: &'a Buffer<usize> },
+}
+
+impl Planner for Shortlist {
+    /// The length of the sequence, and of a block.
+    type Job<'a> = (usize, usize, Step<'a>);
+
+    fn shape(self) -> (Engine, Shape) {
+        (Engine::Shortlist, Shape::streaming(self.0.ty.bytes, true))
     }
-    let (mut keys, mut positions) =
-        (items.collect()?, items.queue().range(0..items.len()).collect()?);
-    sort_bits(keys.as_slice_mut(), Some(Column::of(positions.as_slice_mut())), 0..bits, false)?;
-    positions.truncate(k);
-    Ok(positions)
+
+    fn local_bytes(self, layout: &Layout) -> usize {
+        layout.group * (layout.runs + 1) * self.0.ty.bytes
+    }
+
+    fn define(self, generator: &mut Generator, _: &Layout) {
+        self.0.define(generator);
+        Position::define(generator, ItemType::of::<usize>());
+    }
+
+    fn plan<'a>(self, layout: &Layout, (len, size, step): Self::Job<'a>) -> Plan<'a> {
+        let (mut plan, block) = (Plan::default(), size as u32);
+        match step {
+            Step::FindMinima { minima } => {
+                let chunks = Chunks::of_size(len, layout.chunks(len).size.next_multiple_of(size));
+                let parts = (size / (layout.runs * layout.run)) as u32;
+                let minima = plan.whole(minima);
+                plan.launch(chunks.count, find_minima { chunks, parts, minima });
+            }
+            Step::CopyBlocks { blocks, shortlist } => {
+                let chunks = layout.chunks(blocks.len() * size);
+                let (blocks, shortlist) = (plan.whole(blocks), plan.whole(shortlist));
+                plan.launch(chunks.count, copy_blocks { chunks, block, blocks, len, shortlist });
+            }
+            Step::PairUp { items, positions, numbers } => {
+                let chunks = layout.chunks(positions.len());
+                let (items, positions) = (plan.whole(items), plan.whole(positions));
+                plan.launch(chunks.count, pair_up { chunks, items, positions, numbers });
+            }
+            Step::TraceBack { blocks, positions } => {
+                let chunks = layout.chunks(positions.len());
+                let (blocks, positions) = (plan.whole(blocks), plan.whole(positions));
+                plan.launch(chunks.count, trace_back { chunks, block, blocks, positions });
+            }
+        }
+        plan
+    }
 }
 
-fn by_blocks<W: Integer + SortKey>(
-    input: Input<'_>,
+/// A sequence, cut into blocks of `size` items.
+pub(crate) struct Blocks<'a> {
+    program: Program<'a, Shortlist>,
+    len: usize,
+    pub(crate) size: usize,
+}
+
+impl Blocks<'_> {
+    pub(crate) fn count(&self) -> usize {
+        self.len.div_ceil(self.size)
+    }
+
+    /// # Safety
+    /// What the step writes has its length and the items' type, and what it reads are positions.
+    pub(crate) unsafe fn run(&mut self, step: Step<'_>) -> Result<()> {
+        // SAFETY: the size suits the layout, which is settled. The caller vouches for the rest.
+        unsafe { self.program.run((self.len, self.size, step)) }.map(drop)
+    }
+}
+
+/// Gives `narrow` the blocks that suit a search for `k` items, unless a sort of them all is quicker.
+pub(crate) fn with_blocks<S: IndexedSequence<Item: Integer>, R>(
+    items: &S,
     k: usize,
-    bits: u32,
-) -> Result<Option<Buffer<usize>>> {
-    let Input { queue, len, item, .. } = input;
+    narrow: impl FnOnce(Blocks<'_>) -> Result<R>,
+) -> Result<Option<R>> {
+    let (len, stages) = (items.len(), stages![Load: items]);
     let _span = tracing::debug_span!("shortlist", len, k).entered();
-    let blueprint = Blueprint {
-        engine: Engine::Shortlist,
-        stages: &[("load", input.stage)],
-        variant: 0,
-        shape: Shape::streaming(item.bytes, true),
-        local_bytes: &|layout| layout.group * (layout.runs + 1) * item.bytes,
-        write: &|generator, _| {
-            input.declare(generator);
-            ItemType::of::<usize>().declare(generator, "Position");
-            generator.append(source::TILE);
-            generator.append(source::SHORTLIST);
-        },
-    };
-    let call = Call::open(queue, &blueprint, 0)?;
-    let layout = call.layout();
-    let Some(parts) = parts_in_a_block(layout, len, k) else { return Ok(None) };
-    let block = parts * layout.runs * layout.run;
-    let launch = |name, count: usize, multiple, args: &[Arg<'_>]| {
-        let chunk = layout.chunks(count).len.next_multiple_of(multiple);
-        let sizes = [count, chunk].map(|size| Arg::value(size as u64));
-        // SAFETY: each buffer below has the length that its kernel fills or is given, and the
-        // positions that a kernel follows are a sort's permutation of those that exist.
-        unsafe { call.launch(name, count.div_ceil(chunk), sizes.iter().chain(args).cloned()) }
-    };
-
-    // SAFETY: the next launch writes every element.
-    let minima = unsafe { queue.uninitialized::<W>(len.div_ceil(block))? };
-    launch("find_minima", len, block, &[Arg::value(parts as u32), Arg::buffer(&minima)])?;
-    let mut blocks = smallest(minima.iter(), k, bits)?;
-    // Back in their first order, so that equal items stay in theirs and any padding comes last.
-    sort_bits(blocks.as_slice_mut(), None, 0..minima.len().ilog2() + 1, false)?;
-    drop(minima);
-
-    // SAFETY: the next launch writes every element.
-    let shortlist = unsafe { queue.uninitialized::<W>(k * block)? };
-    let [size, list] = [Arg::value(block as u32), Arg::buffer(&blocks)];
-    let args = [size.clone(), list.clone(), Arg::value(len as u64), Arg::buffer(&shortlist)];
-    launch("copy_blocks", shortlist.len(), 1, &args)?;
-    let positions = smallest(shortlist.iter(), k, bits)?;
-    launch("trace_back", k, 1, &[size, list, Arg::buffer(&positions)])?;
-    call.finish().map(|()| Some(positions))
+    let mut program = Program::new(items.queue(), Shortlist(Items::of::<S>()), &stages)?;
+    if block_size(&program.layout(), len, k).is_some() {
+        program.settle(KERNELS)?;
+    }
+    let size = block_size(&program.layout(), len, k);
+    size.map(|size| narrow(Blocks { program, len, size })).transpose()
 }
 
-/// As near as the kernel comes to blocks of `sqrt(len / k)` items, or `None` if a sort is quicker.
-fn parts_in_a_block(layout: &Layout, len: usize, k: usize) -> Option<usize> {
+/// As near as the kernel comes to `sqrt(len / k)`, or `None` if a sort is quicker.
+fn block_size(layout: &Layout, len: usize, k: usize) -> Option<usize> {
     let part = layout.runs * layout.run;
-    let most = if layout.strategy == Strategy::Cpu { 1 << 12 } else { layout.group.min(32) };
-    let parts = 1 << ((len / k).isqrt() / part).clamp(1, most).ilog2();
-    // A sort of so few tiles costs little more than its launches.
-    let is_short = len <= layout.tile() * layout.group;
-    (!is_short && (LEAST_GAIN..=len / k / LEAST_GAIN).contains(&(parts * part))).then_some(parts)
+    // A sort of a short sequence costs little more than its launches.
+    let (most, short) = match layout.strategy {
+        Strategy::Cpu => (1 << 12, 2 * layout.chunks(1).size),
+        _ => (layout.group.min(32), layout.tile() * layout.group),
+    };
+    let size = part << ((len / k).isqrt() / part).clamp(1, most).ilog2();
+    let pays = len > short && (LEAST_GAIN..=len / k / LEAST_GAIN).contains(&size);
+    // The number of a block is sorted as an item.
+    (pays && len / size < u32::MAX as usize).then_some(size)
 }

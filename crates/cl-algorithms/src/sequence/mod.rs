@@ -10,6 +10,7 @@
 mod adjacent;
 mod chain;
 mod coordinates;
+mod cut;
 mod filter;
 mod gather;
 mod iter;
@@ -19,6 +20,7 @@ mod range;
 mod reindex;
 mod rows;
 mod searches;
+pub(crate) mod sink;
 mod zip;
 
 pub use adjacent::{AdjacentPairs, Dedup};
@@ -36,12 +38,13 @@ pub use searches::Searches;
 pub use zip::{Enumerate, Zip};
 
 pub(crate) use adjacent::Preceded;
+pub(crate) use cut::{DeviceLength, Positioned, Shorter, Unindexed};
 pub(crate) use rows::{for_tuples, same_length};
 
 use crate::Equatable;
 use crate::closure::{Body, Func, Integer, cl};
-use crate::codegen::Stage;
-use cl_core::{Queue, Value};
+use crate::codegen::{Blame, Stage};
+use cl_core::{Fault, Queue, Value};
 
 /// What an engine needs to know of a sequence. It seals [`Sequence`].
 #[doc(hidden)]
@@ -53,7 +56,8 @@ pub trait Positions: Stage {
 
     fn queue(&self) -> &Queue;
 
-    /// The stage stays in bounds for any position below this.
+    /// The stage stays in bounds for any position below this, and below its length on the device if it
+    /// has one.
     fn positions(&self) -> usize;
 }
 
@@ -237,7 +241,7 @@ pub trait IndexedSequence: Sequence {
     }
 
     /// The item at each of `indices`. An index that is out of range is a fault, so the algorithm
-    /// that runs the sequence waits, and returns [`Error::Fault`](crate::Error::Fault).
+    /// that runs the sequence waits outside a batch, and returns [`Error::Fault`](crate::Error::Fault).
     ///
     /// ```
     /// # use cl_algorithms::prelude::*;
@@ -247,8 +251,9 @@ pub trait IndexedSequence: Sequence {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     #[doc(alias = "gather_if", alias = "permutation_iterator")]
+    #[track_caller]
     fn gather<I: Sequence<Item: Integer>>(self, indices: I) -> Gather<Self, I> {
-        Gather { source: self, indices }
+        Gather { source: self, indices, blame: Blame::caller(Fault::IndexOutOfBounds) }
     }
 
     /// Each item but the last, with the one after it.

@@ -1,6 +1,7 @@
 //! Sequences that read no memory.
 
 use super::{Coordinates, IndexedSequence, Positions, Sequence};
+use crate::Bounded;
 use crate::closure::{Integer, Number};
 use crate::codegen::{Binder, Generator, Stage};
 use crate::sealed::Sealed;
@@ -48,6 +49,17 @@ pub trait Generate: Sealed {
         &self,
         extents: impl Into<Extents<N>>,
     ) -> Result<Coordinates<'_, N>>;
+
+    /// An empty [`Bounded`] with room for `room` elements.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let hits = queue.bounded::<u32>(1000)?;
+    /// assert_eq!((hits.room(), hits.read_len()?), (1000, 0));
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn bounded<T: Element>(&self, room: usize) -> Result<Bounded<T>>;
 }
 
 impl Generate for Queue {
@@ -68,6 +80,10 @@ impl Generate for Queue {
         extents: impl Into<Extents<N>>,
     ) -> Result<Coordinates<'_, N>> {
         Coordinates::new(self, extents.into())
+    }
+
+    fn bounded<T: Element>(&self, room: usize) -> Result<Bounded<T>> {
+        Bounded::new(self, room)
     }
 }
 

@@ -2,13 +2,16 @@
 
 mod adaptors;
 mod bad_input;
+mod batch;
 mod batched_search;
 mod binary_search;
+mod bounded;
 mod closures;
 mod collect;
 mod doctor;
 mod driver_failures;
 mod elements;
+mod fault_reports;
 mod find;
 mod flat_map;
 mod float_totals;
@@ -24,6 +27,7 @@ mod out_of_core;
 mod overview;
 mod own_kernels;
 mod partition;
+mod plans;
 mod policies;
 mod queries;
 mod quirks;

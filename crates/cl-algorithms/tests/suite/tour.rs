@@ -20,7 +20,7 @@ pub(crate) const SHORT_TOUR: [(&str, Stop); 4] = stops![sum, scan, filter, sort]
 pub(crate) fn whole_tour() -> Vec<(&'static str, Stop)> {
     let others = stops![
         sort_pairs, sort_by, select, extremes, find, search, partition, runs, segments, merge,
-        histogram, scatter, expand, in_place, atomics
+        histogram, scatter, expand, in_place, atomics, bounded
     ];
     [&SHORT_TOUR[..], &others].concat()
 }
@@ -211,6 +211,19 @@ fn atomics(queue: &Queue, values: &[u32]) -> Result<()> {
         cell.fetch_add(0, x);
     }))?;
     holds(&sum, [total(values)])
+}
+
+fn bounded(queue: &Queue, values: &[u32]) -> Result<()> {
+    let (buffer, mut odd) = (queue.upload(values)?, queue.bounded(values.len())?);
+    queue.batch(|| {
+        odd.assign(buffer.iter().gather(queue.range(0..values.len())).filter(is_odd()))?;
+        odd.sort()?;
+        odd.dedup()?;
+        odd.inclusive_scan_in_place(add())
+    })?;
+    let mut expected = Vec::from_iter(sorted(values).into_iter().filter(|x| x % 2 == 1));
+    expected.dedup();
+    odd.to_vec().map(|found| assert_same(&found, &Vec::from_iter(running(&expected))))
 }
 
 pub(crate) fn take(tour: &[(&str, Stop)], queue: &Queue, values: &[u32]) -> Result<()> {

@@ -33,15 +33,15 @@ fn answer(input: &Input) -> Checksum {
 
 fn clkit<'a>(queue: &'a Queue, input: &'a Input) -> Prepared<'a> {
     let values = queue.upload(input.random())?;
-    let (keys, firsts) = (queue.zeroed::<u32>(input.len)?, queue.zeroed::<u32>(input.len)?);
-    let (lengths, runs) = (queue.zeroed(input.len)?, queue.zeroed(FRAMES as usize)?);
+    let (keys, firsts) = (queue.bounded::<u32>(input.len)?, queue.bounded(input.len)?);
+    let (lengths, runs) = (queue.bounded(input.len)?, queue.zeroed(FRAMES as usize)?);
     Steps::new((keys, firsts, lengths, runs), move |(keys, firsts, lengths, runs)| {
         for frame in 0..FRAMES {
             let kept = values.iter().filter(cl!(|x| (x ^ frame) & 1 == 0));
-            let kept = kept.map(cl!(|x| (x >> 8) & 0xffff)).collect_into(&mut *keys)?;
-            keys.slice_mut(..kept).sort()?;
-            let count = keys.slice(..kept).iter().run_lengths_into(&mut *firsts, &mut *lengths)?;
-            runs.slice_mut(frame as usize..=frame as usize).fill(count)?;
+            keys.assign(kept.map(cl!(|x| (x >> 8) & 0xffff)))?;
+            keys.sort()?;
+            keys.run_lengths_into_bounded(firsts, lengths)?;
+            firsts.iter().count_into(runs.slice_mut(frame as usize..))?;
         }
         Ok(queue.finish()?)
     })

@@ -1,6 +1,7 @@
 //! What is measured. To add a case, write its file and list it in [`ALL`]; a C++ peer takes part
 //! once it has a case of the same name.
 
+mod bounded;
 mod copy;
 mod dedup;
 mod filter;
@@ -88,6 +89,10 @@ pub(crate) const ALL: &[Case] = &[
     top_k::NARROW,
     top_k::MEDIAN,
     frames::CASE,
+    bounded::SORT_FEW,
+    bounded::SCAN_FEW,
+    bounded::SORT,
+    bounded::SCAN,
 ];
 
 const SORT: Case = sort::of::<keys::Uniform>("sort");

@@ -2,12 +2,14 @@
 
 use super::expr::last_name;
 use super::scope::{Lowering, Use};
-use super::{Tree, proof, support_call, unsupported, unwrap};
+use super::{Tree, located, proof, support_call, unsupported, unwrap};
 use crate::generated;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::ParseStream;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprCall, LitStr, Macro, Pat, Result, Token};
+
+const UNREACHABLE: &str = "internal error: entered unreachable code";
 
 impl Lowering {
     pub(super) fn call(&mut self, expr: &mut Expr) -> Result<Tree> {
@@ -40,14 +42,20 @@ impl Lowering {
         let Expr::Macro(syn::ExprMacro { mac: call, .. }) = expr else {
             unreachable!("this is a macro")
         };
+        let name = call.path.span();
+        let panic = |text: String| located(quote!(t::Expr::Panic), name, Some(quote!(#text)));
         match last_name(&call.path).as_str() {
             "matches" => self.matches(call),
-            "panic" | "unreachable" => {
-                call.parse_body_with(message)?;
+            which @ ("panic" | "unreachable") => {
+                let text = match (which, call.parse_body_with(message)?.as_ref().map(printed)) {
+                    ("panic", text) => text.unwrap_or("explicit panic".into()),
+                    (_, None) => UNREACHABLE.into(),
+                    (_, Some(text)) => format!("{UNREACHABLE}: {text}"),
+                };
                 // Whoever's macro it is, it gives no value and jumps nowhere.
                 let closure = quote_spanned!(span=> || -> ! { #expr });
                 *expr = support_call(span, "proof::diverge", closure);
-                Ok(quote!(t::Expr::Panic))
+                Ok(panic(text))
             }
             "assert" => {
                 let (mut condition, message) = call.parse_body_with(|input: ParseStream<'_>| {
@@ -56,12 +64,13 @@ impl Lowering {
                     Ok((condition, message(input)?))
                 })?;
                 let text = format!("assertion failed: {}", condition.to_token_stream());
+                let failure = panic(message.as_ref().map_or(text.clone(), printed));
                 let message = message.map_or(quote!("{}", #text), ToTokens::into_token_stream);
                 let tree = self.expr(&mut condition)?;
                 let condition = support_call(condition.span(), "boolean", condition);
                 call.tokens = quote!(#condition, #message);
                 self.prove_macro(&call.path, "assert", quote!(true));
-                Ok(quote!(t::Expr::If(&#tree, &t::Expr::Unit, &t::Expr::Panic)))
+                Ok(quote!(t::Expr::If(&#tree, &t::Expr::Unit, &#failure)))
             }
             _ => {
                 let what = "this macro: only `matches!`, `assert!`, `panic!` and `unreachable!`";
@@ -90,6 +99,11 @@ impl Lowering {
             t::Arm { #otherwise, body: t::Expr::Bool(false) },
         ])))
     }
+}
+
+/// The text of a format string. A name in braces stays as it is written.
+fn printed(message: &LitStr) -> String {
+    message.value().replace("{{", "{").replace("}}", "}")
 }
 
 /// The message of a panic, which cannot have arguments: the device would not evaluate them.

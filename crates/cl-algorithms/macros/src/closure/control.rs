@@ -1,7 +1,7 @@
 //! Blocks, branches and loops.
 
 use super::scope::Lowering;
-use super::{Tree, optional, support_call, unsupported, unwrap};
+use super::{Tree, located, optional, support_call, unsupported, unwrap};
 use crate::generated;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -169,7 +169,11 @@ impl Lowering {
             Expr::Range(range) => {
                 let range = self.range(range)?;
                 let adaptors = outer.drain(..).rev().map(|step| match step {
-                    Some(step) => self.expr(step).map(|step| quote!(t::Adaptor::StepBy(#step))),
+                    Some(step) => {
+                        let span = step.span();
+                        let step = located(self.expr(step)?, span, None);
+                        Ok(quote!(t::Adaptor::StepBy(#step)))
+                    }
                     None => Ok(quote!(t::Adaptor::Rev)),
                 });
                 let adaptors = adaptors.collect::<Result<Vec<_>>>()?;

@@ -1,7 +1,7 @@
 //! Expressions that name or build values.
 
 use super::scope::{Lowering, Use};
-use super::{Tree, optional, proof, support_call, unsupported, unwrap};
+use super::{Tree, located, optional, proof, support_call, unsupported, unwrap};
 use crate::element::member_name;
 use crate::generated;
 use proc_macro2::TokenStream;
@@ -36,7 +36,8 @@ impl Lowering {
                 *expr = Expr::Verbatim(proof::own_field(base, member));
                 quote!(t::Expr::Field(&#tree, #name))
             }
-            Expr::Index(syn::ExprIndex { expr: base, index, .. }) => {
+            Expr::Index(syn::ExprIndex { expr: base, index, bracket_token, .. }) => {
+                let bracket = bracket_token.span.open();
                 // The array stays a place, since the index may assign to its neighbours.
                 let (base_tree, steps) = match self.is_in_variable(base) {
                     true => (self.in_variable(base), proof::steps(base)),
@@ -46,7 +47,7 @@ impl Lowering {
                 *expr =
                     support_call(span, "at", quote_spanned!(generated(span)=> &(#base), #index));
                 proof::precede(expr, steps);
-                quote!(t::Expr::Index(&#base_tree, &#index_tree))
+                located(quote!(t::Expr::Index(&#base_tree, &#index_tree)), bracket, None)
             }
             Expr::Tuple(tuple) if tuple.elems.is_empty() => quote!(t::Expr::Unit),
             Expr::Tuple(syn::ExprTuple { elems, .. })
@@ -131,10 +132,10 @@ impl Lowering {
                 let (base, name) = (self.place(&mut field.base)?, member_name(&field.member));
                 quote!(t::Expr::Field(&#base, #name))
             }
-            Expr::Index(syn::ExprIndex { expr: base, index, .. }) => {
+            Expr::Index(syn::ExprIndex { expr: base, index, bracket_token, .. }) => {
                 let (base, tree) = (self.place(base)?, self.expr(index)?);
                 **index = support_call(index.span(), "index", &*index);
-                quote!(t::Expr::Index(&#base, &#tree))
+                located(quote!(t::Expr::Index(&#base, &#tree)), bracket_token.span.open(), None)
             }
             _ => return Err(unsupported(expr, "assigning to this")),
         })

@@ -3,7 +3,7 @@
 use super::path_call::CONSTRUCTORS;
 use super::proof::{self, Home};
 use super::scope::{Lowering, Use};
-use super::{Tree, support_call, unsupported, unwrap};
+use super::{Tree, located, support_call, unsupported, unwrap};
 use crate::generated;
 use proc_macro2::Span;
 use quote::{quote, quote_spanned};
@@ -103,7 +103,8 @@ pub(super) fn numeric(name: &str) -> Option<String> {
 impl Lowering {
     pub(super) fn method_call(&mut self, expr: &mut Expr) -> Result<Tree> {
         let Expr::MethodCall(call) = expr else { unreachable!("this is a method call") };
-        let (name, span) = (call.method.to_string(), call.span());
+        let (name, span, method) = (call.method.to_string(), call.span(), call.method.span());
+        let mut message = None;
         unwrap(&mut call.receiver);
         call.args.iter_mut().for_each(unwrap);
         if let Some(turbofish) = &call.turbofish {
@@ -130,6 +131,7 @@ impl Lowering {
                 *call.receiver = unshadowed(&call.receiver, &call.method, 0);
             }
             let is_message = |arg: &Expr| name == "expect" && matches!(arg, Expr::Lit(_));
+            message = call.args.iter().find(|arg| is_message(arg)).map(|text| quote!(#text));
             trees.extend(self.exprs(call.args.iter_mut().filter(|arg| !is_message(arg)))?);
             trees
         } else if (name == "len" || name == "is_empty") && call.args.is_empty() {
@@ -151,12 +153,13 @@ impl Lowering {
             let (capture, args) = (self.capture(&mut call.receiver, Use::Atomic), &call.args);
             let receiver = unshadowed(&call.receiver, &call.method, args.len());
             *expr = support_call(span, &format!("atomic::{name}"), quote!(#receiver, #args));
-            return Ok(quote!(t::Expr::Atomic(#name, #capture, &[#(#trees),*])));
+            let tree = quote!(t::Expr::Atomic(#name, #capture, &[#(#trees),*]));
+            return Ok(located(tree, method, None));
         } else {
             return Err(unsupported(&call.method, &format!("the method `{name}`")));
         };
         let slot = self.slot(expr);
-        Ok(quote!(t::Expr::Method(#name, &[#(#trees),*], #slot)))
+        Ok(located(quote!(t::Expr::Method(#name, &[#(#trees),*], #slot)), method, message))
     }
 
     /// The receiver and the arguments of a numeric method.

@@ -120,6 +120,15 @@ fn support_call(span: Span, path: &str, arguments: impl ToTokens) -> Expr {
     Expr::Verbatim(quote_spanned!(generated(span)=> #private #(::#path)* (#arguments)))
 }
 
+/// `tree`, whose faults are blamed on the line of `span`, with the user's `message` if there is one.
+fn located(tree: Tree, span: Span, message: Option<Tree>) -> Tree {
+    // With the user's own span, these macros do not give the place where `cl!` starts.
+    let (file, line) =
+        (quote_spanned!(span=> ::core::file!()), quote_spanned!(span=> ::core::line!()));
+    let message = optional(message);
+    quote!(t::Expr::At(&t::Origin { file: #file, line: #line, message: #message }, &#tree))
+}
+
 fn optional(tree: Option<Tree>) -> Tree {
     match tree {
         Some(tree) => quote!(::core::option::Option::Some(#tree)),

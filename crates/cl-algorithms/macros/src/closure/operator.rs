@@ -2,7 +2,7 @@
 
 use super::expr::literal;
 use super::scope::Lowering;
-use super::{Tree, proof, support_call, unsupported, unwrap};
+use super::{Tree, located, proof, support_call, unsupported, unwrap};
 use crate::generated;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -20,11 +20,15 @@ impl Lowering {
                 quote!(t::Expr::#node(&#operand))
             }
             Expr::Binary(binary) => {
-                let (tree, host) = self.binary(binary)?;
+                let (op, (tree, host)) = (binary.op, self.binary(binary)?);
                 if let Some(host) = host {
                     *expr = host;
                 }
-                tree
+                let divides = matches!(
+                    op,
+                    BinOp::Div(_) | BinOp::Rem(_) | BinOp::DivAssign(_) | BinOp::RemAssign(_)
+                );
+                if divides { located(tree, op.span(), None) } else { tree }
             }
             Expr::Cast(cast) => {
                 let operand = match literal_under_cast(&cast.expr, self.slots.len())? {

@@ -2,7 +2,7 @@
 
 use super::expr::last_name;
 use super::scope::Lowering;
-use super::{Tree, method, proof, support_call, unsupported};
+use super::{Tree, located, method, proof, support_call, unsupported};
 use crate::{generated, support};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -67,7 +67,7 @@ impl Lowering {
             support_call(span, &host.unwrap_or_default(), quote!(#(#args),*))
         };
         let slot = self.slot(expr);
-        Ok(quote!(t::Expr::Method(#name, &[#(#trees),*], #slot)))
+        Ok(located(quote!(t::Expr::Method(#name, &[#(#trees),*], #slot)), path.span(), None))
     }
 
     /// `first`, once it is proved that a numeric method's path names the built-in one.

@@ -11,6 +11,9 @@ use cl_core::internal::{Scalar, Type};
 impl Translator<'_> {
     /// Evaluates `expr`, to an operand that no later statement changes.
     pub(super) fn value(&mut self, expr: &Expr) -> Flow {
+        if let Expr::At(origin, operation) = *expr {
+            return self.at(origin, |this| this.value(operation));
+        }
         self.enclosing += 1;
         // Past the limit the code is left unfinished, and its cost keeps it from being built.
         let value =
@@ -125,7 +128,8 @@ impl Translator<'_> {
                 self.nested(format_args!("if (!{is_some})"), Self::leave_with_zero);
                 value
             }
-            Expr::Panic => return Err(self.fault(Fault::Panic)),
+            Expr::Panic => return Err(self.fault(Fault::Panic, None)),
+            Expr::At(..) => unreachable!("`value` unwraps it"),
         })
     }
 

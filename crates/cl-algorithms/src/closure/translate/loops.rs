@@ -93,9 +93,10 @@ impl Translator<'_> {
                     ascends = !ascends;
                 }
                 Adaptor::StepBy(factor) => {
+                    let Expr::At(origin, _) = *factor else { panic!("`cl!` locates a step") };
                     let factor = self.value(factor)?;
                     let is_zero = self.equals(&factor, 0);
-                    self.fault_if(&is_zero, Fault::InvalidArgument)?;
+                    self.at(origin, |this| this.fault_if(&is_zero, Fault::InvalidArgument))?;
                     // A step beyond the distance leaves one item. It may wrap, so it is not kept.
                     self.line(format_args!(
                         "{left} = {left} / {step} / {factor} * {factor} * {step};"

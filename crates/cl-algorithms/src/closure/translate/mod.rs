@@ -10,6 +10,7 @@ mod branch;
 mod cast;
 mod compare;
 mod expr;
+mod fault;
 mod float;
 mod integer;
 mod loops;
@@ -20,8 +21,8 @@ mod place;
 mod value;
 
 use super::source::Source;
-use crate::codegen::{Cost, FAULTS, Generator, SliceNames};
-use cl_core::Fault;
+use super::tree::Origin;
+use crate::codegen::{Cost, Generator, SliceNames};
 use cl_core::internal::Type;
 use operand::Operand;
 use std::fmt::Display;
@@ -71,6 +72,8 @@ struct Translator<'a> {
     names: usize,
     cost: Cost,
     can_fault: bool,
+    /// That of the operation which is being translated.
+    origin: Option<&'static Origin>,
 }
 
 /// Appends the function, after the support code that it needs.
@@ -110,6 +113,7 @@ fn translate_here(
         names: 0,
         cost: Cost::default(),
         can_fault: false,
+        origin: None,
     };
     let mut signature = String::from("Env *env");
     for (position, (pattern, ty)) in function.parameters.iter().zip(&parameters).enumerate() {
@@ -185,24 +189,6 @@ impl Translator<'_> {
     fn leave_with_zero(&mut self) -> Diverges {
         let zero = self.zero(&self.result.clone());
         self.leave(&zero)
-    }
-
-    fn fault(&mut self, fault: Fault) -> Diverges {
-        let (name, _) = FAULTS.iter().find(|row| row.1 == fault).expect("every fault has a name");
-        self.g.may_fault();
-        self.can_fault = true;
-        self.line(format_args!("raise_fault(env, {name});"));
-        self.leave_with_zero()
-    }
-
-    /// Faults if `condition` holds. One that is known not to costs nothing, not even a wait.
-    fn fault_if(&mut self, condition: &Operand, fault: Fault) -> Flow<()> {
-        match condition.constant() {
-            Some(0) => {}
-            Some(_) => return Err(self.fault(fault)),
-            None => _ = self.nested(format_args!("if ({condition})"), |this| this.fault(fault)),
-        }
-        Ok(())
     }
 
     /// Includes a support file once for each set of the macros that it is written against.

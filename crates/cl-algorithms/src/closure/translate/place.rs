@@ -31,6 +31,7 @@ impl<'a> Translator<'a> {
         Ok(match expr {
             // Only code that nothing reaches can read a variable before its first value.
             Expr::Variable(index) => self.variables[*index].clone().ok_or(Diverges)?,
+            Expr::At(origin, element) => self.at(origin, |this| this.place(element))?,
             Expr::Field(base, name) => {
                 let base = self.place(base)?;
                 self.field(&base, name)
@@ -68,7 +69,7 @@ impl<'a> Translator<'a> {
 
     fn check_index(&mut self, index: &Operand, len: &Operand) -> Flow<()> {
         let outside = self.compare(Relation::Ge, index, len);
-        self.fault_if(&outside, Fault::IndexOutOfBounds)
+        self.fault_with(&outside, Fault::IndexOutOfBounds, Some([index, len]))
     }
 
     pub(super) fn len(&mut self, expr: &Expr) -> Flow {

@@ -3,100 +3,108 @@
 pub(crate) mod sets;
 pub(crate) mod sort;
 
-use super::sink::{Sink, check_room};
-use super::{Blueprint, Call, Input, Layout, declare_index, index_bytes, is_wide, scratch, share};
-use crate::IndexedSequence;
-use crate::closure::{Body, Func};
-use crate::codegen::{Generator, Stage};
-use crate::policy::Engine;
-use cl_core::internal::Block;
-use cl_core::{Arg, Element, Error, Result};
-use cl_kernels::algorithms as source;
+use super::{Items, strips};
+use crate::plan::prelude::*;
 use std::cmp::Ordering;
 use std::marker::PhantomData;
 
+c_names!(Job);
+
+kernels! {
+    plan_merge(left_len: usize, right_len: usize, jobs: Memory<Job>) in MergeTile;
+    merge_tiles(len: Length, jobs: Memory<Job>, spare: Memory<Item>) in MergeTile;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Merge {
+    items: Items,
+    index: ItemType,
+}
+
+impl Merge {
+    /// `count` items of the merge of two ranges, which go to `out`.
+    fn job(self) -> Record {
+        let at = Index::like(self.index);
+        record!(Job { left: at, left_end: at, right: at, out: at, count: UINT, from_spare: UINT })
+    }
+
+    /// Defines what `merge_path.cl` and `merge_tile.cl` expect.
+    fn define_path(self, generator: &mut Generator, layout: &Layout, is_sorting: bool) {
+        self.items.define(generator);
+        Index::define(generator, self.index);
+        self.job().define(generator);
+        strips::define(generator, layout);
+        generator.define("SORTING", u8::from(is_sorting));
+    }
+}
+
+impl Planner for Merge {
+    type Job<'a> = [usize; 2];
+
+    fn shape(self) -> (Engine, Shape) {
+        (Engine::Merge, strips::shape(self.items.ty.bytes))
+    }
+
+    fn local_bytes(self, layout: &Layout) -> usize {
+        strips::local_bytes(layout, self.items.ty.bytes, 0)
+    }
+
+    fn define(self, generator: &mut Generator, layout: &Layout) {
+        self.define_path(generator, layout, false);
+    }
+
+    fn plan<'a>(self, layout: &Layout, [left_len, right_len]: Self::Job<'a>) -> Plan<'a> {
+        let (mut plan, len) = (Plan::default(), left_len + right_len);
+        let tiles = len.div_ceil(strips::span(layout));
+        let jobs = plan.scratch(tiles, self.job().ty());
+        plan.launch(layout.groups_over(tiles), plan_merge { left_len, right_len, jobs });
+        plan.launch(tiles, merge_tiles { len: Length(len), jobs, spare: Memory::NULL });
+        plan
+    }
+}
+
 /// Two sequences of `T`, and the order that they are sorted in.
 pub(crate) struct Sides<'a, T> {
-    left: Input<'a>,
-    right: Input<'a>,
-    compare: &'a dyn Stage,
+    queue: &'a Queue,
+    planner: Merge,
+    lengths: [usize; 2],
+    stages: [&'a dyn Stage; 3],
     item: PhantomData<T>,
 }
 
 impl<'a, T: Element> Sides<'a, T> {
-    pub(crate) fn new<B: Body<(T, T), Ordering>>(
-        left: &'a impl IndexedSequence<Item = T>,
+    pub(crate) fn new<L: IndexedSequence<Item = T>>(
+        left: &'a L,
         right: &'a impl IndexedSequence<Item = T>,
-        compare: &'a Func<(T, T), Ordering, B>,
+        compare: &'a Func<(T, T), Ordering, impl Body<(T, T), Ordering>>,
     ) -> Result<Self> {
-        let (left, right) = (Input::of(left), Input::of(right));
-        if left.queue != right.queue {
+        let (queue, lengths) = (left.queue(), [left.len(), right.len()]);
+        if queue != right.queue() {
             return Err(Error::QueueMismatch);
         }
         // Only sequences that read no memory can be this long.
-        let (needed, limit) = (left.len.saturating_add(right.len) as u64, isize::MAX as u64);
+        let (needed, limit) = (left.len().saturating_add(right.len()) as u64, isize::MAX as u64);
         if needed > limit {
             return Err(Error::LimitExceeded { what: "items in a merge", needed, limit });
         }
-        Ok(Self { left, right, compare, item: PhantomData })
+        let planner = Merge { items: Items::of::<L>(), index: ItemType::index(needed as usize) };
+        Ok(Self { queue, planner, lengths, stages: [left, right, compare], item: PhantomData })
     }
 
-    fn len(&self) -> usize {
-        self.left.len + self.right.len
-    }
-
-    fn stages<'b>(&'b self, sink: &'b dyn Stage) -> [(&'static str, &'b dyn Stage); 4] {
-        let Self { left, right, compare, .. } = *self;
-        [("load", left.stage), ("load_right", right.stage), ("compare", compare), ("store", sink)]
-    }
-
-    fn lengths(&self) -> [Arg<'a>; 2] {
-        [self.left.len, self.right.len].map(|len| Arg::value(len as u64))
+    fn stages<'b>(&'b self, sink: &'b dyn Stage) -> Vec<(Role, &'b dyn Stage)> {
+        let [left, right, compare] = self.stages;
+        stages![Load: left, LoadRight: right, Compare: compare, Store: sink]
     }
 
     /// Stores all the items in order, and gives their number. One pass.
     pub(crate) fn merge(&self, sink: &impl Sink<T>) -> Result<usize> {
-        let (len, input) = (self.len(), self.left);
+        let len = self.lengths[0] + self.lengths[1];
         let _span = tracing::debug_span!("merge", len).entered();
         check_room(sink, len)?;
-        if len == 0 {
-            return Ok(0);
+        if len > 0 {
+            // SAFETY: each job stays inside the sequences, and the sink has room.
+            unsafe { self.planner.run(self.queue, &self.stages(sink), self.lengths)? };
         }
-        let blueprint = Blueprint {
-            engine: Engine::Merge,
-            stages: &self.stages(sink),
-            variant: is_wide(len).into(),
-            shape: share::shape(input.item.bytes),
-            local_bytes: &|layout| share::local_bytes(layout, input.item.bytes, 0),
-            write: &|generator, layout| {
-                declare_path(generator, layout, input, len);
-                generator.define("SORTING", 0);
-                generator.append(source::MERGE_TILE);
-            },
-        };
-        let call = Call::open(input.queue, &blueprint, 0)?;
-        let tiles = len.div_ceil(share::span(call.layout()));
-        let jobs = jobs(&call, tiles, len)?;
-        let plan = self.lengths().into_iter().chain([call.arg(&jobs)]);
-        // SAFETY: there is a job for each tile, each stays inside the sequences, the sink has room,
-        // and only a sort uses a spare array.
-        unsafe {
-            call.launch("plan_merge", tiles.div_ceil(call.layout().group), plan)?;
-            call.launch("merge_tiles", tiles, [call.arg(&jobs), Arg::null()])?;
-        }
-        call.finish().map(|()| len)
+        Ok(len)
     }
-}
-
-/// Appends `merge_path.cl` and what it expects, for positions up to `len`.
-fn declare_path(generator: &mut Generator, layout: &Layout, input: Input<'_>, len: usize) {
-    input.declare(generator);
-    declare_index(generator, is_wide(len));
-    share::declare(generator, layout);
-    generator.append(source::MERGE_PATH);
-}
-
-/// Room for `count` of the `Job`s in `merge_tile.cl`.
-fn jobs(call: &Call<'_>, count: usize, len: usize) -> Result<Block> {
-    scratch(call.queue(), count, 4 * index_bytes(is_wide(len)) + 8)
 }

@@ -2,50 +2,157 @@
 //!
 //! Scratch is one copy of the items, and for segments a bit for each item.
 
-use super::{declare_path, jobs};
-use crate::IndexedSequence;
-use crate::closure::{Body, Func};
-use crate::codegen::Stage;
-use crate::engine::segments::Offsets;
-use crate::engine::sink::{Sink, check_room};
-use crate::engine::{Blueprint, Call, Input, Layout, index_bytes, is_wide, scratch, share};
-use crate::policy::{Engine, Strategy};
-use cl_core::internal::Block;
-use cl_core::{Arg, Buffer, Element, Result};
-use cl_kernels::algorithms as source;
+use super::{Job, Merge, merge_tiles};
+use crate::engine::segments::{Offset, Offsets};
+use crate::engine::{Items, strips};
+use crate::plan::prelude::*;
 use std::cmp::Ordering;
 use std::ops::Range;
 
+c_names!(Edge);
+
+groups! {
+    /// Without segments the length is all of it. `heads` has a bit for each item that starts one.
+    Tiling { len: Length, edges: Memory<Edge>, heads: Memory<u32>, offset_count: usize };
+}
+
+kernels! {
+    survey_segments(tiling: Tiling, longest: usize, findings: Memory<u32>, left_over: Memory<u64>)
+        in SortEdges;
+    place_edges(tiling: Tiling, longest: usize) in SortEdges;
+    sort_tiles(tiling: Tiling, spare: Memory<Item>) in SortTile;
+    plan_pass(tiling: Tiling, pass: u32, job_count: usize, jobs: Memory<Job>, spare: Memory<Item>)
+        in SortEdges;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct MergeSort {
+    merge: Merge,
+    /// The type of the offsets, if there are segments.
+    offset: Option<ItemType>,
+}
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Whole,
+    Survey(&'a Survey),
+    /// With the most passes that a segment takes.
+    Segments(&'a Survey, u32),
+}
+
+/// What `survey_segments` and `place_edges` find out.
+struct Survey {
+    offset_count: usize,
+    /// Segments of this length are left over.
+    longest: usize,
+    edges: Buffer<u8>,
+    heads: Buffer<u32>,
+    /// The most passes that a segment takes, and the number that are left over.
+    findings: Buffer<[u32; 2]>,
+    left_over: Buffer<[u64; 2]>,
+}
+
+impl MergeSort {
+    /// `start..end` is the segment that crosses the edge of a tile, or is empty. One that is left to
+    /// another sort takes no passes.
+    fn edge(self) -> Record {
+        let index = Index::like(self.merge.index);
+        record!(Edge { position: index, start: index, end: index, passes: index })
+    }
+
+    /// Segments up to this length are never cut by the edge of a tile.
+    fn slack(self, layout: &Layout) -> usize {
+        self.offset.map_or(0, |_| strips::span(layout) / 16)
+    }
+
+    fn tiles(self, layout: &Layout, len: usize) -> usize {
+        len.div_ceil(strips::span(layout) - self.slack(layout))
+    }
+}
+
+impl Planner for MergeSort {
+    type Job<'a> = (usize, Step<'a>);
+
+    fn shape(self) -> (Engine, Shape) {
+        (self.offset.map_or(Engine::MergeSort, |_| Engine::SortSegments), self.merge.shape().1)
+    }
+
+    fn local_bytes(self, layout: &Layout) -> usize {
+        strips::local_bytes(layout, self.merge.items.ty.bytes, 8)
+    }
+
+    fn define(self, generator: &mut Generator, layout: &Layout) {
+        self.merge.define_path(generator, layout, true);
+        self.edge().define(generator);
+        Tiling::define(generator);
+        generator.define("SEGMENTED", u8::from(self.offset.is_some()));
+        generator.define("SLACK", self.slack(layout));
+        self.offset.inspect(|offset| Offset::define(generator, *offset));
+    }
+
+    fn plan<'a>(self, layout: &Layout, (len, step): Self::Job<'a>) -> Plan<'a> {
+        let (mut plan, tiles) = (Plan::default(), self.tiles(layout, len));
+        let mut tiling =
+            Tiling { len: Length(len), edges: Memory::NULL, heads: Memory::NULL, offset_count: 0 };
+        if let Step::Survey(survey) | Step::Segments(survey, _) = step {
+            (tiling.edges, tiling.heads) = (plan.whole(&survey.edges), plan.whole(&survey.heads));
+            tiling.offset_count = survey.offset_count;
+        }
+        let (job_count, passes) = match step {
+            Step::Whole => (tiles, tiles.next_power_of_two().ilog2()),
+            Step::Segments(_, passes) => (2 * (tiles - 1), passes),
+            Step::Survey(survey @ &Survey { longest, .. }) => {
+                let (findings, left_over) =
+                    (plan.whole(&survey.findings), plan.whole(&survey.left_over));
+                let groups = survey.offset_count.div_ceil(strips::span(layout));
+                plan.launch(groups, survey_segments { tiling, longest, findings, left_over });
+                plan.launch(layout.groups_over(tiles + 1), place_edges { tiling, longest });
+                return plan;
+            }
+        };
+        let uses_spare = passes > 0 || layout.strategy == Strategy::Cpu;
+        let spare = plan.scratch(if uses_spare { len } else { 1 }, Item::like(self.merge.items.ty));
+        let jobs = plan.scratch(job_count.max(1), self.merge.job().ty());
+        plan.launch(layout.groups_for(tiles), sort_tiles { tiling, spare });
+        let (planners, mergers) = (layout.groups_over(job_count), layout.groups_for(job_count));
+        for pass in 0..passes {
+            plan.launch(planners, plan_pass { tiling, pass, job_count, jobs, spare });
+            plan.launch(mergers, merge_tiles { len: Length(len), jobs, spare });
+        }
+        plan
+    }
+}
+
 /// Items that are sorted in place.
 pub(crate) struct Sorting<'a> {
-    input: Input<'a>,
-    stages: [(&'static str, &'a dyn Stage); 3],
+    queue: &'a Queue,
+    merge: Merge,
+    len: usize,
+    stages: Vec<(Role, &'a dyn Stage)>,
 }
 
 impl<'a> Sorting<'a> {
     /// `sink` writes the memory that `items` reads.
-    pub(crate) fn new<T: Element, B: Body<(T, T), Ordering>>(
-        items: &'a impl IndexedSequence<Item = T>,
+    pub(crate) fn new<T: Element, S: IndexedSequence<Item = T>>(
+        items: &'a S,
         sink: &'a impl Sink<T>,
-        compare: &'a Func<(T, T), Ordering, B>,
+        compare: &'a Func<(T, T), Ordering, impl Body<(T, T), Ordering>>,
     ) -> Result<Self> {
-        check_room(sink, items.len())?;
-        let stages: [(_, &dyn Stage); _] = [("load", items), ("store", sink), ("compare", compare)];
-        Ok(Self { input: Input::of(items), stages })
+        let (queue, len) = (items.queue(), items.len());
+        check_room(sink, len)?;
+        let stages = stages![Load: items, Store: sink, Compare: compare];
+        let merge = Merge { items: Items::of::<S>(), index: ItemType::index(len) };
+        Ok(Self { queue, merge, len, stages })
     }
 
     pub(crate) fn whole(&self) -> Result<()> {
-        let len = self.input.len;
+        let Self { queue, merge, len, ref stages } = *self;
         let _span = tracing::debug_span!("merge_sort", len).entered();
-        if len < 2 {
-            return Ok(());
+        if len > 1 {
+            // SAFETY: the sink holds every item. Each pass reads the side that the one before wrote.
+            unsafe { MergeSort { merge, offset: None }.run(queue, stages, (len, Step::Whole))? };
         }
-        self.call(None, |call| {
-            let tiles = len.div_ceil(share::span(call.layout()));
-            let passes = tiles.next_power_of_two().ilog2();
-            // SAFETY: without segments the length is all the tiling, and a tile is a job.
-            unsafe { self.sort(call, &[Arg::value(len as u64)], tiles, tiles, passes) }
-        })
+        Ok(())
     }
 
     /// Waits until the offsets are checked, and sorts each segment. If `leaves_long`, it gives back
@@ -55,137 +162,34 @@ impl<'a> Sorting<'a> {
         offsets: Offsets<'_>,
         leaves_long: bool,
     ) -> Result<Vec<Range<usize>>> {
-        let len = self.input.len;
-        let _span = tracing::debug_span!("sort_segments", len, offsets = offsets.len()).entered();
-        if offsets.len() == 0 {
+        let (queue, merge, len, offset_count) = (self.queue, self.merge, self.len, offsets.len);
+        let _span = tracing::debug_span!("sort_segments", len, offsets = offset_count).entered();
+        if offset_count == 0 {
             return Ok(Vec::new());
         }
-        let survey =
-            self.call(Some(offsets), |call| Survey::new(call, len, offsets, leaves_long))?;
-        let [passes, long] = survey.findings.read_at(0)?;
-        if len > 1 {
-            let (tiling, tiles) = (survey.tiling(), survey.tiles);
-            self.call(Some(offsets), |call| {
-                // SAFETY: the offsets passed the survey and cannot change, so its edges are right.
-                unsafe { self.sort(call, &tiling, tiles, 2 * (tiles - 1), passes) }
-            })?;
-        }
-        let long = survey.left_over.slice(..long as usize).to_vec()?;
-        Ok(long.into_iter().map(|[start, end]| start as usize..end as usize).collect())
-    }
-
-    /// Opens a call for `launch`, and finishes it.
-    fn call<R>(
-        &self,
-        offsets: Option<Offsets<'_>>,
-        launch: impl FnOnce(&Call<'_>) -> Result<R>,
-    ) -> Result<R> {
-        let input = self.input;
-        let stages: Vec<_> = self.stages.into_iter().chain(offsets.map(Offsets::stage)).collect();
-        let blueprint = Blueprint {
-            engine: if offsets.is_some() { Engine::SortSegments } else { Engine::MergeSort },
-            stages: &stages,
-            variant: is_wide(input.len).into(),
-            shape: share::shape(input.item.bytes),
-            local_bytes: &|layout| share::local_bytes(layout, input.item.bytes, 8),
-            write: &|generator, layout| {
-                declare_path(generator, layout, input, input.len);
-                offsets.inspect(|offsets| offsets.declare(generator));
-                generator.define("SORTING", 1);
-                generator.define("SEGMENTED", u8::from(offsets.is_some()));
-                generator.define("SLACK", offsets.map_or(0, |_| slack(layout)));
-                for part in [source::MERGE_TILE, source::SORT_EDGES, source::SORT_TILE] {
-                    generator.append(part);
-                }
-            },
-        };
-        let call = Call::open(input.queue, &blueprint, 0)?;
-        let launched = launch(&call)?;
-        call.finish().map(|()| launched)
-    }
-
-    /// # Safety
-    /// `tiling` are the `TILING_PARAMETERS` of `tiles` tiles, which make `job_count` jobs, and no
-    /// segment takes more than `passes`.
-    unsafe fn sort(
-        &self,
-        call: &Call<'_>,
-        tiling: &[Arg<'_>],
-        tiles: usize,
-        job_count: usize,
-        passes: u32,
-    ) -> Result<()> {
-        let Input { queue, len, item, .. } = self.input;
-        let uses_spare = passes > 0 || call.layout().strategy == Strategy::Cpu;
-        let spare = scratch(queue, if uses_spare { len } else { 1 }, item.bytes)?;
-        let jobs = jobs(call, job_count.max(1), len)?;
-        let (tiling, memory) = (|| tiling.iter().cloned(), || [call.arg(&jobs), call.arg(&spare)]);
-        // SAFETY: the sink and the spare array hold every item. Each pass reads a segment from the
-        // side on which the launch before wrote all of it.
-        unsafe {
-            call.launch("sort_tiles", tiles, tiling().chain([call.arg(&spare)]))?;
-            for pass in 0..passes {
-                let plan = tiling().chain([Arg::value(pass), Arg::value(job_count as u64)]);
-                let planners = job_count.div_ceil(call.layout().group);
-                call.launch("plan_pass", planners, plan.chain(memory()))?;
-                call.launch("merge_tiles", job_count, memory())?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Segments up to this length are never cut by the edge of a tile.
-fn slack(layout: &Layout) -> usize {
-    share::span(layout) / 16
-}
-
-/// What `survey_segments` and `place_edges` find out.
-struct Survey {
-    len: usize,
-    offset_count: usize,
-    tiles: usize,
-    edges: Block,
-    heads: Buffer<u32>,
-    /// The most passes that a segment takes, and the number that are left over.
-    findings: Buffer<[u32; 2]>,
-    left_over: Buffer<[u64; 2]>,
-}
-
-impl Survey {
-    fn new(call: &Call<'_>, len: usize, offsets: Offsets<'_>, leaves_long: bool) -> Result<Self> {
-        let (queue, layout) = (call.queue(), call.layout());
-        let span = share::span(layout);
-        let tiles = len.div_ceil(span - slack(layout));
+        let stages = [&self.stages[..], &offsets.stages()].concat();
+        let planner = MergeSort { merge, offset: Some(offsets.ty) };
+        let mut program = Program::new(queue, planner, &stages)?;
+        let layout = program.settle(&[KERNELS, &[merge_tiles::DECLARATION]].concat())?;
         // From here on a segment fills the device by itself.
-        let longest = match layout.strategy {
-            _ if !leaves_long => usize::MAX,
-            Strategy::Cpu => span * 4,
-            _ => span * 1024,
+        let tiles = if layout.strategy == Strategy::Cpu { 4 } else { 1024 };
+        let longest = if leaves_long { tiles * strips::span(&layout) } else { usize::MAX };
+        let edge_bytes = (planner.tiles(&layout, len) + 1) * planner.edge().ty().bytes;
+        let (heads, findings) = (queue.zeroed(len / 32 + 2)?, queue.zeroed(1)?);
+        // SAFETY: the survey writes every edge, and as many segments as it counts. If it refuses the
+        // offsets, the read of its findings gives that fault, also in a batch. Otherwise the offsets
+        // cannot change, so the edges are right.
+        let long = unsafe {
+            let edges = queue.uninitialized(edge_bytes)?;
+            let left_over = queue.uninitialized((len / longest).max(1))?;
+            let survey = Survey { offset_count, longest, edges, heads, findings, left_over };
+            program.run((len, Step::Survey(&survey)))?;
+            let [passes, long] = survey.findings.read_at(0)?;
+            if len > 1 {
+                program.run((len, Step::Segments(&survey, passes)))?;
+            }
+            survey.left_over.slice(..long as usize).to_vec()?
         };
-        let survey = Self {
-            len,
-            offset_count: offsets.len(),
-            tiles,
-            edges: scratch(queue, tiles + 1, 4 * index_bytes(is_wide(len)))?,
-            heads: queue.zeroed(len / 32 + 2)?,
-            findings: queue.zeroed(1)?,
-            // SAFETY: any bits are valid, and only the entries that were counted are read.
-            left_over: unsafe { queue.uninitialized((len / longest).max(1))? },
-        };
-        let args = || survey.tiling().into_iter().chain([Arg::value(longest as u64)]);
-        let lists = [Arg::buffer(&survey.findings), Arg::buffer(&survey.left_over)];
-        // SAFETY: the tables have the sizes that `sort_edges.cl` asks for.
-        unsafe {
-            call.launch("survey_segments", offsets.len().div_ceil(span), args().chain(lists))?;
-            call.launch("place_edges", (tiles + 1).div_ceil(layout.group), args())?;
-        }
-        Ok(survey)
-    }
-
-    /// The `TILING_PARAMETERS`.
-    fn tiling(&self) -> [Arg<'_>; 4] {
-        let [len, offset_count] = [self.len, self.offset_count].map(|size| Arg::value(size as u64));
-        [len, Arg::block(self.heads.queue(), &self.edges), Arg::buffer(&self.heads), offset_count]
+        Ok(long.into_iter().map(|[start, end]| start as usize..end as usize).collect())
     }
 }

@@ -1,19 +1,66 @@
-//! The launches of `radix_count.cl`, and of the kernels that only a sort with a plan has.
+//! The counts of all digits, and the schedule that the device makes from them; see `radix_pass.cl`.
 
-use super::{Sizes, Sort};
-use crate::codegen::Generator;
-use crate::engine::{Layout, scratch};
-use crate::policy::Strategy;
-use cl_core::internal::Block;
-use cl_core::{Arg, Result};
+use super::passes::{Columns, Order, Slot, Sort};
+use super::program::{Known, Radix};
+use crate::plan::prelude::*;
 
-/// More than the size of `Plan`.
-const PLAN_BYTES: usize = 128;
-/// Rows of totals behind those that are counted; see `radix_plan.cl`.
+/// The table of totals has a row for each digit, and two for the highest digits of a spread. These
+/// rows of `radix_onesweep.cl` follow, and then those of `radix_split.cl`.
 const SWEEP_ROWS: usize = 2;
 const SPLIT_ROWS: usize = 3;
 /// The 65,536 buckets of 2^28 even keys hold 4,096 each, give or take 64.
 const LARGEST_SEGMENT: usize = 4608;
+
+c_names!(Spread, Schedule);
+
+kernels! {
+    choose_spread(data: Columns, length: Length, order: Order, margin: u32, schedule: Memory<Schedule>)
+        in RadixSpread;
+    count_all_digits(from: Columns, chunks: Chunks, slot: Slot, totals: Memory<Index>,
+        counts: Memory<u32>, rows: u32) in RadixCount;
+    make_schedule(length: Length, slot: Slot, totals: Memory<Index>) in RadixSchedule;
+    split(from: Columns, to: Columns, chunks: Chunks, slot: Slot, totals: Memory<Index>) in RadixSplit;
+    cut_segments(data: Columns, length: Length, order: Order, schedule: Memory<Schedule>,
+        segments: Memory<[u32; 2]>) in RadixFinish;
+    sort_segments(all: Columns, length: Length, order: Order, schedule: Memory<Schedule>,
+        segments: Memory<[u32; 2]>) in RadixFinish;
+}
+
+/// `low..high` is a range in fixed point, and keys outside it go to its ends. `scale` is 2^48 over its
+/// length, or 0 if positions are the codes.
+fn spread() -> Record {
+    record!(Spread { top_exponent: UINT, low: INT, high: INT, scale: UINT })
+}
+
+impl Radix {
+    /// `head_digit` is the head's lowest; its others are next to it. `failed` says that some bucket or
+    /// bin was too large, or none was made, so the tail must run. `effort` was spent on large bins.
+    fn schedule(self, layout: &Layout) -> Record {
+        record!(Schedule {
+            spread: spread().ty(),
+            head_len: UINT,
+            tail_len: UINT,
+            head_digit: UINT,
+            failed: UINT,
+            effort: UINT,
+            tail_digits: UCHAR.array(self.most_passes(layout)),
+        })
+    }
+
+    pub(super) fn head_slots(self, layout: &Layout) -> usize {
+        // Under a bound, more would make a short sort wait for launches that do nothing.
+        (self.most_passes(layout) / 4 * 2).min(if self.length == Known::Exactly {
+            usize::MAX
+        } else {
+            2
+        })
+    }
+
+    pub(super) fn counted_rows(self, layout: &Layout) -> usize {
+        let spreads = self.doubles && Finish::new(self, layout).is_some();
+        self.most_passes(layout) + 2 * usize::from(spreads)
+    }
+}
 
 /// The sizes of the last step, which sorts segments in local memory.
 #[derive(Clone, Copy)]
@@ -24,26 +71,37 @@ pub(super) struct Finish {
 
 impl Finish {
     /// `None` where keys are too short to gain, or positions or values too large.
-    pub(super) fn new(sizes: Sizes, layout: &Layout) -> Option<Self> {
-        let suits = sizes.key >= 4
-            && !sizes.wide
-            && (sizes.value == 0 || sizes.stages_values())
-            && layout.digit_bits.is_power_of_two()
-            && layout.strategy != Strategy::Cpu;
-        let item_bytes = sizes.key + if sizes.value > 0 { 2 } else { 0 };
+    fn new(radix: Radix, layout: &Layout) -> Option<Self> {
+        let suits = radix.key >= 4
+            && radix.index.bytes == 4
+            && (radix.value == 0 || radix.stages_values())
+            && layout.digit_bits.is_power_of_two();
         let wanted = LARGEST_SEGMENT.min(3 * layout.tile()).min(24 * layout.group);
-        let bin_bits = if sizes.value > 0 { wanted * 4 / sizes.key } else { wanted }.max(2).ilog2();
+        let bin_bits = if radix.value > 0 { wanted * 4 / radix.key } else { wanted }.max(2).ilog2();
         let bin_words = (1usize << bin_bits) / 2 + 1;
         let bin_words = bin_words.next_multiple_of(bin_words.div_ceil(layout.group) | 1);
         let fixed = bin_words * 4 + layout.group_scan_bytes(4);
-        let segment = wanted.min(layout.local_room.saturating_sub(fixed) / item_bytes);
+        let segment = wanted.min(layout.local_room.saturating_sub(fixed) / radix.traced_key());
         (suits && segment > 0).then_some(Self { segment, bin_bits })
     }
 
-    pub(super) fn define(self, generator: &mut Generator) {
-        generator.define("SEGMENT", self.segment);
-        generator.define("WINDOW", self.window());
-        generator.define("BIN_BITS", self.bin_bits);
+    /// Defines all that a schedule needs, whether or not there can be one.
+    pub(super) fn define(generator: &mut Generator, radix: Radix, layout: &Layout) {
+        spread().define(generator);
+        radix.schedule(layout).define(generator);
+        let (finish, rows) = (Self::new(radix, layout), radix.counted_rows(layout));
+        generator.define("MOST_PASSES", format_args!("{}u", radix.most_passes(layout)));
+        generator.define("HEAD_SLOTS", format_args!("{}u", radix.head_slots(layout)));
+        generator.define("COUNTED_ROWS", format_args!("{rows}u"));
+        generator.define("SPLIT_ROW", format_args!("{}u", rows + SWEEP_ROWS));
+        generator.define("ADAPTIVE", u8::from(finish.is_some()));
+        generator.define("SPLITS", u8::from(finish.is_some() && radix.value == 0));
+        generator.define("SPREADS", u8::from(finish.is_some() && radix.doubles));
+        if let Some(finish) = finish {
+            generator.define("SEGMENT", finish.segment);
+            generator.define("WINDOW", finish.window());
+            generator.define("BIN_BITS", finish.bin_bits);
+        }
     }
 
     /// Leaves room for the part of a small bucket that sticks out.
@@ -52,101 +110,60 @@ impl Finish {
     }
 }
 
-/// Which passes run. Only the device ever reads it.
-pub(super) struct Plan {
-    pub(super) memory: Block,
-    pub(super) totals: Block,
-    finish: Finish,
-}
-
-impl Sort<'_> {
-    /// Makes a plan, if one is worth its launches: for whole keys that fill the device. It then
-    /// clears `board` too, as [`count_all_digits`](Self::count_all_digits) does.
-    pub(super) fn plan(&self, board: Option<(&Block, usize)>) -> Result<Option<Plan>> {
-        let Sort { call, len, .. } = *self;
-        let large = len / call.layout().tile() >= 2 * call.queue().device().compute_units();
-        let finish = Finish::new(self.sizes, call.layout());
-        let Some(finish) = finish.filter(|_| large && self.takes_whole_keys()) else {
-            return Ok(None);
-        };
-        let memory = scratch(call.queue(), 1, PLAN_BYTES)?;
-        if self.sizes.doubles {
-            self.choose_spread(finish, &memory)?;
+impl Sort<'_, '_> {
+    /// Makes a schedule, if one is worth its launches: for whole keys that fill the device. It then
+    /// counts the digits, and so clears `counts`.
+    pub(super) fn schedule(&mut self, counts: Memory<u32>, rows: usize) {
+        let Self { radix, layout, len, data, slot: Slot { order, .. }, .. } = *self;
+        let is_worth_it = len >= self.least_that_fills() && self.takes_whole_keys();
+        let Some(finish) = Finish::new(radix, layout).filter(|_| is_worth_it) else { return };
+        let (length, schedule) = (Length(len), self.plan.scratch(1, radix.schedule(layout).ty()));
+        self.slot.schedule = schedule;
+        if radix.doubles {
+            // A wide margin takes in the tails that a sample misses, but leaves buckets unused.
+            let capacity = finish.segment << (2 * layout.digit_bits);
+            let margin = if len <= capacity / 4 { 4 } else { 1024 };
+            self.plan.launch(1, choose_spread { data, length, order, margin, schedule });
         }
-        let totals = self.count_all_digits(Some(&memory), board)?;
-        let args = [Arg::value(len as u32), call.arg(&totals), call.arg(&memory)];
-        // SAFETY: the totals have all their rows, and there is room for the plan.
-        unsafe { call.launch("make_plan", 1, args)? };
-        Ok(Some(Plan { memory, totals, finish }))
+        let totals = self.count_digits(counts, rows);
+        self.plan.launch(1, make_schedule { length, slot: self.slot, totals });
+        self.adaptive = Some((finish, totals));
     }
 
-    fn choose_spread(&self, finish: Finish, plan: &Block) -> Result<()> {
-        let Sort { call, len, .. } = *self;
-        // A wide margin takes in the tails that a sample misses, but leaves buckets unused.
-        let capacity = finish.segment << (2 * call.layout().digit_bits);
-        let margin: u32 = if len <= capacity / 4 { 4 } else { 1024 };
-        let args = self.data.args(0).chain([Arg::value(len as u32)]).chain(self.order_args());
-        // SAFETY: the data holds `len` keys, and a plan starts with a spread.
-        unsafe { call.launch("choose_spread", 1, args.chain([Arg::value(margin), call.arg(plan)])) }
+    /// Counts every digit into a table of totals. It also clears so many `rows` of `counts`.
+    pub(super) fn count_digits(&mut self, counts: Memory<u32>, rows: usize) -> Memory<Index> {
+        let Self { radix, layout, data: from, slot, .. } = *self;
+        let own = SWEEP_ROWS + if slot.schedule.is_null() { 0 } else { SPLIT_ROWS };
+        let words = (radix.counted_rows(layout) + own) << layout.digit_bits;
+        let totals = self.plan.zeroed(words, Index::like(radix.index));
+        let (chunks, rows) = (layout.chunks(self.len), rows as u32);
+        let kernel = count_all_digits { from, chunks, slot, totals, counts, rows };
+        self.plan.launch(chunks.count, kernel);
+        totals
     }
 
-    /// A row for each digit of a whole key, and for doubles two for the spread.
-    pub(super) fn counted_rows(&self) -> usize {
-        self.most_passes() + if self.sizes.doubles { 2 } else { 0 }
-    }
-
-    /// Counts every digit into a table of totals. It also clears `board`, which has the given number
-    /// of words.
-    pub(super) fn count_all_digits(
-        &self,
-        plan: Option<&Block>,
-        board: Option<(&Block, usize)>,
-    ) -> Result<Block> {
-        let Sort { call, len, .. } = *self;
-        let row_bytes = self.index_bytes() << call.layout().digit_bits;
-        let rows = self.counted_rows() + SWEEP_ROWS + plan.map_or(0, |_| SPLIT_ROWS);
-        let totals = call.queue().zeroed::<u8>(rows * row_bytes)?.into_block();
-        let chunks = call.layout().chunks(len);
-        let sizes = [len, chunks.len].map(|size| Arg::value(size as u64));
-        let args = self.data.args(0).chain(sizes).chain(self.order_args()).chain([
-            Arg::value(self.order.bits.start),
-            Arg::value(self.key_mask()),
-            plan.map_or(Arg::null(), |plan| call.arg(plan)),
-            call.arg(&totals),
-            board.map_or(Arg::null(), |(memory, _)| call.arg(memory)),
-            Arg::value(board.map_or(0, |(_, words)| words as u32)),
-        ]);
-        // SAFETY: the data holds `len` items, and the tables have the sizes that the kernel expects.
-        unsafe { call.launch("count_all_digits", chunks.count, args)? };
-        Ok(totals)
-    }
-
-    /// The head's first pass over bare keys. `pass` has its `PASS_PARAMETERS`.
-    pub(super) fn split(&self, plan: &Plan, pass: &[Arg<'_>]) -> Result<()> {
-        let Sort { call, len, .. } = *self;
-        let chunks = call.layout().chunks(len);
-        let sizes = [len, chunks.len].map(|size| Arg::value(size as u32));
-        let args = self.data.args(0).chain(self.spare.args(0)).chain(sizes);
-        let args = args.chain(pass.iter().cloned()).chain([call.arg(&plan.totals)]);
-        // SAFETY: both sides hold `len` keys, and the digits' ranges were counted
-        // from these very keys, so every place is below `len`.
-        unsafe { call.launch("split", chunks.count, args) }
-    }
-
-    /// Sorts the buckets that the head's passes left.
-    pub(super) fn finish(&self, plan: &Plan) -> Result<()> {
-        let Sort { call, len, .. } = *self;
-        let windows = len.div_ceil(plan.finish.window());
-        let segments = scratch(call.queue(), 2 * windows, 8)?;
-        let args = || {
-            let data = self.data.args(0).chain([Arg::value(len as u32)]);
-            data.chain(self.order_args()).chain([call.arg(&plan.memory), call.arg(&segments)])
+    /// Takes the first slot, if there is a schedule and no values.
+    pub(super) fn split_bare_keys(&mut self) -> bool {
+        let Some((_, totals)) = self.adaptive.filter(|_| self.radix.value == 0) else {
+            return false;
         };
-        // SAFETY: the first kernel writes two segments for each window. They lie inside the data,
-        // do not overlap, and fit in a group, because the keys are in order by their buckets.
-        unsafe {
-            call.launch("cut_segments", windows.div_ceil(call.layout().group), args())?;
-            call.launch("sort_segments", 2 * windows, args())
-        }
+        let (from, to, slot, chunks) =
+            (self.data, self.spare, self.slot, self.layout.chunks(self.len));
+        self.plan.launch(chunks.count, split { from, to, chunks, slot, totals });
+        true
+    }
+
+    /// With a schedule, sorts the buckets that the head's passes left.
+    pub(super) fn finish_buckets(&mut self) {
+        let Self { layout, len, data, slot: Slot { order, schedule, .. }, .. } = *self;
+        let Some((finish, _)) = self.adaptive else { return };
+        let (length, windows) = (Length(len), len.div_ceil(finish.window()));
+        let segments = self.plan.scratch(2 * windows, CType::number::<[u32; 2]>());
+        self.plan.launch(
+            layout.groups_over(windows),
+            cut_segments { data, length, order, schedule, segments },
+        );
+        let kernel = sort_segments { all: data, length, order, schedule, segments };
+        self.plan.launch(layout.groups_for(2 * windows), kernel);
     }
 }

@@ -1,7 +1,9 @@
 //! From a policy to the sizes of one program.
 
-use super::ItemType;
+use super::Chunks;
 use super::rounding::Rounding;
+use super::types::ItemType;
+use crate::codegen::Generator;
 use crate::policy::{Choice, Engine, Strategy};
 use cl_core::Device;
 use cl_kernels::Backend;
@@ -18,6 +20,10 @@ pub(super) const LARGEST_TILE: usize = 48 << 10;
 /// Local memory for single variables and for alignment.
 const LOCAL_SLACK: usize = 192;
 
+/// The most groups for each compute unit where the length is on the device. Even one that ends at
+/// once has to read that first.
+const GROUPS_FOR_A_BOUND: usize = 8;
+
 /// What a work-item of an engine holds.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
@@ -29,17 +35,19 @@ pub(crate) struct Shape {
     pub(crate) rakes: bool,
     /// What the engine adds up with the caller's operator.
     pub(crate) total: Option<ItemType>,
+    /// How much of the policy's items it takes.
+    pub(crate) percent: usize,
 }
 
 impl Shape {
     /// Runs of 16 bytes, or as near as the size allows.
     pub(crate) fn streaming(item_bytes: usize, rakes: bool) -> Self {
-        Self { item_bytes, run: 1 << (16 / item_bytes).max(1).ilog2(), rakes, total: None }
+        Self { run: 1 << (16 / item_bytes).max(1).ilog2(), rakes, ..Self::single(item_bytes) }
     }
 
     /// Items that are loaded one by one.
     pub(crate) fn single(item_bytes: usize) -> Self {
-        Self { item_bytes, run: 1, rakes: false, total: None }
+        Self { item_bytes, run: 1, rakes: false, total: None, percent: 100 }
     }
 }
 
@@ -55,17 +63,15 @@ pub(crate) struct Layout {
     pub(crate) digit_bits: u32,
     /// Local memory that an engine may use for its tables and tiles.
     pub(crate) local_room: usize,
-    pub(super) rounding: Rounding,
+    pub(crate) compute_units: usize,
+    /// Whether work-groups can hand each other more than single words while they run.
+    pub(crate) has_fences: bool,
+    /// Whether a job's length is only a bound.
+    pub(crate) has_device_length: bool,
+    rounding: Rounding,
     rakes: bool,
     smallest_chunk: usize,
     most_groups: usize,
-}
-
-/// How a length is split among work-groups. No chunk is empty.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Chunks {
-    pub(crate) count: usize,
-    pub(crate) len: usize,
 }
 
 impl Layout {
@@ -81,6 +87,7 @@ impl Layout {
         let limits = device.limits();
         let group = policy.group_size.min(limits.per_group()).min(limits.per_dimension()[0]);
         let words = shape.run * shape.item_bytes.div_ceil(4);
+        let items = policy.items.min(LARGEST_TILE) * shape.percent / 100;
         let mut layout = Self {
             strategy,
             backend,
@@ -91,9 +98,12 @@ impl Layout {
                 (true, _) => 1,
                 (false, _) => shape.run,
             },
-            runs: if cpu { 1 } else { policy.items.min(LARGEST_TILE) / words },
+            runs: if cpu { 1 } else { items / words },
             digit_bits: policy.digit_bits.clamp(1, 8),
             local_room: device.local_memory().min(LARGEST_TILE).saturating_sub(LOCAL_SLACK),
+            compute_units: device.compute_units(),
+            has_fences: strategy == Strategy::SinglePass && device.quirks().fences_among_groups,
+            has_device_length: false,
             rounding: Rounding::new(engine, strategy, shape.total),
             rakes: shape.rakes,
             smallest_chunk: if cpu { policy.items } else { 0 },
@@ -155,17 +165,43 @@ impl Layout {
         self.group_scan_bytes(total_bytes) + self.group * self.runs * total_bytes
     }
 
-    /// Chunks of whole tiles for a `len` above 0, as many as the policy likes, or more if
-    /// totals are rounded.
+    /// Groups for `turns` pieces of work: one each, unless most of them may turn out not to exist.
+    /// The number is then odd, so that no group gets only every second piece.
+    pub(crate) fn groups_for(&self, turns: usize) -> usize {
+        match self.has_device_length {
+            true => turns.min(self.compute_units.max(1) * GROUPS_FOR_A_BOUND - 1),
+            false => turns,
+        }
+    }
+
+    /// Groups in which each of `count` pieces of work has a work-item.
+    pub(crate) fn groups_over(&self, count: usize) -> usize {
+        count.div_ceil(self.group)
+    }
+
+    /// Chunks of whole tiles, as many as the policy likes, or more if totals are rounded.
     pub(crate) fn chunks(&self, len: usize) -> Chunks {
         self.chunks_up_to(len, self.most_groups)
     }
 
     /// As [`chunks`](Self::chunks), but no more than `most`, if they then stay under 2^30 items.
     pub(crate) fn chunks_up_to(&self, len: usize, most: usize) -> Chunks {
-        let count = most.clamp(1, self.most_groups.min(1 << 22));
-        let chunk = len.div_ceil(count).max(self.smallest_chunk).min(1 << 30);
-        let chunk = self.rounding.chunk(chunk, len, self.tile());
-        Chunks { count: len.div_ceil(chunk), len: chunk }
+        let count = self.groups_for(most.clamp(1, self.most_groups.min(1 << 22)));
+        let size = len.div_ceil(count).max(self.smallest_chunk).clamp(1, 1 << 30);
+        Chunks::of_size(len, self.rounding.chunk(size, len, self.tile()))
+    }
+
+    /// Defines what `group.cl` expects.
+    pub(super) fn define(&self, generator: &mut Generator) {
+        generator.define("GROUP", self.group);
+        generator.define("RUNS", self.runs);
+        generator.define("CPU", u8::from(self.strategy == Strategy::Cpu));
+        generator.define("DEVICE_LENGTH", u8::from(generator.device_length.is_some()));
+        if let Some(length) = generator.device_length.clone() {
+            let unit = self.smallest_chunk.clamp(1, 1 << 30).next_multiple_of(self.tile());
+            generator.define("TRUE_LENGTH", length);
+            generator.define("CHUNK_UNIT", format_args!("{unit}ul"));
+        }
+        self.rounding.declare(generator);
     }
 }

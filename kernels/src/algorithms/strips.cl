@@ -1,7 +1,7 @@
 // Tiles in which a work-item owns neighbouring items, as the merge and segment engines cut them.
 //
 // Expects: group.cl; SPAN, the items of a tile; ITEMS, at most 31. Unless CPU, SPAN is GROUP *
-// ITEMS, and ITEMS is odd, which keeps the shares of a sub-group in different banks of local
+// ITEMS, and ITEMS is odd, which keeps the strips of a sub-group in different banks of local
 // memory.
 
 #define FOR_ITEMS(k) UNROLL for (uint k = 0; k < ITEMS; k++)

@@ -1,7 +1,7 @@
 //! How totals of floats stay accurate. Each addition can lose a part in 2^24 of an `f32` total, so
 //! no item may pass through more than a few thousand of them.
 
-use super::ItemType;
+use super::types::ItemType;
 use crate::codegen::Generator;
 use crate::policy::{Engine, Strategy};
 use cl_core::internal::{Scalar, Type};

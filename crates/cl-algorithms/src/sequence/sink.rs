@@ -2,7 +2,7 @@
 
 use crate::codegen::{Binder, Generator, Stage};
 use crate::sequence::for_tuples;
-use cl_core::{Element, SliceMut, Value};
+use cl_core::{Buffer, Element, SliceMut, Value};
 use std::marker::PhantomData;
 
 /// A stage that takes an item of type `T` and an index.
@@ -29,6 +29,19 @@ impl<T: Element> Stage for SliceMut<'_, T> {
 unsafe impl<T: Element> Sink<T> for SliceMut<'_, T> {
     fn capacity(&self) -> usize {
         self.len()
+    }
+}
+
+/// Its name is a word in memory that a kernel assigns to.
+pub(crate) struct Word<'a>(pub(crate) &'a Buffer<u64>);
+
+impl Stage for Word<'_> {
+    fn emit(&self, generator: &mut Generator) -> String {
+        format!("{}[0]", generator.slice_argument::<u64>().pointer)
+    }
+
+    fn bind<'a>(&'a self, binder: &mut Binder<'a>) {
+        binder.slice(self.0.as_slice());
     }
 }
 

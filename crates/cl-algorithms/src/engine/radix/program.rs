@@ -1,0 +1,141 @@
+//! What the program of a sort is made of.
+
+use super::adaptive::Finish;
+use super::passes::{COUNT_BITS, CPU_DIGITS, CPU_ROW, Columns, Order, Portion, Slot, Sort};
+use super::{Column, KeyOrder};
+use crate::engine::{Key, Value};
+use crate::plan::prelude::*;
+use cl_kernels::Backend;
+
+/// Larger values go straight from one place in global memory to the next.
+const LARGEST_STAGED_VALUE: usize = 8;
+
+c_names!(ValueWord);
+
+/// What the host knows of the length. Each value is the size of a tile, in percent of the policy's.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Known {
+    Exactly = 100,
+    /// Small tiles spread so few keys over more of the device.
+    SmallBound = 34,
+    /// A loop over tiles leaves fewer registers for their keys.
+    LargeBound = 75,
+}
+
+/// One program serves all keys and values of the same sizes in bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Radix {
+    pub(super) key: usize,
+    /// 0 without values.
+    pub(super) value: usize,
+    pub(super) index: ItemType,
+    /// Whether the keys are `f64`, which `radix_spread.cl` treats apart.
+    pub(super) doubles: bool,
+    pub(super) length: Known,
+}
+
+impl Radix {
+    /// The bytes of a key in local memory, with the place that its value came from.
+    pub(super) fn traced_key(self) -> usize {
+        self.key + if self.value > 0 { 2 } else { 0 }
+    }
+
+    /// The most keys that `radix_few.cl` takes.
+    pub(super) fn few(self, layout: &Layout) -> usize {
+        let worthwhile = layout.tile() * 100 / (self.length as usize) * self.key / 16;
+        1 << worthwhile.min(layout.local_room / (2 * self.traced_key())).max(4).ilog2()
+    }
+
+    pub(super) fn stages_values(self) -> bool {
+        (1..=LARGEST_STAGED_VALUE).contains(&self.value)
+    }
+
+    /// The largest item that goes through local memory.
+    fn staged(self) -> usize {
+        if self.stages_values() { self.key.max(self.value) } else { self.key }
+    }
+
+    /// The passes that a whole key takes.
+    pub(super) fn most_passes(self, layout: &Layout) -> usize {
+        (8 * self.key).div_ceil(layout.digit_bits as usize)
+    }
+
+    /// Values are moved as the widest words that their size is a multiple of.
+    fn value_word(self) -> ItemType {
+        ItemType::unsigned(1 << (self.value | 8).trailing_zeros())
+    }
+
+    pub(super) fn value_words(self) -> Record {
+        let word = ValueWord::like(self.value_word());
+        record!(Value { words: word.array(self.value / word.bytes) })
+    }
+}
+
+impl Planner for Radix {
+    type Job<'a> = (Column<'a>, Option<Column<'a>>, &'a KeyOrder);
+
+    fn shape(self) -> (Engine, Shape) {
+        let engine = if self.value > 0 { Engine::SortPairs } else { Engine::SortKeys };
+        (engine, Shape { percent: self.length as usize, ..Shape::single(self.staged()) })
+    }
+
+    fn local_bytes(self, layout: &Layout) -> usize {
+        let (digits, index) = (1 << layout.digit_bits, self.index.bytes);
+        let tables = if matches_by_ballot(layout) { 1 } else { 2 };
+        let ranking = tables * layout.group / layout.lanes * digits * 4;
+        let tile = ranking.max(layout.tile() * self.staged()) + digits * index;
+        let split = if self.value == 0 { (2 * digits + 2) * 4 } else { 0 };
+        // `radix_at_once.cl` has these in the place of a tile.
+        let others =
+            (2 * self.few(layout) * self.traced_key()).max(self.most_passes(layout) * digits * 4);
+        let tile = if self.length == Known::Exactly { tile } else { tile.max(others) };
+        tile + split + layout.group_scan_bytes(index)
+    }
+
+    fn caps_registers(self, layout: &Layout, kernels: &[&Declaration]) -> bool {
+        let needs_one_group =
+            |files: &[_]| matches!(files, &[Source::RadixFew | Source::RadixTile]);
+        (self.value, self.length, layout.strategy) == (0, Known::Exactly, Strategy::SinglePass)
+            && !kernels.iter().all(|kernel| needs_one_group(kernel.sources))
+    }
+
+    fn define(self, generator: &mut Generator, layout: &Layout) {
+        Key::define(generator, ItemType::unsigned(self.key));
+        Index::define(generator, self.index);
+        if self.value > self.value_word().bytes {
+            ValueWord::define(generator, self.value_word());
+            self.value_words().define(generator);
+        } else {
+            Value::define(generator, self.value_word());
+        }
+        generator.define("HAS_VALUES", u8::from(self.value > 0));
+        Columns::define(generator);
+        Order::define(generator);
+        if layout.strategy == Strategy::Cpu {
+            generator.define("DIGITS", CPU_DIGITS);
+            generator.define("TABLE_ROW", CPU_ROW);
+            return;
+        }
+        generator.define("STAGE_VALUES", u8::from(self.stages_values()));
+        generator.define("MOST_COPIES", if layout.local_room >= 42 << 10 { 8 } else { 2 });
+        generator.define("WIDE_INDEX", u8::from(self.index.bytes == 8));
+        generator.define("KEYS", layout.runs);
+        generator.define("DIGIT_BITS", layout.digit_bits);
+        generator.define("DIGITS", format_args!("{}u", 1 << layout.digit_bits));
+        generator.define("MATCH_BY_BALLOT", u8::from(matches_by_ballot(layout)));
+        generator.define("FEW", self.few(layout));
+        generator.define("COUNT_BITS", COUNT_BITS);
+        Finish::define(generator, self, layout);
+        Slot::define(generator);
+        Portion::define(generator);
+    }
+
+    fn plan<'a>(self, layout: &Layout, (keys, values, order): Self::Job<'a>) -> Plan<'a> {
+        Sort::new(self, layout, keys, values, order).plan()
+    }
+}
+
+/// Without real sub-groups, eight ballots a key would cost sixteen barriers.
+fn matches_by_ballot(layout: &Layout) -> bool {
+    layout.backend != Backend::Emulated
+}

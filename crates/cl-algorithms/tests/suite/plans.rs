@@ -1,0 +1,121 @@
+//! The plans of the engines, as data, and their kernels' declarations against a driver's.
+
+use crate::support::*;
+use crate::tour::{take, whole_tour};
+use cl_algorithms::internal::{Draft, rehearse};
+use cl_algorithms::prelude::*;
+use cl_algorithms::{Program, Result};
+use cl_core::test_hooks::Model;
+use cl_kernels::algorithms::Source;
+use std::collections::{BTreeMap, BTreeSet};
+
+fn drafts(model: Model, work: impl FnOnce(&Queue) -> Result<()>) -> Vec<Draft> {
+    rehearse(model.device(), queue().device(), work).unwrap()
+}
+
+fn kernels_in(source: &str) -> BTreeSet<&str> {
+    source.split("\nKERNEL ").skip(1).map(|kernel| kernel.split_once('(').unwrap().0).collect()
+}
+
+/// The stand-in runs each call too, which a simulator could not do for long.
+fn long() -> usize {
+    if scale() == Scale::Tiny { 1 << 14 } else { 1 << 22 }
+}
+
+#[test]
+fn a_program_holds_only_the_kernels_of_its_plan() {
+    let plan = |len| drafts(Model::H100, |queue| queue.zeroed::<u32>(len)?.sort()).remove(0);
+    let names = |draft: &Draft| Vec::from_iter(draft.launches.iter().map(|launch| launch.kernel));
+    let [few, one_tile, passes] = [1000, 9000, 10_000].map(plan);
+    assert_eq!((names(&few), names(&one_tile)), (vec!["sort_few"], vec!["sort_one_tile"]));
+    assert_eq!(names(&passes), [&["count_all_digits", "start_digits"][..], &["sweep"; 4]].concat());
+    for draft in [few, one_tile, passes, plan(long())] {
+        assert_eq!(kernels_in(&draft.source), BTreeSet::from_iter(names(&draft)));
+    }
+}
+
+#[test]
+fn a_sort_takes_the_scratch_that_its_documentation_says() {
+    for model in [Model::H100, Model::Rx7900, Model::CpuOnPocl3] {
+        for len in [2, 10_000, long()] {
+            let draft = &drafts(model, |queue| queue.zeroed::<u64>(len)?.sort())[0];
+            let most = 8 * len + 8 * len / 20 + (64 << 10);
+            assert!((8 * len..most).contains(&draft.scratch_bytes), "{model:?}, {len}");
+        }
+    }
+}
+
+#[test]
+fn a_large_room_launches_few_groups() {
+    let most = Model::H100.device().compute_units() * 8;
+    let all = drafts(Model::H100, |queue| {
+        // The stand-in's own work follows the length.
+        let mut keys = queue.bounded::<u32>(1 << if scale() == Scale::Tiny { 14 } else { 26 })?;
+        keys.assign_flat_map(queue.range(0..3u32), cl!(|_| 2), cl!(|x, _| x))?;
+        keys.sort()?;
+        keys.inclusive_scan_in_place(cl!(|a, b| a + b))?;
+        keys.map_in_place(cl!(|x| x + 1))?;
+        keys.dedup()
+    });
+    let launches = Vec::from_iter(all.iter().flat_map(|draft| &draft.launches));
+    assert!(launches.len() > 6 && launches.iter().all(|launch| launch.groups <= most));
+}
+
+/// The driver has compiled each signature, and the plan passes what that asks for.
+fn check_signatures(drafts: &[Draft], queue: &Queue) -> Result<()> {
+    let launches =
+        drafts.iter().flat_map(|draft| draft.launches.iter().map(move |one| (draft, one)));
+    for (name, (draft, launch)) in BTreeMap::from_iter(launches.map(|pair| (pair.1.kernel, pair))) {
+        let mut program = Program::builder(&draft.source);
+        if draft.options.contains("-cl-std=CL2.0") {
+            program = program.language(cl_algorithms::Version::new(2, 0));
+        }
+        let kernel = program.build(queue.device())?.kernel(name)?;
+        let declared = Vec::from_iter(kernel.declarations());
+        let own = &declared[declared.len() - launch.parameters.len()..];
+        assert_eq!(launch.arguments.len(), own.len(), "{name}");
+        for ((found, ours), passed) in own.iter().zip(&launch.parameters).zip(&launch.arguments) {
+            let last = |text: &str| text.rsplit([' ', '*']).next().map(String::from);
+            assert!(found.starts_with(passed) && last(found) == last(ours), "{name}: {found}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn declarations_are_the_drivers_signatures() -> Result<()> {
+    let queue = queue();
+    let work =
+        |queue: &Queue| take(&crate::tour::SHORT_TOUR, queue, &Random(1).values(many_tiles()));
+    check_signatures(&rehearse(queue.device(), queue.device(), work)?, &queue)
+}
+
+/// `validate-kernels` builds them too.
+#[test]
+#[ignore = "slow"]
+fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
+    let work = |queue: &Queue| {
+        for len in [100, 3000, long()] {
+            queue.zeroed::<u32>(len)?.sort()?;
+        }
+        let long = queue.zeroed::<u32>(long())?;
+        long.iter().top_k(1)?;
+        long.iter().histogram(1 << 14)?;
+        crate::bounded::hidden(queue, &[1u8], 1 << 14)?.sort()?;
+        take(&whole_tour(), queue, &Random(1).values(many_tiles().max(10_000)))
+    };
+    let own = rehearse(queue().device(), queue().device(), work)?;
+    check_signatures(&own, &queue())?;
+    let all =
+        [Model::H100, Model::Rx7900, Model::CpuOnPocl3].map(|model| drafts(model, work)).concat();
+    let used = BTreeSet::from_iter(all.iter().flat_map(|draft| kernels_in(&draft.source)));
+    let written = BTreeSet::from_iter(Source::ALL.iter().flat_map(|file| kernels_in(file.text())));
+    // Only doubles need the first, and the others more keys than a simulator can take.
+    let mut unreached = vec!["choose_spread"];
+    if scale() == Scale::Tiny {
+        unreached.extend(["copy_blocks", "cut_segments", "find_minima", "make_schedule"]);
+        unreached.extend(["pair_up", "sort_segments", "split", "trace_back"]);
+    }
+    assert!(written.difference(&used).all(|name| unreached.contains(name)), "{used:?}");
+    Ok(())
+}
