@@ -114,8 +114,10 @@ INLINE Total reduce_group(Env *env, Group group, Total value, uint count) {
   const uint first = min(group.thread * each, (uint)(count));                                      \
   const uint last = min(first + each, (uint)(count));                                              \
   Total own = ZERO_OF(Total), before;                                                              \
-  for (uint k = first; k < last; k++) {                                                            \
-    const Total next = TOTAL;                                                                      \
-    own = k == first ? next : combine(env, own, next);                                             \
+  if (first < last) {                                                                              \
+    const uint k = first;                                                                          \
+    own = TOTAL;                                                                                   \
   }                                                                                                \
+  for (uint k = first + 1; k < last; k++)                                                          \
+    own = combine(env, own, TOTAL);                                                                \
   const Total all = scan_group(env, group, own, DIVIDE_UP((uint)(count), each), &before)

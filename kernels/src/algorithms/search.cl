@@ -28,8 +28,6 @@ KERNEL partition_point(len, rounds, outcome) {
     low += passed * step;
     high = low + min(high - low, step - 1);
   }
-  if (thread == 0) {
-    report_count(env, outcome, 1);
+  if (thread == 0)
     RESULT(Output) = finish(env, low);
-  }
 }

@@ -15,11 +15,6 @@ KERNEL check_path(path) {
   }
 }
 
-INLINE Tile checked_tile(Env *env, Path path, ulong number) {
-  const Tile none = {0, 0, 0, 0}, tile = tile_at(path, number);
-  return IS_BROKEN ? none : tile;
-}
-
 // Where in the tile its offset number `cut` points, and whether the segment before that is empty.
 INLINE uint place_of_cut(Env *env, Tile tile, uint cut, bool *is_empty) {
   const ulong index = tile.first_cut + cut;
@@ -206,17 +201,18 @@ KERNEL fold_chunks(path, chunks, seams, writes) {
   if (!writes && cuts > 0)
     first = clamp((offset_at(env, cuts - 1) + cuts - 1) / SPAN, chunk_start, chunk_end - 1);
 #endif
+  const ulong end = IS_BROKEN ? first : chunk_end;
 
 #if CPU
-  for (ulong number = first; number < chunk_end; number++)
-    carry = fold_tile(env, checked_tile(env, path, number), carry, writes, seam);
+  for (ulong number = first; number < end; number++)
+    carry = fold_tile(env, tile_at(path, number), carry, writes, seam);
 #else
   OPEN_GROUP;
   local Item staged[SPAN];
   local uint heads[GROUP];
   heads[group.thread] = 0;
-  for (ulong number = first; number < chunk_end; number++) {
-    const Tile tile = checked_tile(env, path, number);
+  for (ulong number = first; number < end; number++) {
+    const Tile tile = tile_at(path, number);
     carry = fold_tile(env, group, staged, heads, tile, path.len, carry, writes, seam);
   }
 #endif

@@ -31,7 +31,6 @@ use std::ops::Range;
 use types::{CName, CType};
 
 /// What a call does on the device. It is plain data: making one takes no memory and queues nothing.
-#[derive(Default)]
 pub(crate) struct Plan<'a> {
     scratch: Vec<Scratch>,
     /// The caller's memory.
@@ -96,6 +95,20 @@ impl<'a> Destination<'a> {
 
     pub(crate) fn room_check(self) -> Option<&'a dyn Stage> {
         if let Self::Length(_, check) = self { check } else { None }
+    }
+}
+
+impl Default for Plan<'_> {
+    /// With room for a short call, whose time growing the lists would add to.
+    fn default() -> Self {
+        Self {
+            scratch: Vec::new(),
+            given: Vec::new(),
+            steps: Vec::new(),
+            arguments: Vec::with_capacity(64),
+            published_words: 0,
+            result_words: None,
+        }
     }
 }
 
@@ -171,7 +184,7 @@ impl<'a> Plan<'a> {
     }
 
     /// That of each launch, in order.
-    fn kernels(&self) -> impl Iterator<Item = &'static Declaration> {
+    fn kernels(&self) -> impl Iterator<Item = &'static Declaration> + Clone {
         self.steps.iter().filter_map(|step| match step {
             Step::Launch { kernel, .. } => Some(*kernel),
             Step::Copy { .. } => None,

@@ -122,17 +122,17 @@ impl<'a, P: Planner> Program<'a, P> {
     /// `None` if a kernel came out too large for the group, and the layout has shrunk.
     fn build(
         &mut self,
-        wanted: impl Iterator<Item = &'static Declaration>,
+        wanted: impl Iterator<Item = &'static Declaration> + Clone,
     ) -> Result<Option<Vec<Arc<Kernel>>>> {
-        let (wanted, fitted) = (Vec::from_iter(wanted), self.fitted.clone());
-        let find = |wanted: &&Declaration| {
+        let fitted = self.fitted.clone();
+        let find = |wanted: &Declaration| {
             let built = fitted.kernels.read().unwrap_or_else(PoisonError::into_inner);
             built.iter().find(|kernel| kernel.name() == wanted.name).cloned()
         };
-        if let Some(kernels) = wanted.iter().map(find).collect() {
+        if let Some(kernels) = wanted.clone().map(find).collect() {
             return Ok(Some(kernels));
         }
-        let mut missing = Vec::from_iter(wanted.iter().copied().filter(|k| find(k).is_none()));
+        let mut missing = Vec::from_iter(wanted.clone().filter(|k| find(k).is_none()));
         missing.sort_by_key(|kernel| kernel.name);
         missing.dedup_by_key(|kernel| kernel.name);
         let (layout, new) = (fitted.layout, self.recipe.build(&fitted.layout, &missing)?);
@@ -146,7 +146,7 @@ impl<'a, P: Planner> Program<'a, P> {
         }
         let new = new.into_iter().map(Arc::new);
         fitted.kernels.write().unwrap_or_else(PoisonError::into_inner).extend(new);
-        Ok(wanted.iter().map(find).collect())
+        Ok(wanted.map(find).collect())
     }
 
     fn keep(

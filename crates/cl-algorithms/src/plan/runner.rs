@@ -21,7 +21,16 @@ impl Report {
     /// # Safety
     /// The kernels give a count of 1 only with a result that is a `T`.
     pub(crate) unsafe fn result<T: Element>(&self) -> Option<T> {
-        (self.count == 1).then(|| {
+        // SAFETY: the caller makes the same promise.
+        (self.count == 1).then(|| unsafe { self.value() }).flatten()
+    }
+
+    /// The result of kernels that give no count, if it went to the host.
+    ///
+    /// # Safety
+    /// They wrote a `T`.
+    pub(crate) unsafe fn value<T: Element>(&self) -> Option<T> {
+        (!self.result.is_empty()).then(|| {
             assert!(size_of::<T>() <= size_of_val(&self.result[..]));
             // SAFETY: there are enough bytes, and the caller knows them to be a `T`.
             unsafe { self.result.as_ptr().cast::<T>().read_unaligned() }

@@ -4,6 +4,7 @@ use crate::driver::Handle;
 use crate::element::{Declarations, Type};
 use crate::memory::Block;
 use crate::{Buffer, Device, Element, Image, Queue, Sampler, Slice, SliceMut, Texel};
+use std::any::Any;
 use std::borrow::Cow;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -19,6 +20,16 @@ pub struct Arg<'a> {
     pub(super) is_writable: bool,
     /// The start and length of a slice, which follow it as arguments of their own.
     range: Option<[usize; 2]>,
+    pub(super) repeatable: Option<Repeatable>,
+}
+
+/// The commonest arguments that name no object and have no padding. A kernel that holds an equal
+/// one need not be given it again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Repeatable {
+    Uint(u32),
+    Ulong(u64),
+    Null,
 }
 
 /// Functions, so that an argument costs nothing for a check that is never made.
@@ -43,7 +54,7 @@ pub(super) enum Kind<'a> {
 
 impl<'a> Arg<'a> {
     fn new(kind: Kind<'a>) -> Self {
-        Self { kind, element: None, is_writable: false, range: None }
+        Self { kind, element: None, is_writable: false, range: None, repeatable: None }
     }
 
     fn of<T: Element>(kind: Kind<'a>) -> Self {
@@ -61,7 +72,10 @@ impl<'a> Arg<'a> {
         }
         let mut inline = [MaybeUninit::uninit(); INLINE_BYTES];
         inline[..bytes.len()].copy_from_slice(bytes);
-        Self::of::<T>(Kind::Small(inline, bytes.len()))
+        let value: &dyn Any = &value;
+        let repeatable = value.downcast_ref().copied().map(Repeatable::Uint);
+        let repeatable = repeatable.or(value.downcast_ref().copied().map(Repeatable::Ulong));
+        Self { repeatable, ..Self::of::<T>(Kind::Small(inline, bytes.len())) }
     }
 
     /// A buffer, for a `global const` or `constant` pointer.
@@ -112,7 +126,7 @@ impl<'a> Arg<'a> {
 
     /// A null `global` pointer.
     pub fn null() -> Self {
-        Self::new(Kind::Null)
+        Self { repeatable: Some(Repeatable::Null), ..Self::new(Kind::Null) }
     }
 
     #[doc(hidden)]

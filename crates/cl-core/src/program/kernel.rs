@@ -1,5 +1,6 @@
 //! Kernels and their launch.
 
+use super::argument::Repeatable;
 use super::parameter::Parameter;
 use super::{Arg, Program};
 use crate::driver::{Called, Handle, call, lock, number, numbers};
@@ -13,7 +14,7 @@ use std::sync::{Arc, Mutex};
 #[derive(Debug)]
 pub struct Kernel {
     /// Arguments are state of the kernel object, so setting them and launching is one step.
-    pub(crate) handle: Mutex<Handle>,
+    pub(super) object: Mutex<Object>,
     program: Program,
     label: Arc<Label>,
     arguments: usize,
@@ -24,6 +25,13 @@ pub struct Kernel {
     local_memory: usize,
 }
 
+#[derive(Debug)]
+pub(super) struct Object {
+    pub(super) handle: Handle,
+    /// What each parameter was last set to.
+    held: Vec<Option<Repeatable>>,
+}
+
 impl Kernel {
     pub(super) fn new(program: Program, name: &str, handle: Handle) -> Result<Self> {
         let device = program.device();
@@ -32,13 +40,14 @@ impl Kernel {
                 .called("clGetKernelWorkGroupInfo")
         };
         let arguments = driver::get_kernel_data(handle.raw(), driver::CL_KERNEL_NUM_ARGS);
+        let arguments = number::<u32>(arguments.called("clGetKernelInfo")?) as usize;
         let per_group = number(of_group(driver::CL_KERNEL_WORK_GROUP_SIZE)?);
         let multiple = number(of_group(driver::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?);
         let signature = program.0.signatures.of(name).iter();
         Ok(Self {
             parameters: signature.map(|one| Parameter::new(one, &program.0.declared)).collect(),
             label: Arc::new(Label { kernel: name.into(), program: program.0.name.clone() }),
-            arguments: number::<u32>(arguments.called("clGetKernelInfo")?) as usize,
+            arguments,
             limits: Limits::new(device.limits().per_dimension(), per_group)
                 .with_preferred_multiple(multiple),
             required_size: match numbers(of_group(driver::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?)[..] {
@@ -46,7 +55,7 @@ impl Kernel {
                 _ => None,
             },
             local_memory: number::<u64>(of_group(driver::CL_KERNEL_LOCAL_MEM_SIZE)?) as usize,
-            handle: Mutex::new(handle),
+            object: Mutex::new(Object { handle, held: vec![None; arguments] }),
             program,
         })
     }
@@ -135,8 +144,12 @@ impl Kernel {
         if range.is_empty() {
             return Ok(());
         }
-        let handle = lock(&self.handle);
-        for (index, arg) in args.iter().enumerate() {
+        let Object { handle, held } = &mut *lock(&self.object);
+        for (index, (arg, held)) in args.iter().zip(held).enumerate() {
+            if held.is_some() && *held == arg.repeatable {
+                continue;
+            }
+            *held = None;
             // SAFETY: the pointer is valid for the size during the call, and the lock is held.
             let set = |size, value| unsafe {
                 driver::set_kernel_arg(handle.raw(), index as u32, size, value)
@@ -147,6 +160,7 @@ impl Kernel {
                 }
                 other => other,
             })?;
+            *held = arg.repeatable;
         }
         let (global, offset, local) = (range.global(), range.offset(), range.local());
         let sizes =

@@ -67,8 +67,8 @@ impl Kernel {
     fn query<const N: usize>(&self, name: u32, input: &[usize]) -> Result<[usize; N]> {
         let device = self.program().device();
         device.require(Feature::SubGroups)?;
-        let (handle, mut output) = (lock(&self.handle), [0usize; N]);
-        let (kernel, id) = (handle.raw(), device.id());
+        let (object, mut output) = (lock(&self.object), [0usize; N]);
+        let (kernel, id) = (object.handle.raw(), device.id());
         let (from, from_size) =
             (if input.is_empty() { null() } else { input.as_ptr().cast() }, size_of_val(input));
         let (to, to_size) = (output.as_mut_ptr().cast(), size_of_val(&output));
