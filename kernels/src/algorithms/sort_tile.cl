@@ -4,18 +4,33 @@
 //
 // A piece that takes an odd number of passes is left in the spare array, and all else in place.
 
-// Odd-even transposition, which is stable. No item crosses to or from before a set bit of `walls`.
-INLINE void sort_strip(Env *env, Item *items, uint walls) {
-  FOR_ITEMS(round) {
-    UNROLL for (uint k = 1; k < ITEMS; k++) {
-      if (k % 2 != round % 2) {
-        const Item x = items[k - 1], y = items[k];
-        const bool swap = !(walls >> k & 1) && precedes(env, y, x);
-        items[k - 1] = swap ? y : x;
-        items[k] = swap ? x : y;
-      }
+// Puts every other pair of neighbours in order, from the one that ends at `first`.
+INLINE void exchange_pairs(Env *env, Item *items, uint walls, uint first) {
+  UNROLL for (uint k = 1; k < ITEMS; k++) {
+    if (k % 2 == first % 2) {
+      const Item x = items[k - 1], y = items[k];
+      const bool swap = !(walls >> k & 1) && precedes(env, y, x);
+      items[k - 1] = swap ? y : x;
+      items[k] = swap ? x : y;
     }
   }
+}
+
+// On a GPU the loop costs next to nothing, and spares the compiler most copies of the comparator.
+#if CPU
+#define OVER_ROUNDS UNROLL
+#else
+#define OVER_ROUNDS NO_UNROLL
+#endif
+
+// Odd-even transposition, which is stable. No item crosses to or from before a set bit of `walls`.
+INLINE void sort_strip(Env *env, Item *items, uint walls) {
+  OVER_ROUNDS for (uint round = 1; round < ITEMS; round += 2) {
+    exchange_pairs(env, items, walls, 1);
+    exchange_pairs(env, items, walls, 2);
+  }
+  if (ITEMS % 2 == 1)
+    exchange_pairs(env, items, walls, 1);
 }
 
 // The bits from `count` on, if there are any.
