@@ -112,6 +112,13 @@ INLINE uint bin_start(local const SegmentStorage *storage, uint bin) {
 #endif
 #define PACKS_PLACES (KEEPS_LITTLE && !SPREADS)
 
+// Whether a loop over segments leaves too few registers.
+#ifdef CLKIT_QUIRK_SPILLS_IN_WIDE_SUB_GROUPS
+#define TURNS_ARE_TIGHT DEVICE_LENGTH
+#else
+#define TURNS_ARE_TIGHT false
+#endif
+
 // Turns the counts into starts, and adds up the effort of the large bins.
 INLINE void start_bins(Env *env, Group group, local SegmentStorage *storage) {
   local uint *words = storage->bins + group.thread * WORDS_EACH;
@@ -291,8 +298,9 @@ INLINE void store_segment(Group group, Order order, Bins bins, Columns data, uin
   SYNC();
 
   // Exchanges cost long keys three times as much as ranking.
-  const bool ranks = storage->crowded ? storage->mixed : sizeof(Key) > 4;
-  if (sizeof(Key) == 4)
+  const bool exchanges = sizeof(Key) == 4 && !TURNS_ARE_TIGHT;
+  const bool ranks = storage->crowded ? storage->mixed : !exchanges;
+  if (exchanges)
     sort_small_bins(group, storage->codes, storage->crowded ? 0 : len);
   global Key *own_keys = data.keys + group.thread;
   FOR_SEGMENT(i) {
@@ -316,6 +324,9 @@ KERNEL sort_segments(all, length, order, schedule, segments) {
     if (len == 0)
       END_TURN;
     const Columns data = columns_from(all, segments[number].x);
+    // This adds 0, but no address that follows from the sum is kept from one turn to the next.
+    if (TURNS_ARE_TIGHT)
+      group.thread += len >> 31;
 
     Key keys[SEGMENT_KEYS];
     global const Key *own_keys = data.keys + group.thread;

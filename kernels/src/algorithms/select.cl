@@ -4,10 +4,13 @@
 // Expects: tile_scan.cl, with a sink; store_rejected, a sink with room
 // for every item, if the others are to be packed too.
 
+// Items past the end are not kept, and add nothing. So every tile is counted as if it were whole.
+#define count_kept(before) reduce_tile(env, group, &held, TILE, runs, before)
+
 // Lines up the tile's kept items in `staged`, with the others behind them if they are wanted.
 INLINE void stage_tile(Env *env, Group group, const HeldItems *held, uint count, local Total *runs,
                        Total before, uint kept, local Item *staged) {
-  prefix_runs(env, group, count, runs, before, true, 0);
+  prefix_runs(env, group, TILE, runs, before, true, 0);
   FOR_RUNS(r) {
     uint place = runs[r * GROUP + group.thread];
     FOR_RUN(j) {
@@ -45,7 +48,7 @@ KERNEL select_tiles(len, capacity, published, outcome) {
     HeldItems held;
     Total before;
     const uint count = load_tile(env, start, len, group.thread, &held);
-    const Total kept = reduce_tile(env, group, &held, count, runs, &before);
+    const Total kept = count_kept(&before);
     announce(group, published, tile, kept);
     stage_tile(env, group, &held, count, runs, before, kept, staged);
     const Total found = look_back(env, group, published, tile, kept);
@@ -93,7 +96,7 @@ KERNEL select_chunks(chunks, capacity, totals) {
   local Item staged[TILE];
   FOR_TILES(chunk_start, chunk_end, group.thread) {
     Total before;
-    const Total kept = reduce_tile(env, group, &held, count, runs, &before);
+    const Total kept = count_kept(&before);
     stage_tile(env, group, &held, count, runs, before, kept, staged);
     store_staged(env, group, start, count, kept, place, limit, staged);
     place += kept;

@@ -16,8 +16,9 @@ INLINE void exchange_pairs(Env *env, Item *items, uint walls, uint first) {
   }
 }
 
-// On a GPU the loop costs next to nothing, and spares the compiler most copies of the comparator.
-#if CPU
+// A loop spares the compiler most copies of the comparator. On a GPU it costs time only where each
+// round has to look at the walls again.
+#if CPU || SEGMENTED
 #define OVER_ROUNDS UNROLL
 #else
 #define OVER_ROUNDS NO_UNROLL

@@ -78,6 +78,7 @@ fn has_narrow_registers(device: Device) -> bool {
 fn narrow_registers(engine: Engine) -> Policy {
     match engine {
         Engine::Reduce => policy(256, 8, 16),
+        Engine::ByKey => policy(256, 16, 16),
         Engine::SortKeys => policy(256, 5, 16),
         Engine::SortPairs => policy(256, 4, 16),
         _ => any_gpu(engine),
