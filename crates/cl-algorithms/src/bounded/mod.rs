@@ -37,12 +37,16 @@ pub struct Bounded<T> {
     /// Only those below the length were ever written.
     items: Buffer<T>,
     length: Length,
+    /// Held until the first length takes its place, so that a loop's first round has as many words
+    /// in use as the later ones, which then allocate none.
+    first_word: Option<Buffer<u64>>,
 }
 
 impl<T: Element> Bounded<T> {
     pub(crate) fn new(queue: &Queue, room: usize) -> Result<Self> {
-        // SAFETY: nothing reads an element past the length.
-        Ok(Self { items: unsafe { queue.uninitialized(room)? }, length: Length::known(0) })
+        // SAFETY: nothing reads the word, or an element past the length.
+        let (items, word) = unsafe { (queue.uninitialized(room)?, queue.uninitialized(1)?) };
+        Ok(Self { items, length: Length::known(0), first_word: Some(word) })
     }
 
     /// The most elements that it can hold.
@@ -68,7 +72,7 @@ impl<T: Element> Bounded<T> {
 
     /// Removes all elements.
     pub fn clear(&mut self) {
-        self.length = Length::known(0);
+        (self.length, self.first_word) = (Length::known(0), None);
     }
 
     /// The elements, as a sequence whose length is as unknown as after a filter.
