@@ -15,7 +15,7 @@ use cl_core::{Element, Fault, Result, SliceMut};
 use std::cmp::Ordering;
 
 /// Each is as the method of that name on a slice, and takes the same scratch as on one that fills the
-/// room.
+/// room. A sort's tables may take 15% of that, in place of 5%.
 ///
 /// ```
 /// # use cl_algorithms::prelude::*;

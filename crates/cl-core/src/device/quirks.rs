@@ -187,10 +187,11 @@ quirks! {
     amdgcn_builtins: driver == AmdGpu && info.name.starts_with("gfx"),
     /// PTX has `ld.relaxed` and `st.relaxed`.
     relaxed_ptx: driver == Nvidia && info.compute_capability >= Some(Version::new(7, 0)),
-    /// After a fence, a running work-group sees the plain stores of another.
+    /// After a fence, a running work-group sees the plain stores of another. PoCL is left out: 3.1
+    /// miscompiles the one kernel that relies on it, which then hangs.
     fences_among_groups: match driver {
         Nvidia => info.compute_capability >= Some(Version::new(7, 0)),
-        Pocl { .. } | IntelCpu => info.kind == DeviceKind::Cpu && cfg!(target_arch = "x86_64"),
+        IntelCpu => cfg!(target_arch = "x86_64"),
         _ => false,
     },
     /// Kernels are compiled for the host by LLVM, which knows `__builtin_prefetch` and
