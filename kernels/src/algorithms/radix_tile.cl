@@ -39,14 +39,15 @@ typedef struct {
   Index offsets[DIGITS]; // From a key's rank in the tile to its place in the output.
 } TileStorage;
 
-// The keys of a tile that one work-item holds.
+// The keys of a tile that one work-item holds. PoCL 7.1 shares a struct among work-items unless it
+// sees a store to the first member, and a single key never needs one.
 typedef struct {
+  uint counts[OWNED], starts[OWNED]; // Of the owned digits, in the tile.
   Key codes[KEYS];
   uint ranks[KEYS];
 #if STAGE_VALUES
   Value values[KEYS];
 #endif
-  uint counts[OWNED], starts[OWNED]; // Of the owned digits, in the tile.
 } HeldKeys;
 
 INLINE uint first_place(uint thread) { return thread / LANES * (LANES * KEYS) + thread % LANES; }
