@@ -298,7 +298,7 @@ INLINE void store_segment(Group group, Order order, Bins bins, Columns data, uin
   SYNC();
 
   // Exchanges cost long keys three times as much as ranking.
-  const bool exchanges = sizeof(Key) == 4 && !TURNS_ARE_TIGHT;
+  const bool exchanges = TURNS_ARE_TIGHT ? false : sizeof(Key) == 4;
   const bool ranks = storage->crowded ? storage->mixed : !exchanges;
   if (exchanges)
     sort_small_bins(group, storage->codes, storage->crowded ? 0 : len);
