@@ -10,7 +10,7 @@
 // Lines up the tile's kept items in `staged`, with the others behind them if they are wanted.
 INLINE void stage_tile(Env *env, Group group, const HeldItems *held, uint count, local Total *runs,
                        Total before, uint kept, local Item *staged) {
-  prefix_runs(env, group, TILE, runs, before, true, 0);
+  prefix_runs(env, group, count, runs, before, true, 0);
   FOR_RUNS(r) {
     uint place = runs[r * GROUP + group.thread];
     FOR_RUN(j) {

@@ -17,8 +17,8 @@ INLINE void exchange_pairs(Env *env, Item *items, uint walls, uint first) {
 }
 
 // A loop spares the compiler most copies of the comparator. On a GPU it costs time only where each
-// round has to look at the walls again.
-#if CPU || SEGMENTED
+// round has to look at the walls again. Inside a loop over tiles it would spill registers.
+#if CPU || SEGMENTED || DEVICE_LENGTH
 #define OVER_ROUNDS UNROLL
 #else
 #define OVER_ROUNDS NO_UNROLL
