@@ -86,9 +86,12 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     fn new(builder: &'a ProgramBuilder, device: Device) -> Result<Self> {
         let strict = switch_variable("CLKIT_STRICT_BUILD")?;
-        // Some compilers print warnings to the process's stderr.
-        let quiet = if strict { "" } else { "#pragma clang diagnostic ignored \"-Weverything\"\n" };
-        let mut source = String::from(quiet);
+        // Some compilers print warnings to the process's stderr. `psabi` says only that a vector is
+        // wider than the CPU's registers, which no source can mend.
+        let ignored =
+            if strict { &["unknown-warning-option", "psabi"][..] } else { &["everything"] };
+        let pragma = |name| format!("#pragma clang diagnostic ignored \"-W{name}\"\n");
+        let mut source = String::from_iter(ignored.iter().map(pragma));
         if builder.parts().iter().any(|(_, code)| code.contains("CLKIT_QUIRK_")) {
             source += &device.quirks().defines();
         }
