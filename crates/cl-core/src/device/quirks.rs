@@ -160,6 +160,8 @@ quirks! {
     /// It crashes if the process exits while a launch is still being compiled, so a thread waits
     /// as it ends. On Windows it cannot: it then holds the loader's lock, which the driver needs.
     crashes_at_exit: matches!(driver, Pocl { .. }) && !cfg!(windows),
+    /// A copy between buffers runs on one core, where a kernel would have them all.
+    copies_on_one_core: matches!(driver, Pocl { .. }) && info.kind == DeviceKind::Cpu,
     /// Later work can overtake a fill that was asked for no event.
     fills_need_events: driver == Apple,
     /// A copy from an image to a buffer takes its offset as texels, not bytes, and so overruns.

@@ -5,6 +5,7 @@ mod array;
 mod asynchronous;
 mod buffer;
 mod mapping;
+mod parallel_copy;
 mod pinned;
 mod pool;
 mod readback;

@@ -184,6 +184,13 @@ impl Queue {
         self.pool().usage()
     }
 
+    /// Whether the pool has a free block for so many bytes.
+    #[doc(hidden)]
+    pub fn has_pooled(&self, bytes: usize) -> bool {
+        let state = lock(&self.pool().state);
+        bytes <= state.usage.pooled && state.free.iter().any(|(size, _)| *size == block_size(bytes))
+    }
+
     /// Starts [`MemoryUsage::peak`] again from what is in use now.
     pub fn reset_peak_memory(&self) {
         let usage = &mut lock(&self.pool().state).usage;

@@ -3,7 +3,7 @@
 //! Those here that touch host memory block, so the driver keeps no host pointer. Empty ones are
 //! skipped, because drivers refuse them.
 
-use super::{Buffer, Slice, SliceMut, staging};
+use super::{Buffer, Slice, SliceMut, parallel_copy, staging};
 use crate::driver::call;
 use crate::{Element, Error, Queue, Result};
 use cl3::types::{cl_command_queue, cl_mem};
@@ -248,6 +248,8 @@ impl<T: Element> SliceMut<'_, T> {
         let _span = tracing::trace_span!("copy", bytes).entered();
         if bytes == 0 {
             return Ok(());
+        } else if parallel_copy::pays(self.queue(), bytes) {
+            return parallel_copy::copy(source, self);
         }
         // SAFETY: both regions are inside their buffers, and one is borrowed exclusively.
         unsafe { enqueue_copy(queue, (from, from_offset), (to, to_offset), bytes) }

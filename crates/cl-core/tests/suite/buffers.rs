@@ -114,3 +114,17 @@ fn a_long_zeroing_reaches_every_part() -> Result<()> {
     }
     Ok(())
 }
+
+/// Some drivers have a kernel make it.
+#[test]
+fn a_long_copy_moves_just_its_bytes() -> Result<()> {
+    let (queue, len) = (Queue::best()?, (17 << 20) / 3);
+    let mut model =
+        Vec::from_iter((0..2 * len + 9).map(|i| [i as u8, (i >> 8) as u8, (i >> 16) as u8]));
+    let mut buffer = queue.upload(&model)?;
+    let (front, mut back) = buffer.split_at_mut(len + 3);
+    back.slice_mut(2..len + 2).copy_from(front.slice(1..len + 1))?;
+    model.copy_within(1..len + 1, len + 5);
+    assert!(buffer.to_vec()? == model);
+    Ok(())
+}
