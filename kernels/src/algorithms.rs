@@ -57,6 +57,7 @@ sources! {
     SelectOperator "select_operator.cl" IndexSum;
     ByKeyOperator "by_key_operator.cl";
     SegmentTotal "segment_total.cl";
+    ShortlistOrder "shortlist_order.cl";
 
     // What engines share.
     Tile "tile.cl";
@@ -78,7 +79,7 @@ sources! {
     Search "search.cl";
     Histogram "histogram.cl" Tile;
     Scatter "scatter.cl" Tile;
-    Shortlist "shortlist.cl" Tile;
+    Shortlist "shortlist.cl" ShortlistOrder Tile GroupScan;
 
     SegmentPath "segment_path.cl" Strips Offsets;
     SegmentFold "segment_fold.cl" SegmentTotal GroupScan ScanBlock SegmentPath;
@@ -93,11 +94,13 @@ sources! {
     RadixKeys "radix_keys.cl";
     RadixCpu "radix_cpu.cl" RadixKeys;
     RadixFew "radix_few.cl" RadixKeys;
+    RadixRuns "radix_runs.cl" RadixFew;
     RadixSpread "radix_spread.cl" RadixKeys;
     RadixPass "radix_pass.cl" IndexSum GroupScan RadixSpread;
     RadixTile "radix_tile.cl" RadixPass;
     RadixCount "radix_count.cl" RadixPass;
     RadixSchedule "radix_schedule.cl" RadixTile;
+    RadixFill "radix_fill.cl" RadixTile;
     RadixSplit "radix_split.cl" RadixTile;
     RadixFinish "radix_finish.cl" RadixPass;
     RadixPortable "radix_portable.cl" RadixTile;

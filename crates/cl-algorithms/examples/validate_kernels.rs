@@ -20,12 +20,15 @@ macro_rules! every_engine {
                 let [mut keys, mut values] = [queue.zeroed::<$item>(len)?, queue.zeroed(len)?];
                 keys.sort()?;
                 keys.sort_pairs(&mut values)?;
+                keys.sort_by_bits(1..8)?;
+                keys.iter().argsort()?;
             }
             keys.binary_search(1)?.ok();
             keys.lower_bound_each(values.iter()).collect()?;
             keys.iter().histogram_even(2, 0..3)?;
             let long = queue.zeroed::<$item>(longest(queue))?;
             long.iter().top_k(1)?;
+            long.iter().argsort()?;
             long.iter().histogram(1 << 14)?;
             keys.iter().zip(values.iter()).filter_map(cl!(|(a, b)| a.checked_sub(b))).collect()?;
             keys.iter().filter(cl!(|x| x > 0)).reduce(cl!(|a, _| a))?;
@@ -71,7 +74,7 @@ fn longest(queue: &Queue) -> usize {
     if queue.device().kind() == DeviceKind::Other { 1 << 9 } else { 1 << 22 }
 }
 
-/// Few keys, one tile of them, and many.
+/// Few keys, runs or one tile of them, and many.
 fn sort_lengths(queue: &Queue) -> impl Iterator<Item = usize> {
     [2, 50, 1000, 4000, 1 << 22].into_iter().map(|len| len.min(longest(queue)))
 }

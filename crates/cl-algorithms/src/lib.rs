@@ -73,6 +73,7 @@ pub mod prelude {
 /// What clkit's own tests and benchmarks need. No part of it is stable.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::algorithms::winners::smallest_despite_the_sample;
     pub use crate::plan::rehearsal::{Draft, DraftLaunch, rehearse};
     pub use crate::policy::{Engine, Policy};
     pub use crate::tune::scramble::scramble;

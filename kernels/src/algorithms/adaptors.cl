@@ -108,6 +108,16 @@
     return SOURCE##_run(env, first, items), WHOLE_RUN;                                             \
   }
 
+// Whether SOURCE, which ends at END, keeps the item at one of each STEP positions.
+#define SAMPLED_STAGE(NAME, T, SOURCE, STEP, END)                                                  \
+  INLINE bool NAME(Env *env, ulong index, uint *is_kept) {                                         \
+    const ulong position = index * STEP + mul_hi(index * index * 0x9E3779B97F4A7C15ul, STEP);      \
+    T item;                                                                                        \
+    *is_kept = position < END && SOURCE(env, position, &item);                                     \
+    return true;                                                                                   \
+  }                                                                                                \
+  RUN_BY_ITEMS(NAME, uint)
+
 // Gives a tuple to OTHERS, and its FIELD to COLUMN.
 #define FIELD_SINK(NAME, Row, T, OTHERS, COLUMN, FIELD)                                            \
   INLINE void NAME(Env *env, ulong index, Row row) {                                               \

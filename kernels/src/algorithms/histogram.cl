@@ -21,7 +21,7 @@ typedef struct {
 } Tally;
 
 #define OPEN_TALLY                                                                                 \
-  local uint slots[SLOTS];                                                                         \
+  local uint slots[SLOTS + CPU];                                                                   \
   const Tally tally = {slots, counts, bins, copies, chunks.len > UINT_MAX}
 
 #if GROUP == 1
@@ -70,13 +70,40 @@ INLINE void count_item(Env *env, const Tally *tally, bool cached, uint copy, Ite
   }
 }
 
+#define BLOCK 64
+
+// A CPU finds the slots of a whole block first, in a loop that its compiler turns into vectors.
+// What is not counted goes to a spare slot.
+INLINE void count_block(Env *env, const Tally *tally, ulong start) {
+  const uint bins = tally->bins, copies = tally->copies;
+  uint places[CHANNELS][BLOCK];
+  NO_UNROLL for (uint k = 0; k < BLOCK; k++) {
+    Item item;
+    const bool kept = load(env, start + k, &item);
+    UNROLL for (uint channel = 0; channel < CHANNELS; channel++) {
+      const ulong bin = kept ? bin_of(env, ((const Sample *)&item)[channel]) : bins;
+      const uint place = (channel * bins + (uint)bin) * copies + (k & (copies - 1));
+      places[channel][k] = bin < bins ? place : SLOTS;
+    }
+  }
+  UNROLL_PARTLY for (uint k = 0; k < BLOCK; k++) {
+    UNROLL for (uint channel = 0; channel < CHANNELS; channel++) {
+      increment(tally->slots + places[channel][k]);
+    }
+  }
+}
+
 INLINE void count_chunk(Env *env, const Tally *tally, bool cached, ulong start, ulong end) {
   const uint thread = get_local_id(0), last_copy = tally->copies - 1;
   const uint used = cached ? SLOTS : CHANNELS * tally->bins * tally->copies;
   for (uint slot = thread; slot < used; slot += GROUP)
     tally->slots[slot] = 0;
   SYNC();
-#if !CPU
+#if CPU
+  tally->slots[SLOTS] = 0;
+  for (; !cached && start + BLOCK <= end; start += BLOCK)
+    count_block(env, tally, start);
+#else
   for (; env->aligned && start + TILE <= end; start += TILE) {
     HeldItems held;
     load_whole_tile(env, start, thread, &held);

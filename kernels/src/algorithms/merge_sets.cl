@@ -21,7 +21,18 @@ INLINE Index bound(Env *env, View view, bool on_right, Index low, Index high, It
   return low;
 }
 
-// A cut that parts no pair, with `diagonal` items before it or one fewer.
+// Where the copies of `item` start that end at `high`. Most runs are short, so it looks near first.
+INLINE Index first_copy(Env *env, View view, bool on_right, Index low, Index high, Item item) {
+  for (Index step = 1; low < high; step *= 3) {
+    const Index probe = high - min(step, high - low);
+    if (precedes(env, read_item(env, view, on_right, probe), item))
+      return bound(env, view, on_right, probe + 1, high, item, true);
+    high = probe;
+  }
+  return low;
+}
+
+// A cut that parts no pair, with `diagonal` items before it, or one fewer if a pair comes next.
 INLINE Cut cut_between_pairs(Env *env, View view, Ranges ranges, Index diagonal) {
   const Ranges rest = skip_merged(env, view, ranges, diagonal);
   Cut cut = {rest.left, rest.right};
@@ -32,8 +43,8 @@ INLINE Cut cut_between_pairs(Env *env, View view, Ranges ranges, Index diagonal)
     return cut;
 
   // The merge took the left copies of `next` first. Share out as many between the two sides.
-  const Index left = bound(env, view, false, ranges.left, cut.left, next, true);
-  const Index right = bound(env, view, true, ranges.right, cut.right, next, true);
+  const Index left = first_copy(env, view, false, ranges.left, cut.left - 1, next);
+  const Index right = first_copy(env, view, true, ranges.right, cut.right, next);
   if (cut.right - right >= cut.left - left)
     return cut;
   const Index taken = cut.left - left + cut.right - right, pairs = taken / 2;
@@ -44,30 +55,113 @@ INLINE Cut cut_between_pairs(Env *env, View view, Ranges ranges, Index diagonal)
   return cut;
 }
 
+// Whatever the cuts are, it has at most SPAN + 1 items, from inside the sequences.
+INLINE Ranges tile_between(global const Cut *cuts) {
+  const Cut start = cuts[0], next = cuts[1];
+  const uint left_count = min(sub_sat(next.left, start.left), (Index)SPAN + 1);
+  const uint right_count = min(sub_sat(next.right, start.right), (Index)SPAN + 1 - left_count);
+  const Ranges tile = {start.left, start.left + left_count, start.right, start.right + right_count};
+  return tile;
+}
+
+#if CPU
+
 // Stores the wanted items from `place` on, but none at `limit` or beyond. Gives the place after
 // them.
-INLINE ulong walk(Env *env, View view, Cut at, Cut end, uint keep, ulong place, ulong limit) {
-  while (at.left < end.left && at.right < end.right) {
-    const Item x = read_left(env, view, at.left), y = read_right(env, view, at.right);
+INLINE ulong walk(Env *env, Ranges rest, uint keep, ulong place, ulong limit) {
+  while (rest.left < rest.left_end && rest.right < rest.right_end) {
+    const Item x = read_left(env, SEQUENCES, rest.left), y = read_right(env, SEQUENCES, rest.right);
     const int order = compare(env, x, y);
-    const bool wanted = WANTS(order);
-    // On a CPU the next item overwrites an unwanted one: no branch to mispredict.
-    if ((CPU || wanted) && place < limit)
+    // The next item overwrites an unwanted one: no branch to mispredict.
+    if (place < limit)
       store(env, place, order > 0 ? y : x);
-    place += wanted;
-    at.left += order <= 0;
-    at.right += order >= 0;
+    place += WANTS(order);
+    rest.left += order <= 0;
+    rest.right += order >= 0;
   }
-  for (; WANTS(-1) && at.left < end.left; at.left++, place++) {
+  for (; WANTS(-1) && rest.left < rest.left_end; rest.left++, place++) {
     if (place < limit)
-      store(env, place, read_left(env, view, at.left));
+      store(env, place, read_left(env, SEQUENCES, rest.left));
   }
-  for (; WANTS(1) && at.right < end.right; at.right++, place++) {
+  for (; WANTS(1) && rest.right < rest.right_end; rest.right++, place++) {
     if (place < limit)
-      store(env, place, read_right(env, view, at.right));
+      store(env, place, read_right(env, SEQUENCES, rest.right));
   }
   return place;
 }
+
+#else
+
+// A step takes an item or a pair. The last strip also has the item by which a tile may be too long.
+#define FOR_STEPS(k) UNROLL for (uint k = 0; k <= ITEMS; k++)
+
+// What a work-item found in its strip.
+typedef struct {
+  Item items[ITEMS + 1];
+  uint wanted; // One bit an item.
+  Total before;
+} Walked;
+
+// Gives the number of the tile's wanted items. The whole group calls it.
+INLINE Total walk_tile(Env *env, Group group, Ranges tile, uint keep, local Item *staged,
+                       local Cut *strips, Walked *walked) {
+  const uint left_count = tile.left_end - tile.left, count = count_of(tile);
+  if (count > 0)
+    stage_ranges(env, SEQUENCES, tile, staged);
+  if (group.thread == 0) {
+    const bool on_right = left_count <= SPAN;
+    if (count > SPAN)
+      staged[SPAN] =
+          read_item(env, SEQUENCES, on_right, (on_right ? tile.right_end : tile.left_end) - 1);
+    const Cut after_all = {left_count, count};
+    strips[GROUP] = after_all;
+  }
+  SYNC();
+  const Ranges whole = {0, left_count, left_count, count};
+  Cut at = cut_between_pairs(env, STAGED(staged), whole, min(group.thread * ITEMS, count));
+  strips[group.thread] = at;
+  SYNC();
+
+  const Cut end = strips[group.thread + 1];
+  walked->wanted = 0;
+  FOR_STEPS(k) {
+    const Item x = staged[at.left], y = staged[at.right];
+    const bool has_left = at.left < end.left, has_right = at.right < end.right;
+    const int order = has_left && has_right ? compare(env, x, y) : has_left ? -1 : 1;
+    walked->items[k] = order > 0 ? y : x;
+    walked->wanted |= (WANTS(order) & (has_left | has_right)) << k;
+    at.left += order <= 0;
+    at.right += order >= 0 && has_right;
+  }
+  const Total wanted = scan_group(env, group, popcount(walked->wanted), GROUP, &walked->before);
+  // A comparator that changes its mind can make strips overlap.
+  return min(wanted, (Total)STAGED_ITEMS);
+}
+
+// Lines the wanted items up in the place of the tile's.
+INLINE void stage_wanted(Group group, const Walked *walked, local Item *staged) {
+  uint place = group.thread > 0 ? walked->before : 0;
+  FOR_STEPS(k) {
+    if (HAS_BIT(walked->wanted, k) && place < STAGED_ITEMS)
+      staged[place++] = walked->items[k];
+  }
+  SYNC();
+}
+
+INLINE void store_wanted(Env *env, local const Item *staged, uint count, ulong first, ulong limit) {
+  const uint fitting = min((ulong)count, sub_sat(limit, first));
+  _Pragma("unroll 4") for (uint k = get_local_id(0); k < fitting; k += GROUP) {
+    store(env, first + k, staged[k]);
+  }
+}
+
+#endif
+
+#define OPEN_STAGE                                                                                 \
+  OPEN_GROUP;                                                                                      \
+  local Item staged[STAGED_ITEMS];                                                                 \
+  local Cut strips[GROUP + 1];                                                                     \
+  Walked walked
 
 // A cut before each tile, and one after the last.
 KERNEL cut_sets(left_len, right_len, cuts) {
@@ -77,43 +171,37 @@ KERNEL cut_sets(left_len, right_len, cuts) {
     cuts[tile] = cut_between_pairs(env, SEQUENCES, whole, min(tile * SPAN, len));
 }
 
+// Stores the wanted items, but none at `capacity` or beyond, and reports their number.
+KERNEL select_sets(cuts, keep, capacity, published, outcome) {
+  OPEN_STAGE;
+  FOR_TICKETS(tile, TICKET_COUNTER, get_num_groups(0)) {
+    const Total own =
+        walk_tile(env, group, tile_between(cuts + tile), keep, staged, strips, &walked);
+    announce(group, published, tile, own);
+    stage_wanted(group, &walked, staged);
+    const Total found = look_back(env, group, published, tile, own);
+    const ulong earlier = tile > 0 ? found : 0;
+    if (group.thread == 0 && tile == get_num_groups(0) - 1)
+      report_count(env, outcome, earlier + own);
+    store_wanted(env, staged, own, earlier, capacity);
+  }
+}
+
 // With a `capacity` of 0, leaves each tile's count in `totals`. Otherwise those hold the inclusive
 // scan of the counts, and the items are stored.
 KERNEL walk_sets(cuts, keep, totals, capacity) {
   const ulong tile = get_group_id(0);
-  const Cut start = cuts[tile], next = cuts[tile + 1];
-  const uint left_count = min(sub_sat(next.left, start.left), (Index)SPAN + 1);
-  const uint right_count = min(sub_sat(next.right, start.right), (Index)SPAN + 1 - left_count);
-  const Cut end = {start.left + left_count, start.right + right_count};
   const ulong first = capacity > 0 && tile > 0 ? totals[tile - 1] : 0;
   const ulong limit = capacity > 0 ? min(totals[tile], capacity) : 0;
 #if CPU
-  const ulong last = walk(env, SEQUENCES, start, end, keep, first, limit);
+  const ulong last = walk(env, tile_between(cuts + tile), keep, first, limit);
 #else
-  OPEN_GROUP;
-  local Item staged[STAGED_ITEMS];
-  local Cut strips[GROUP + 1];
-  const uint count = left_count + right_count;
-  for (uint k = group.thread; k < count; k += GROUP) {
-    const bool on_right = k >= left_count;
-    staged[k] =
-        read_item(env, SEQUENCES, on_right, (on_right ? start.right - left_count : start.left) + k);
-  }
-  SYNC();
-  const Ranges whole = {0, left_count, left_count, count};
-  const Cut from = cut_between_pairs(env, STAGED(staged), whole, min(group.thread * ITEMS, count));
-  strips[group.thread] = from;
-  if (group.thread == 0) {
-    const Cut after_all = {left_count, count};
-    strips[GROUP] = after_all;
-  }
-  SYNC();
-  const Cut to = strips[group.thread + 1];
-  Total before;
-  const Total own = walk(env, STAGED(staged), from, to, keep, 0, 0);
-  const ulong last = first + scan_group(env, group, own, GROUP, &before);
-  if (capacity > 0)
-    walk(env, STAGED(staged), from, to, keep, first + (group.thread > 0 ? before : 0), limit);
+  OPEN_STAGE;
+  const Total own = walk_tile(env, group, tile_between(cuts + tile), keep, staged, strips, &walked);
+  walked.wanted = capacity > 0 ? walked.wanted : 0;
+  stage_wanted(group, &walked, staged);
+  store_wanted(env, staged, own, first, limit);
+  const ulong last = first + own;
 #endif
   if (capacity == 0 && get_local_id(0) == 0)
     totals[tile] = last;

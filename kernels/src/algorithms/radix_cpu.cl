@@ -1,5 +1,6 @@
 // A stable radix sort for CPUs. One split on the highest eight bits that differ makes buckets that
-// fit in cache, and each bucket is then sorted from its lowest digit up.
+// fit in cache, and each bucket is then sorted from its lowest digit up. Wide keys take only their
+// leading digits that way, and the others where those are equal.
 //
 // Expects: radix_keys.cl; GROUP is 1; DIGITS, which is 256, and TABLE_ROW.
 //
@@ -171,6 +172,36 @@ BULKY Columns radix_passes(Columns from, Columns to, Index len, Key bits) {
   return from;
 }
 
+INLINE Columns sort_codes(Columns from, Columns to, Index len, Key bits) {
+  if (len > INSERTION_LIMIT)
+    return radix_passes(from, to, len, bits);
+  insertion_sort(from, to, len, bits);
+  return to;
+}
+
+BULKY void bring(Columns from, Columns to, Index len) {
+  for (Index index = 0; from.keys != to.keys && index < len; index++)
+    move_item(from, index, to, index, from.keys[index]);
+}
+
+// What is left of `bits` after the digits that tell nearly all of `len` even keys apart.
+INLINE Key trailing_bits(Key bits, ulong len) {
+  for (int wanted = 68 - clz(len); wanted > 0; wanted -= 8)
+    bits &= ((Key)1 << split_shift(bits)) - 1;
+  return bits;
+}
+
+// Sorts by the `trailing` bits wherever the `leading` ones are equal.
+INLINE void sort_ties(Columns items, Columns spare, Index len, Key leading, Key trailing) {
+  for (Index start = 0, end = 1; end < len; start = end++) {
+    while (end < len && ((items.keys[end] ^ items.keys[start]) & leading) == 0)
+      end++;
+    const Columns tie = columns_from(items, start);
+    if (end - start > 1)
+      bring(sort_codes(tie, columns_from(spare, start), end - start, trailing), tie, end - start);
+  }
+}
+
 // One group for each bucket: sorts it from `spare` back into `data`.
 KERNEL sort_buckets(data, spare, chunks, order, table) {
   global const ulong *bounds = table + chunks.count * TABLE_ROW + get_group_id(0);
@@ -178,16 +209,11 @@ KERNEL sort_buckets(data, spare, chunks, order, table) {
   const Columns from = columns_from(spare, bounds[0]), to = columns_from(data, bounds[0]);
   const Key differing = differing_bits(table, chunks.count);
   const Key bits = differing & (((Key)1 << split_shift(differing)) - 1);
+  const Key trailing = KEY_BITS > 32 ? trailing_bits(bits, len) : 0;
 
-  Columns sorted = to;
-  if (len <= INSERTION_LIMIT)
-    insertion_sort(from, to, len, bits);
-  else
-    sorted = radix_passes(from, to, len, bits);
-  if (sorted.keys != to.keys) {
-    for (Index index = 0; index < len; index++)
-      move_item(sorted, index, to, index, sorted.keys[index]);
-  }
+  bring(sort_codes(from, to, len, bits ^ trailing), to, len);
+  if (trailing != 0)
+    sort_ties(to, from, len, bits ^ trailing, trailing);
   if (order.flip | order.negative_flip) {
     for (Index index = 0; index < len; index++)
       to.keys[index] = decode(order, to.keys[index]);

@@ -47,16 +47,15 @@ INLINE void merge_runs(local const Runs *from, local Runs *to, uint len, uint wi
   }
 }
 
-// Only values use `spare`.
-INLINE void merge_few(Columns data, Columns spare, uint len, Order order, local Runs *sides) {
+// Sorts the codes of `len` keys, and gives the side that they end on. The whole group calls it.
+INLINE local const Runs *merge_codes(global const Key *keys, uint len, Order order,
+                                     local Runs *sides) {
   const uint padded = max(1u << (32 - clz(len - 1)), (uint)SEARCHES);
   UNROLL_PARTLY for (uint place = get_local_id(0); place < padded; place += GROUP) {
-    const Key code = encode(order, data.keys[min(place, len - 1)]);
+    const Key code = encode(order, keys[min(place, len - 1)]);
     sides[0].codes[place] = place < len ? code : ~(Key)0;
 #if HAS_VALUES
     sides[0].origins[place] = place;
-    if (place < len)
-      spare.values[place] = data.values[place];
 #endif
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -65,10 +64,21 @@ INLINE void merge_few(Columns data, Columns spare, uint len, Order order, local 
     merge_runs(sides + side, sides + (side ^ 1), padded, width);
     SYNC();
   }
+  return sides + side;
+}
+
+// Only values use `spare`.
+INLINE void merge_few(Columns data, Columns spare, uint len, Order order, local Runs *sides) {
+#if HAS_VALUES && !NUMBERED
+  UNROLL_PARTLY for (uint place = get_local_id(0); place < len; place += GROUP) {
+    spare.values[place] = data.values[place];
+  }
+#endif
+  local const Runs *sorted = merge_codes(data.keys, len, order, sides);
   for (uint place = get_local_id(0); place < len; place += GROUP) {
-    data.keys[place] = decode(order, sides[side].codes[place]);
+    data.keys[place] = decode(order, sorted->codes[place]);
 #if HAS_VALUES
-    data.values[place] = spare.values[sides[side].origins[place]];
+    data.values[place] = FIRST_VALUE(spare, sorted->origins[place]);
 #endif
   }
 }

@@ -325,7 +325,7 @@ KERNEL sort_segments(all, length, order, schedule, segments) {
       END_TURN;
     const Columns data = columns_from(all, segments[number].x);
     // This adds 0, but no address that follows from the sum is kept from one turn to the next.
-    if (TURNS_ARE_TIGHT)
+    if (DEVICE_LENGTH)
       group.thread += len >> 31;
 
     Key keys[SEGMENT_KEYS];

@@ -1,7 +1,7 @@
 // Keys as unsigned numbers that sort in the wanted order.
 //
 // Expects: Key, an unsigned integer; Index, which holds any position; HAS_VALUES, and Value; Order
-// and Columns.
+// and Columns; NUMBERED, if the values are the places that the keys start at, and are not read.
 
 #define KEY_BITS (8 * (uint)sizeof(Key))
 
@@ -9,6 +9,13 @@
 #define SKIP_IF_SORTED(order)                                                                      \
   if (DEVICE_LENGTH && true_length(ULONG_MAX) <= order.most_skipped)                               \
   return
+
+// A value before anything has moved.
+#if NUMBERED
+#define FIRST_VALUE(columns, place) (place)
+#else
+#define FIRST_VALUE(columns, place) (columns).values[place]
+#endif
 
 INLINE Key sign_mask(Key key) { return (Key)0 - (key >> (KEY_BITS - 1)); }
 
@@ -37,6 +44,13 @@ INLINE void copy_items(Columns from, Columns to, ulong start, ulong end) {
     to.values[index] = from.values[index];
 #endif
   }
+}
+
+// For the kernels that cannot be NUMBERED.
+KERNEL number_values(data, chunks) {
+  OPEN_CHUNK(chunks);
+  for (ulong index = chunk_start + get_local_id(0); index < chunk_end; index += GROUP)
+    data.values[index] = index;
 }
 
 // Ends an odd number of passes, where the host does not know how much to copy.

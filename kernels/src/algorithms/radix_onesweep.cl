@@ -64,7 +64,8 @@ KERNEL sweep(from, to, portion, slot, starts, counts) {
     FOR_OWNED(k, digit, group.thread) {
       store_coherent32(words + digit, mark | (tile == 0 ? INCLUSIVE : 0) | held.counts[k]);
     }
-    rank_tile(env, group, pass, source, count, &storage, &held);
+    const Index origin = (Index)portion.number * portion.stride + tile * TILE;
+    rank_tile(env, group, pass, source, origin, count, &storage, &held);
     FOR_OWNED(k, digit, group.thread) {
       Index start = starts[row * DIGITS + digit];
       if (tile > 0) {

@@ -31,7 +31,8 @@ INLINE uint list_tail(local const uint *peaks, uint len, global Schedule *schedu
       top = digit + 1;
     }
   }
-  if (tail_len % 2 == 1)
+  // Only a pass writes the numbers.
+  while (tail_len % 2 == 1 || tail_len < NUMBERED)
     schedule->tail_digits[tail_len++] = constant_digit;
   schedule->tail_len = tail_len;
   return top;

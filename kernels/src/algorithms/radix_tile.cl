@@ -39,12 +39,15 @@ typedef struct {
   Index offsets[DIGITS]; // From a key's rank in the tile to its place in the output.
 } TileStorage;
 
-// The keys of a tile that one work-item holds. PoCL 7.1 shares a struct among work-items unless it
-// sees a store to the first member, and a single key never needs one.
+// The keys of a tile that one work-item holds.
 typedef struct {
-  uint counts[OWNED], starts[OWNED]; // Of the owned digits, in the tile.
+#ifdef CLKIT_QUIRK_MISCOMPILES_BARRIERS
+  // PoCL 7.1 shares a struct among work-items unless it sees its first member differ among them.
+  volatile uint owner;
+#endif
   Key codes[KEYS];
   uint ranks[KEYS];
+  uint counts[OWNED], starts[OWNED]; // Of the owned digits, in the tile.
 #if STAGE_VALUES
   Value values[KEYS];
 #endif
@@ -80,6 +83,9 @@ INLINE void start_row(Env *env, Group group, global const Index *counts, global 
 // Loads `count` keys and counts their digits. Padding has the last digit, and so ranks last.
 INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local TileStorage *storage,
                        HeldKeys *held) {
+#ifdef CLKIT_QUIRK_MISCOMPILES_BARRIERS
+  held->owner = get_local_id(0);
+#endif
   const uint first = first_place(group.thread);
   global const Key *keys = from.keys + first;
   if (count == TILE) {
@@ -183,8 +189,9 @@ INLINE uint opaque(uint word) {
 #endif
 #define PACKED (IS_CROWDED ? KEYS / (sizeof(Key) < 4 ? 4 : 3) * 2 : 0)
 
-// After count_tile, lines the keys up in local memory. A barrier must follow.
-INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count,
+// After count_tile, lines the keys up in local memory. They come from `origin` on, of all that are
+// sorted. A barrier must follow.
+INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, Index origin, uint count,
                       local TileStorage *storage, HeldKeys *held) {
   FOR_KEYS(i) {
     if (IS_CROWDED && i >= PACKED)
@@ -218,8 +225,15 @@ INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, uint count
 #if STAGE_VALUES
   const uint first = first_place(group.thread);
   global const Value *values = from.values + first;
+#if NUMBERED
+  FOR_KEYS(i) {
+    const uint place = first + i * LANES;
+    held->values[i] = pass.number > 0 && place < count ? values[i * LANES] : origin + place;
+  }
+#else
   FOR_KEYS(i)
     held->values[i] = first + i * LANES < count ? values[i * LANES] : ZERO_OF(Value);
+#endif
 #endif
 }
 
@@ -278,7 +292,7 @@ KERNEL sort_one_tile(data, spare, length, slot) {
                   to = slot.number % 2 == 0 ? spare : data;
     HeldKeys held;
     count_tile(group, pass, from, len, &storage, &held);
-    rank_tile(env, group, pass, from, len, &storage, &held);
+    rank_tile(env, group, pass, from, 0, len, &storage, &held);
     FOR_OWNED(k, digit, group.thread)
       storage.offsets[digit] = 0;
     scatter_tile(group, pass, from, to, len, &storage, &held);

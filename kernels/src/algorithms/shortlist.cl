@@ -1,85 +1,170 @@
-// Narrows the search for the smallest items of a sequence to a few of its blocks.
+// Lists, in any order, some items among which are the first `k` of a stable sort.
 //
-// Expects: tile.cl, where Item is an unsigned integer; Position, the host's `usize`.
+// Expects: shortlist_order.cl, tile.cl and group_scan.cl; Position, the host's `usize`; Shortlist,
+// whose room is below 2^31.
 //
-// A block is `parts` times PART neighbouring items. `parts` divides GROUP unless the strategy is
-// CPU, and a chunk is made of whole blocks.
+// A random sample gives a limit that a little more than `k` items reach. Positions break ties, so
+// the odds are the same for every input.
 
-#define PART (RUNS * RUN)
-#define LARGEST ((Item)-1)
+INLINE void list_entry(Shortlist list, uint place, Total entry) {
+  if (place < list.room) {
+    list.items[place] = entry.item;
+    list.positions[place] = entry.position;
+  }
+}
 
-KERNEL find_minima(chunks, parts, minima) {
+// Gives the first of so many places on the list.
+INLINE uint take_places(Shortlist list, uint count) {
+  return count > 0 ? atomic_add((global uint *)list.count, count) : 0;
+}
+
+// SplitMix64.
+INLINE ulong random_below(ulong len, ulong number) {
+  number *= 0x9E3779B97F4A7C15ul;
+  number = (number ^ number >> 30) * 0xBF58476D1CE4E5B9ul;
+  number = (number ^ number >> 27) * 0x94D049BB133111EBul;
+  return mul_hi(number ^ number >> 31, len);
+}
+
+// Each group draws so many items, and keeps the first.
+KERNEL draw_samples(len, each, seed, firsts) {
+  OPEN_GROUP;
+  const ulong start = seed + (ulong)get_group_id(0) * each;
+  Total first = entry_at(env, random_below(len, start + min(group.thread, each - 1)));
+  _Pragma("unroll 4") for (uint k = group.thread + GROUP; k < each; k += GROUP) {
+    first = combine(env, first, entry_at(env, random_below(len, start + k)));
+  }
+  first = reduce_group(env, group, first, GROUP);
+  if (group.thread == 0)
+    firsts[get_group_id(0)] = first;
+}
+
+// Each group ranks one of the `firsts`. That of the given rank is the limit, and goes behind them.
+KERNEL choose_limit(firsts, rank, list) {
+  local uint earlier;
+  const uint count = get_num_groups(0), own = get_group_id(0);
+  const Total entry = firsts[own];
+  if (get_local_id(0) == 0)
+    earlier = 0;
+  SYNC();
+  uint found = 0;
+  for (uint k = get_local_id(0); k < count; k += GROUP)
+    found += k < own ? !comes_after(env, firsts[k], entry) : comes_after(env, entry, firsts[k]);
+  if (found > 0)
+    atomic_add(&earlier, found);
+  SYNC();
+  if (get_local_id(0) == 0 && earlier == rank) {
+    firsts[count] = entry;
+    *list.count = 0;
+  }
+}
+
+// Most blocks of this many items have nothing to list, which vectors find out quickly.
+#define GLANCED 32
+// Cores that took one place at a time would queue up for the counter.
+#define GATHERED 256
+
+// Counts every item up to the limit, and lists those that there is room for.
+KERNEL list_up_to(chunks, limits, list) {
   OPEN_CHUNK(chunks);
+  const Total limit = *limits;
 #if CPU
-  for (ulong start = chunk_start; start < chunk_end; start += parts) {
-    Item least = LARGEST;
-    for (ulong index = start; index < min(start + parts, chunk_end); index++) {
-      Item item;
-      load(env, index, &item);
-      least = min(least, item);
+  ulong gathered[GATHERED];
+  uint count = 0;
+  for (ulong start = chunk_start; start < chunk_end; start += GLANCED) {
+    uint any = start + GLANCED > chunk_end;
+    const int least_unwanted = start <= limit.position;
+    NO_UNROLL for (uint k = 0; k < (start + GLANCED > chunk_end ? 0 : GLANCED); k++) {
+      any |= compare(env, entry_at(env, start + k).item, limit.item) < least_unwanted;
     }
-    minima[start / parts] = least;
+    for (ulong index = start; any && index < min(start + GLANCED, chunk_end); index++) {
+      gathered[count] = index;
+      count += !comes_after(env, entry_at(env, index), limit);
+    }
+    if (count > GATHERED - GLANCED || start + GLANCED >= chunk_end) {
+      const uint first = take_places(list, count);
+      for (uint k = 0; k < count; k++)
+        list_entry(list, first + k, entry_at(env, gathered[k]));
+      count = 0;
+    }
   }
 #else
-  local Item of_runs[GROUP * RUNS], of_parts[GROUP];
-  const uint thread = get_local_id(0), part_bits = 31 - clz(parts);
+  local uint in_tile, first_of_tile;
+  const uint thread = get_local_id(0);
+  if (thread == 0)
+    in_tile = 0;
+  SYNC();
   FOR_TILES(chunk_start, chunk_end, thread) {
+    // So many of the tile's items come early enough to be listed if they equal the limit.
+    const uint early = min(sub_sat(limit.position + 1, start), (ulong)TILE);
+    uint own = 0;
     FOR_RUNS(r) {
-      Item least = LARGEST;
-      FOR_RUN(j)
-        least = min(least, HAS_BIT(held.kept[r], j) ? held.items[r][j] : LARGEST);
-      of_runs[r * GROUP + thread] = least;
+      FOR_RUN(j) {
+        const int least_unwanted = is_inside(RUN_START(r, 0) + j, thread, early);
+        held.kept[r] &=
+            ~((uint)(compare(env, held.items[r][j], limit.item) >= least_unwanted) << j);
+      }
+      own += popcount(held.kept[r]);
+    }
+    uint place = own > 0 ? atomic_add(&in_tile, own) : 0;
+    SYNC();
+    if (thread == 0) {
+      first_of_tile = take_places(list, in_tile);
+      in_tile = 0;
     }
     SYNC();
-    Item least = LARGEST;
+    place += first_of_tile;
     FOR_RUNS(r)
-      least = min(least, of_runs[thread * RUNS + r]);
-    of_parts[thread] = least;
-    SYNC(); // The next tile's first barrier keeps `of_parts` until it has been read.
-    if (thread * parts * PART < count) {
-      least = LARGEST;
-      UNROLL_PARTLY for (uint part = 0; part < parts; part++) {
-        least = min(least, of_parts[thread * parts + ((thread + part) & (parts - 1))]);
+      FOR_RUN(j) {
+        const Total entry = {held.items[r][j], start + thread * RUN + (RUN_START(r, 0) + j)};
+        if (HAS_BIT(held.kept[r], j))
+          list_entry(list, place++, entry);
       }
-      minima[(start / PART >> part_bits) + thread] = least;
-    }
   }
 #endif
 }
 
-// The position in the sequence of an item of the shortlist, which is `blocks` end to end.
-INLINE ulong origin(ulong index, uint block, global const Position *blocks) {
-  return (ulong)blocks[index / block] * block + index % block;
-}
-
-// Copies out the items of `blocks`. What the last block lacks is LARGEST.
-KERNEL copy_blocks(chunks, block, blocks, len, shortlist) {
-  OPEN_CHUNK(chunks);
-  _Pragma("unroll 4") for (ulong index = chunk_start + get_local_id(0); index < chunk_end;
-                           index += GROUP) {
-    const ulong position = origin(index, block, blocks);
-    Item item = LARGEST;
-    if (position < len)
-      load(env, position, &item);
-    shortlist[index] = item;
+// Restores a heap of `count` positions, with the last in the order on top, below `place`.
+INLINE void sift_down(Env *env, global Position *heap, uint count, uint place) {
+  const Total entry = entry_at(env, heap[place]);
+  for (uint child; (child = 2 * place + 1) < count; place = child) {
+    Total later = entry_at(env, heap[child]);
+    const Total other = entry_at(env, heap[min(child + 1, count - 1)]);
+    if (comes_after(env, other, later)) {
+      later = other;
+      child = min(child + 1, count - 1);
+    }
+    if (!comes_after(env, later, entry))
+      break;
+    heap[place] = later.position;
   }
+  heap[place] = entry.position;
 }
 
-// Fills one column of pairs: `positions` with their own numbers, or else `items` with the
-// positions.
-KERNEL pair_up(chunks, items, positions, numbers) {
-  OPEN_CHUNK(chunks);
-  for (ulong index = chunk_start + get_local_id(0); index < chunk_end; index += GROUP) {
-    if (numbers)
-      positions[index] = index;
-    else
-      items[index] = positions[index];
+// After a fault the result means nothing, and is not worth waiting for.
+#ifdef CAN_FAULT
+#define IS_WANTED (env->report[REPORT_SITE] == 0)
+#else
+#define IS_WANTED true
+#endif
+
+// If the sample has misled, one work-item finds the `k` items alone. That is slow, but happens in
+// fewer than one call of 10^8.
+KERNEL mend_list(len, k, list) {
+  if (get_local_id(0) > 0 || (*list.count >= k && *list.count <= list.room))
+    return;
+  for (uint place = 0; place < k; place++)
+    list.positions[place] = place;
+  // The first `k` steps build the heap, from its end.
+  for (ulong step = 0; step < len && IS_WANTED; step++) {
+    const bool enters =
+        step >= k && comes_after(env, entry_at(env, list.positions[0]), entry_at(env, step));
+    if (enters)
+      list.positions[0] = step;
+    if (enters || step < k)
+      sift_down(env, list.positions, k, enters ? 0 : k - 1 - step);
   }
-}
-
-// Turns positions in the shortlist into positions in the sequence.
-KERNEL trace_back(chunks, block, blocks, positions) {
-  OPEN_CHUNK(chunks);
-  for (ulong index = chunk_start + get_local_id(0); index < chunk_end; index += GROUP)
-    positions[index] = origin(positions[index], block, blocks);
+  for (uint place = 0; place < k; place++)
+    list.items[place] = entry_at(env, list.positions[place]).item;
+  *list.count = k;
 }

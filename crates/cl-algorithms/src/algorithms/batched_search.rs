@@ -242,7 +242,9 @@ fn is_below<T: Integer>() -> Func<(T, usize), bool, impl Body<(T, usize), bool>>
 }
 
 /// Reads an element that is known to exist, so that only the caller's own closure can fault.
-fn element<T: Element>(items: Slice<'_, T>) -> Func<(usize,), T, impl Body<(usize,), T>> {
+pub(super) fn element<T: Element>(
+    items: Slice<'_, T>,
+) -> Func<(usize,), T, impl Body<(usize,), T>> {
     cl!(|index| items[index]).infallible()
 }
 

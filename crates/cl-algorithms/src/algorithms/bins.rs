@@ -65,6 +65,32 @@ pub(super) fn even_floats<T: Number, F: Float>(
     }))
 }
 
+/// The least integer of a range, and how far above it the greatest lies.
+fn low_and_last<T: Number>(range: &impl RangeBounds<T>) -> Result<(u64, u64)> {
+    let (low, high, closed) = ends(range)?;
+    let [low, high] = [low, high].map(u64::cast_from);
+    Ok((low, high.wrapping_sub(low) - u64::from(!closed)))
+}
+
+/// Even bins of integers, if each holds the same power of two of them.
+pub(super) fn by_shift<T: Number, R: RangeBounds<T>>(
+    bins: usize,
+    range: &R,
+) -> Result<Option<Func<(T,), u64, impl Body<(T,), u64> + use<T, R>>>> {
+    let (low, last) = low_and_last(range)?;
+    let shift = (0..8 * size_of::<T>() as u32)
+        .find(|shift| (bins as u128) << shift == u128::from(last) + 1);
+    // A sample below the range wraps round to above it.
+    Ok(shift.map(|shift| {
+        cl!(|sample| {
+            if const { size_of::<T>() <= 4 } {
+                return ((u32::cast_from(sample) - low as u32) >> shift) as u64;
+            }
+            (u64::cast_from(sample) - low) >> shift
+        })
+    }))
+}
+
 /// Even bins of integers: exactly `(sample - low) * bins / width`, with no division on the device.
 ///
 /// `bins / width` becomes a whole number and a fraction that is rounded up. With twice the bits of
@@ -73,9 +99,7 @@ pub(super) fn even_integers<T: Number>(
     bins: usize,
     range: impl RangeBounds<T>,
 ) -> Result<Func<(T,), u64, impl Body<(T,), u64>>> {
-    let (low, high, closed) = ends(&range)?;
-    let [low, high] = [low, high].map(u64::cast_from);
-    let last = high.wrapping_sub(low) - u64::from(!closed);
+    let (low, last) = low_and_last(&range)?;
     let (bins, width) = (bins as u128, u128::from(last) + 1);
     let (whole, rest) = ((bins / width) as u64, (bins % width) << 64);
     let (upper, lower) = ((rest / width) as u64, ((rest % width) << 64).div_ceil(width) as u64);

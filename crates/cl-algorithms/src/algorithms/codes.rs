@@ -3,20 +3,36 @@
 //! The branches on `const` blocks spare rustc the paths that a key type never takes.
 
 use crate::closure::{Body, Func, Integer, cl};
-use crate::engine::radix::{self, Column, KeyOrder};
+use crate::engine::radix::{self, Column, KeyOrder, Values};
 use crate::sequence::{DeviceLength, Picked, same_length};
-use crate::{Collect, Generate, IndexedSequence, Iterate, Sequence, SortKey};
+use crate::{Collect, IndexedSequence, Iterate, Sequence, SortKey};
 use cl_core::{Buffer, Element, Error, Result, SliceMut};
 use std::ops::Range;
 
 /// Larger values are moved once, after their positions were sorted, and not in every pass.
-const LARGEST_CARRIED_VALUE: usize = 16;
+const LARGEST_CARRIED_VALUE: usize = 32;
+/// From this length on, sorting positions as `u32` saves more than a launch that widens them costs.
+const WORTH_NARROW_POSITIONS: usize = 1 << 18;
 
-/// `u32` or `u64`: what holds a code, or a part of one.
+/// What holds a code, or a part of one.
 pub(super) trait Word: Integer + SortKey {}
 
+impl Word for u8 {}
+impl Word for u16 {}
 impl Word for u32 {}
 impl Word for u64 {}
+
+/// Returns what `$function` gives for the narrowest word that holds a code of `$key`, if one does.
+macro_rules! return_if_a_word_fits {
+    ($function:ident::<$key:ident> $arguments:tt) => {
+        return_if_a_word_fits!($function, $key, $arguments, u8 u16 u32 u64)
+    };
+    ($function:ident, $key:ident, $arguments:tt, $($word:ident)*) => {
+        $(if const { $key::CODE_BITS <= $word::BITS } {
+            return $function::<$key, $word> $arguments;
+        })else*
+    };
+}
 
 /// How much of its slices a sort takes. Past that, the buffers in between are never written or read.
 pub(crate) trait Extent: Copy {
@@ -26,7 +42,7 @@ pub(crate) trait Extent: Copy {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Whole;
+pub(crate) struct Whole;
 
 impl Extent for Whole {
     fn length(&self) -> Option<DeviceLength<'_>> {
@@ -64,7 +80,7 @@ fn word_at<K: SortKey>(from: u32) -> Func<(K,), u64, impl Body<(K,), u64>> {
 }
 
 /// A code that fits one word, inverted for a descending order.
-pub(super) fn encode<K: SortKey, W: Word>(descending: bool) -> Func<(K,), W, impl Body<(K,), W>> {
+fn encode<K: SortKey, W: Word>(descending: bool) -> Func<(K,), W, impl Body<(K,), W>> {
     let (code, flip) = (K::code(), W::cast_from(if descending { u64::MAX } else { 0 }));
     cl!(|key| W::cast_from(code(key, 0)) ^ flip)
 }
@@ -73,7 +89,7 @@ pub(super) fn encode<K: SortKey, W: Word>(descending: bool) -> Func<(K,), W, imp
 pub(super) fn sort_bits<K: SortKey>(
     extent: impl Extent,
     keys: SliceMut<'_, K>,
-    values: Option<Column<'_>>,
+    values: Values<'_>,
     bits: Range<u32>,
     descending: bool,
 ) -> Result<()> {
@@ -90,7 +106,7 @@ pub(crate) fn sort<K: SortKey, V: Element>(
 ) -> Result<()> {
     if const { K::SCALAR.is_some() } {
         let bits = 0..8 * size_of::<K>() as u32;
-        return sort_bits(extent, keys, values.map(Column::of), bits, descending);
+        return sort_bits(extent, keys, Values::of(values), bits, descending);
     }
     if let Some(values) = &values {
         same_length(keys.len(), values.len())?;
@@ -98,23 +114,15 @@ pub(crate) fn sort<K: SortKey, V: Element>(
             return Err(Error::QueueMismatch);
         }
     }
-    if const { K::CODE_BITS <= 32 } {
-        return sort_packed::<K, u32>(extent, keys, values.map(Column::of), descending);
-    }
-    if const { K::CODE_BITS <= 64 } {
-        return sort_packed::<K, u64>(extent, keys, values.map(Column::of), descending);
-    }
+    return_if_a_word_fits!(sort_packed::<K>(extent, keys, Values::of(values), descending));
     let order = argsort(extent, keys.iter(), descending)?;
-    // Nothing is overwritten until nothing is left to allocate.
-    let sorted = extent.cut(Picked::new(keys.iter(), &order)).collect()?;
-    values.map_or(Ok(()), |values| permute(extent, values, &order))?;
-    extent.copy(&sorted, keys)
+    permute_pairs(extent, keys, values, &order)
 }
 
 fn sort_packed<K: SortKey, W: Word>(
     extent: impl Extent,
     keys: SliceMut<'_, K>,
-    values: Option<Column<'_>>,
+    values: Values<'_>,
     descending: bool,
 ) -> Result<()> {
     let (codes, key) =
@@ -127,11 +135,13 @@ fn sort_packed<K: SortKey, W: Word>(
 fn sorted_codes<K: SortKey, W: Word>(
     extent: impl Extent,
     keys: impl IndexedSequence<Item = K>,
-    values: Option<Column<'_>>,
+    values: Values<'_>,
     descending: bool,
 ) -> Result<Buffer<W>> {
     let mut codes = extent.cut(keys.map(encode(descending))).collect()?;
-    sort_bits(extent, codes.as_slice_mut(), values, 0..K::CODE_BITS, false)?;
+    // The bits above the code are the same in all, and whole words take the quicker ways.
+    let bits = K::CODE_BITS.next_multiple_of(8).max(8);
+    sort_bits(extent, codes.as_slice_mut(), values, 0..bits, false)?;
     Ok(codes)
 }
 
@@ -157,20 +167,27 @@ pub(super) fn sort_values<K: SortKey, V: Element>(
     if const { K::CODE_BITS > 64 || size_of::<V>() > LARGEST_CARRIED_VALUE } {
         return permute(extent, values, &argsort(extent, keys, descending)?);
     }
-    carry(extent, keys, Column::of(values), descending)
+    carry(extent, keys, Values::Given(Column::of(values)), descending)
 }
 
 /// For codes of at most 64 bits.
 fn carry<K: SortKey>(
     extent: impl Extent,
     keys: impl IndexedSequence<Item = K>,
-    values: Column<'_>,
+    values: Values<'_>,
     descending: bool,
 ) -> Result<()> {
-    if const { K::CODE_BITS <= 32 } {
-        return sorted_codes::<K, u32>(extent, keys, Some(values), descending).map(drop);
-    }
-    sorted_codes::<K, u64>(extent, keys, Some(values), descending).map(drop)
+    return_if_a_word_fits!(carry_by::<K>(extent, keys, values, descending));
+    unreachable!("a word holds the code")
+}
+
+fn carry_by<K: SortKey, W: Word>(
+    extent: impl Extent,
+    keys: impl IndexedSequence<Item = K>,
+    values: Values<'_>,
+    descending: bool,
+) -> Result<()> {
+    sorted_codes::<K, W>(extent, keys, values, descending).map(drop)
 }
 
 pub(super) fn argsort<K: SortKey>(
@@ -178,7 +195,7 @@ pub(super) fn argsort<K: SortKey>(
     keys: impl IndexedSequence<Item = K>,
     descending: bool,
 ) -> Result<Buffer<usize>> {
-    // SAFETY: `argsort_into` starts by writing every element.
+    // SAFETY: `argsort_into` writes every element.
     let mut order = unsafe { keys.queue().uninitialized(keys.len())? };
     argsort_into(extent, keys, order.as_slice_mut(), descending)?;
     Ok(order)
@@ -188,22 +205,53 @@ pub(super) fn argsort<K: SortKey>(
 pub(super) fn argsort_into<K: SortKey>(
     extent: impl Extent,
     keys: impl IndexedSequence<Item = K>,
+    order: SliceMut<'_, usize>,
+    descending: bool,
+) -> Result<()> {
+    let len = keys.len();
+    if const { K::CODE_BITS > 64 } {
+        return argsort_by_words(extent, keys, order, descending);
+    } else if K::CODE_BITS <= 16 || len < WORTH_NARROW_POSITIONS || u32::try_from(len).is_err() {
+        return carry(extent, keys, Values::Origins(Column::of(order)), descending);
+    }
+    // SAFETY: the sort writes every element that is then read.
+    let mut narrow = unsafe { keys.queue().uninitialized::<u32>(len)? };
+    carry(extent, keys, Values::Origins(Column::of(narrow.as_slice_mut())), descending)?;
+    extent.cut(narrow.iter().map(cl!(|position| position as usize))).collect_into(order).map(drop)
+}
+
+/// One stable sort for each word of the code, from the lowest up.
+fn argsort_by_words<K: SortKey>(
+    extent: impl Extent,
+    keys: impl IndexedSequence<Item = K>,
     mut order: SliceMut<'_, usize>,
     descending: bool,
 ) -> Result<()> {
-    extent.cut(keys.queue().range(0..keys.len())).collect_into(&mut order)?;
-    if const { K::CODE_BITS <= 64 } {
-        return carry(extent, keys, Column::of(order), descending);
-    }
     for from in (0..K::CODE_BITS).step_by(64) {
-        let mut words = extent.cut(Picked::new(keys.map(word_at(from)), &order)).collect()?;
-        let (bits, positions) = ((K::CODE_BITS - from).min(64), Column::of(order.as_slice_mut()));
-        sort_bits(extent, words.as_slice_mut(), Some(positions), 0..bits, descending)?;
+        let (words, bits) = (keys.map(word_at(from)), (K::CODE_BITS - from).min(64));
+        let (mut words, values): (_, fn(_) -> _) = match from {
+            0 => (extent.cut(words).collect()?, Values::Origins),
+            _ => (extent.cut(Picked::new(words, &order)).collect()?, Values::Given),
+        };
+        let values = values(Column::of(order.as_slice_mut()));
+        sort_bits(extent, words.as_slice_mut(), values, 0..bits, descending)?;
     }
     Ok(())
 }
 
-fn permute<T: Element>(
+pub(super) fn permute_pairs<K: Element, V: Element>(
+    extent: impl Extent,
+    keys: SliceMut<'_, K>,
+    values: Option<SliceMut<'_, V>>,
+    order: &Buffer<usize>,
+) -> Result<()> {
+    // Nothing is overwritten until nothing is left to allocate.
+    let sorted = extent.cut(Picked::new(keys.iter(), order)).collect()?;
+    values.map_or(Ok(()), |values| permute(extent, values, order))?;
+    extent.copy(&sorted, keys)
+}
+
+pub(super) fn permute<T: Element>(
     extent: impl Extent,
     items: SliceMut<'_, T>,
     order: &Buffer<usize>,

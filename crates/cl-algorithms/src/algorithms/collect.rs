@@ -1,8 +1,9 @@
 //! From a sequence to memory.
 
+use super::room::{trim, with_room};
+use crate::Sequence;
 use crate::engine::{map, select};
-use crate::{Reduce, Sequence};
-use cl_core::{Buffer, Element, Error, Result, SliceMut};
+use cl_core::{Buffer, Element, Result, SliceMut};
 
 /// Stores the items of a [`Sequence`].
 pub trait Collect: Sequence<Item: Element> {
@@ -11,6 +12,8 @@ pub trait Collect: Sequence<Item: Element> {
     /// Without a filter it takes one pass and does not wait. With one it takes one pass (two unless
     /// the strategy is `single-pass`) and waits for the count. The buffer then has room for every
     /// item that was offered, unless fewer than a quarter were kept; see [`Buffer::shrink_to_fit`].
+    /// Before it takes 64 MiB or more from the driver it tries the filter on a sample, so that it takes
+    /// little if little is kept.
     ///
     /// ```
     /// # use cl_algorithms::prelude::*;
@@ -22,22 +25,18 @@ pub trait Collect: Sequence<Item: Element> {
     /// ```
     #[doc(alias = "copy", alias = "generate")]
     fn collect(self) -> Result<Buffer<Self::Item>> {
-        // SAFETY: the buffer is cut to the items that were written before anything reads it.
-        let allocate = |len| unsafe { self.queue().uninitialized(len) };
-        let mut items = match allocate(self.positions()) {
-            Err(Error::BufferTooLarge { .. } | Error::OutOfMemory { .. }) if Self::FILTERED => {
-                allocate(self.count()?)
-            }
-            other => other,
-        }?;
-        let count = self.collect_into(&mut items)?;
-        trim(items, count)
+        with_room(self, &[size_of::<Self::Item>()], |room| {
+            // SAFETY: the buffer is cut to the items that were written before anything reads it.
+            let mut items = unsafe { self.queue().uninitialized(room)? };
+            let count = self.collect_into(&mut items)?;
+            trim(items, count)
+        })
     }
 
     /// Writes the items to the start of `out`, and gives their number. It allocates no buffer, and
     /// waits only if there is a filter.
     ///
-    /// If they do not fit, the error is [`Error::OutputTooShort`], and says how many there are.
+    /// If they do not fit, the error is [`Error::OutputTooShort`](crate::Error), and says how many there are.
     ///
     /// ```
     /// # use cl_algorithms::prelude::*;
@@ -56,13 +55,3 @@ pub trait Collect: Sequence<Item: Element> {
 }
 
 impl<S: Sequence<Item: Element>> Collect for S {}
-
-/// Keeps the first `count` items, and gives back the room of the others if that is most of it.
-pub(super) fn trim<T: Element>(mut items: Buffer<T>, count: usize) -> Result<Buffer<T>> {
-    let room = items.len();
-    items.truncate(count);
-    if count < room / 4 {
-        items.shrink_to_fit()?;
-    }
-    Ok(items)
-}

@@ -1,6 +1,6 @@
 //! Rows that are stored as one buffer for each field.
 
-use super::collect::trim;
+use super::room::{trim, with_room};
 use crate::closure::{Body, Func};
 use crate::engine::{map, select};
 use crate::sequence::for_tuples;
@@ -118,11 +118,12 @@ macro_rules! columns {
             type Buffers = ($(Buffer<$item>,)*);
 
             fn unzip(rows: impl Sequence<Item = Self>, _: Private) -> Result<Self::Buffers> {
-                let (queue, room) = (rows.queue(), rows.positions());
-                // SAFETY: each is cut to the items that were written before anything reads it.
-                let mut columns = unsafe { ($(queue.uninitialized::<$item>(room)?,)*) };
-                let count = rows.unzip_into(($(&mut columns.$field,)*))?;
-                Ok(($(trim(columns.$field, count)?,)*))
+                with_room(rows, &[$(size_of::<$item>()),*], |room| {
+                    // SAFETY: each is cut to the items that were written before anything reads it.
+                    let mut columns = unsafe { ($(rows.queue().uninitialized::<$item>(room)?,)*) };
+                    let count = rows.unzip_into(($(&mut columns.$field,)*))?;
+                    Ok(($(trim(columns.$field, count)?,)*))
+                })
             }
         }
 

@@ -64,6 +64,15 @@ pub(super) fn index_of<T: SortKey>(
     out: Option<SliceMut<'_, usize>>,
 ) -> Result<Option<usize>> {
     let (compare, greatest) = (T::compare(), end == End::Greatest);
+    if const { T::CODE_BITS <= 32 } && u32::try_from(items.len()).is_ok() {
+        // One word with the code above the index takes half the registers, and one comparison.
+        let (code, flip) = (T::code(), if greatest { u32::MAX } else { 0 });
+        let words = items.enumerate().map(cl!(|(index, item)| {
+            ((code(item, 0) as u32 ^ flip) as u64) << 32 | index as u32 as u64
+        }));
+        let least = cl!(|a: u64, b: u64| a.min(b));
+        return fold(words, least, true, cl!(|word: u64| word as u32 as usize), out);
+    }
     let first_best = cl!(|a: (usize, T), b: (usize, T)| {
         let order = compare(a.1, b.1);
         let keeps = if order.is_eq() { a.0 < b.0 } else { order.is_gt() == greatest };

@@ -109,7 +109,10 @@ pub trait Histogram: Sequence<Item: Samples> {
             Type::Scalar(scalar) if scalar.is_float() => {
                 histogram::run(&self, &bins::even_floats::<_, f32>(count, range)?, out)
             }
-            _ => histogram::run(&self, &bins::even_integers(count, range)?, out),
+            _ => match bins::by_shift(count, &range)? {
+                Some(bin_of) => histogram::run(&self, &bin_of, out),
+                None => histogram::run(&self, &bins::even_integers(count, range)?, out),
+            },
         }
     }
 

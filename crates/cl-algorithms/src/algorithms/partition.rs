@@ -1,6 +1,6 @@
 //! Stable partitions.
 
-use super::collect::trim;
+use super::room::trim;
 use crate::closure::{Body, Func, cl};
 use crate::engine::select;
 use crate::sequence::sink::{Backward, Clipped, check_room};

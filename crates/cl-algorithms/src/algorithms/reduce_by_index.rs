@@ -2,7 +2,7 @@
 
 use super::codes::{Whole, Word, sort_bits};
 use crate::closure::{Body, Func, Integer, Number, cl};
-use crate::engine::radix::Column;
+use crate::engine::radix::Values;
 use crate::{BatchedSearch, Iterate, Segments, Sequence, Unzip};
 use cl_core::{Buffer, Element, Result, SliceMut};
 
@@ -76,6 +76,6 @@ fn grouped<I: Integer, T: Element, W: Word>(
     let clamp = cl!(|(bin, value): (I, T)| (W::cast_from(u64::cast_from(bin).min(limit)), value));
     let (mut numbers, mut values) = pairs.map(clamp).unzip()?;
     let bits = 0..u64::BITS - limit.leading_zeros();
-    sort_bits(Whole, numbers.as_slice_mut(), Some(Column::of(values.as_slice_mut())), bits, false)?;
+    sort_bits(Whole, numbers.as_slice_mut(), Values::of(Some(values.as_slice_mut())), bits, false)?;
     Ok((values, numbers.bucket_offsets(limit as usize)?))
 }

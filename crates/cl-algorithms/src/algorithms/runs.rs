@@ -1,6 +1,6 @@
 //! Runs of equal keys.
 
-use super::collect::trim;
+use super::room::{trim, with_room};
 use crate::closure::{Body, Func, cl};
 use crate::codegen::Blame;
 use crate::engine::by_key;
@@ -37,12 +37,14 @@ pub trait Runs: IndexedSequence<Item: Element + Equatable> {
         values: impl IndexedSequence<Item = V>,
         operator: Func<(V, V), V, B>,
     ) -> Result<(Buffer<Self::Item>, Buffer<V>)> {
-        let (queue, len) = (self.queue(), self.len());
-        // SAFETY: both are cut to the runs that were written before anything reads them.
-        let (mut keys, mut totals) =
-            unsafe { (queue.uninitialized(len)?, queue.uninitialized(len)?) };
-        let runs = self.reduce_pairs_into(values, operator, &mut keys, &mut totals)?;
-        Ok((trim(keys, runs)?, trim(totals, runs)?))
+        same_length(self.len(), values.len())?;
+        with_room(self.dedup(), &[size_of::<Self::Item>(), size_of::<V>()], |room| {
+            // SAFETY: both are cut to the runs that were written before anything reads them.
+            let (mut keys, mut totals) =
+                unsafe { (self.queue().uninitialized(room)?, self.queue().uninitialized(room)?) };
+            let runs = self.reduce_pairs_into(values, operator, &mut keys, &mut totals)?;
+            Ok((trim(keys, runs)?, trim(totals, runs)?))
+        })
     }
 
     /// As [`reduce_pairs`](Self::reduce_pairs), to the starts of `keys` and `totals`. It gives the

@@ -3,7 +3,7 @@
 use super::codes::{self, Whole};
 use crate::SortKey;
 use crate::closure::{Body, Func, Integer};
-use crate::engine::radix::Column;
+use crate::engine::radix::Values;
 use cl_core::{AsSliceMut, Element, Error, Result, SliceMut};
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use std::ops::Range;
 /// A sort does not wait. It makes at most one pass for each byte of the key, and one read to count
 /// them. It leaves out bytes that are the same in all keys, and on a GPU it sorts a long input of evenly
 /// spread keys in three passes, whatever their size. Scratch is one copy of what it sorts, and up to 5%
-/// and 64 KiB more. The fields of a tuple or array are first packed into one word of 4 or 8 bytes, which
+/// and 64 KiB more. The fields of a tuple or array are first packed into one word of up to 8 bytes, which
 /// adds two passes and a second such word for each key. Longer keys go through
 /// [`argsort`](super::Argsort::argsort), and are then moved once.
 pub trait Sort: AsSliceMut {
@@ -148,7 +148,7 @@ pub trait Sort: AsSliceMut {
     where
         Self::Item: SortKey + Integer,
     {
-        by_bits(self.as_slice_mut(), None, bits, false)
+        by_bits(self.as_slice_mut(), Values::None, bits, false)
     }
 
     /// As [`sort_by_bits`](Self::sort_by_bits), from the largest down.
@@ -165,7 +165,7 @@ pub trait Sort: AsSliceMut {
     where
         Self::Item: SortKey + Integer,
     {
-        by_bits(self.as_slice_mut(), None, bits, true)
+        by_bits(self.as_slice_mut(), Values::None, bits, true)
     }
 
     /// As [`sort_by_bits`](Self::sort_by_bits), and moves each of `values` with its key.
@@ -186,7 +186,7 @@ pub trait Sort: AsSliceMut {
     where
         Self::Item: SortKey + Integer,
     {
-        by_bits(self.as_slice_mut(), Some(Column::of(values.into())), bits, false)
+        by_bits(self.as_slice_mut(), Values::of(Some(values.into())), bits, false)
     }
 
     /// As [`sort_pairs_by_bits`](Self::sort_pairs_by_bits), from the largest key down.
@@ -207,7 +207,7 @@ pub trait Sort: AsSliceMut {
     where
         Self::Item: SortKey + Integer,
     {
-        by_bits(self.as_slice_mut(), Some(Column::of(values.into())), bits, true)
+        by_bits(self.as_slice_mut(), Values::of(Some(values.into())), bits, true)
     }
 }
 
@@ -215,7 +215,7 @@ impl<S: AsSliceMut> Sort for S {}
 
 fn by_bits<K: SortKey + Integer>(
     keys: SliceMut<'_, K>,
-    values: Option<Column<'_>>,
+    values: Values<'_>,
     bits: Range<u32>,
     descending: bool,
 ) -> Result<()> {

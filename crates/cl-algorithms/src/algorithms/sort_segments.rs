@@ -1,6 +1,7 @@
 //! Sorting many segments at once.
 
-use super::sort_by::with_pairs;
+use super::codes::Whole;
+use super::sort_by::{with_items, with_pairs};
 use crate::closure::{Body, Func, Integer};
 use crate::engine::merge::sort::Sorting;
 use crate::engine::segments::Offsets;
@@ -60,10 +61,11 @@ pub trait SortSegments: AsSliceMut {
     where
         B: Body<(Self::Item, Self::Item), Ordering>,
     {
-        let (items, offsets) = (self.as_slice_mut(), offsets.into().iter());
-        Sorting::new(&items.iter(), &items, &compare)?
-            .segments(Offsets::of(&offsets), false)
-            .map(drop)
+        let offsets = offsets.into().iter();
+        let offsets = Offsets::of(&offsets);
+        with_items(Whole, self.as_slice_mut(), compare, |sorting| {
+            sorting.segments(offsets, false).map(drop)
+        })
     }
 
     /// Sorts each segment of these keys, and moves each of `values` with its key.

@@ -1,17 +1,17 @@
 //! The few largest or smallest keys.
 
-use super::codes::{self, Whole, encode};
-use super::shortlist;
+use super::winners::Winners;
 use crate::sequence::{Picked, same_length};
 use crate::{Collect, IndexedSequence, SortKey};
-use cl_core::{Buffer, Element, Error, Result, SliceMut};
+use cl_core::{Buffer, Element, Result, SliceMut};
 
 /// The start of a stable sort of an [`IndexedSequence`] of keys, without the rest of that sort.
 ///
-/// The result is sorted, and of equal keys the earliest are taken. Whatever the keys are, a call
-/// makes one pass over them and then sorts about `2 * sqrt(len * k)`, which is also the size of its
-/// scratch. It does not wait. If `k` is more than about a hundredth of the length, or a key has more
-/// than 8 bytes, it costs as much as [`argsort`](super::Argsort::argsort).
+/// The result is sorted, and of equal keys the earliest are taken. A call draws a random sample,
+/// makes one pass over the keys, and sorts those that the sample lets through. That is at most
+/// `4 * k + 12 * sqrt(len)` of them, whatever the keys are, and scratch follows that number. The result
+/// does not depend on the sample. It does not wait. If `k` is more than about a tenth of the length, it
+/// costs as much as [`argsort`](super::Argsort::argsort).
 ///
 /// It is an error if `k` is above the length. Each `_into` form takes `k` from the length of `out`.
 pub trait TopK: IndexedSequence<Item: SortKey> {
@@ -26,7 +26,7 @@ pub trait TopK: IndexedSequence<Item: SortKey> {
     /// ```
     #[doc(alias = "DeviceTopK", alias = "partial_sort_copy")]
     fn top_k(self, k: usize) -> Result<Buffer<Self::Item>> {
-        Picked::new(self, &winners(self, k, true)?).collect()
+        keys(self, k, true)
     }
 
     /// As [`top_k`](Self::top_k), into `out`.
@@ -40,7 +40,7 @@ pub trait TopK: IndexedSequence<Item: SortKey> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     fn top_k_into<'o>(self, out: impl Into<SliceMut<'o, Self::Item>>) -> Result<()> {
-        keys_into(self, out.into(), true).map(drop)
+        keys_into(self, out.into(), true)
     }
 
     /// The `k` largest keys, and the items of `values` at their places. With a range as `values`,
@@ -92,7 +92,7 @@ pub trait TopK: IndexedSequence<Item: SortKey> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     fn bottom_k(self, k: usize) -> Result<Buffer<Self::Item>> {
-        Picked::new(self, &winners(self, k, false)?).collect()
+        keys(self, k, false)
     }
 
     /// As [`bottom_k`](Self::bottom_k), into `out`.
@@ -106,7 +106,7 @@ pub trait TopK: IndexedSequence<Item: SortKey> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     fn bottom_k_into<'o>(self, out: impl Into<SliceMut<'o, Self::Item>>) -> Result<()> {
-        keys_into(self, out.into(), false).map(drop)
+        keys_into(self, out.into(), false)
     }
 
     /// The `k` smallest keys, and the items of `values` at their places.
@@ -150,39 +150,23 @@ pub trait TopK: IndexedSequence<Item: SortKey> {
 
 impl<S: IndexedSequence<Item: SortKey>> TopK for S {}
 
-/// The positions of the first `k` keys of a stable sort.
-fn winners<K: SortKey>(
+fn keys<K: SortKey>(
     keys: impl IndexedSequence<Item = K>,
     k: usize,
     descending: bool,
-) -> Result<Buffer<usize>> {
-    if k > keys.len() {
-        let problem = format!("{k} keys were asked for, but there are only {}", keys.len());
-        return Err(Error::InvalidArgument { name: "k", problem });
-    }
-    if k == 0 {
-        return keys.queue().zeroed(0);
-    }
-    if const { K::CODE_BITS <= 32 } {
-        return shortlist::smallest(keys.map(encode::<K, u32>(descending)), k, K::CODE_BITS);
-    }
-    if const { K::CODE_BITS <= 64 } {
-        return shortlist::smallest(keys.map(encode::<K, u64>(descending)), k, K::CODE_BITS);
-    }
-    let mut order = codes::argsort(Whole, keys, descending)?;
-    order.truncate(k);
-    Ok(order)
+) -> Result<Buffer<K>> {
+    let winners = Winners::new(keys, k, descending)?;
+    // SAFETY: it is dropped unless every element is written.
+    let mut out = unsafe { keys.queue().uninitialized(k)? };
+    winners.keys_into(out.as_slice_mut()).map(|()| out)
 }
 
-/// Gives the positions of the keys that it wrote.
 fn keys_into<K: SortKey>(
     keys: impl IndexedSequence<Item = K>,
     out: SliceMut<'_, K>,
     descending: bool,
-) -> Result<Buffer<usize>> {
-    let positions = winners(keys, out.len(), descending)?;
-    Picked::new(keys, &positions).collect_into(out)?;
-    Ok(positions)
+) -> Result<()> {
+    Winners::new(keys, out.len(), descending)?.keys_into(out)
 }
 
 fn pairs<K: SortKey, V: Element>(
@@ -192,7 +176,7 @@ fn pairs<K: SortKey, V: Element>(
     descending: bool,
 ) -> Result<(Buffer<K>, Buffer<V>)> {
     same_length(keys.len(), values.len())?;
-    let positions = winners(keys, k, descending)?;
+    let positions = Winners::new(keys, k, descending)?.positions()?;
     Ok((Picked::new(keys, &positions).collect()?, Picked::new(values, &positions).collect()?))
 }
 
@@ -205,5 +189,7 @@ fn pairs_into<K: SortKey, V: Element>(
 ) -> Result<()> {
     same_length(keys.len(), values.len())?;
     same_length(out.len(), values_out.len())?;
-    Picked::new(values, &keys_into(keys, out, descending)?).collect_into(values_out).map(drop)
+    let positions = Winners::new(keys, out.len(), descending)?.positions()?;
+    Picked::new(keys, &positions).collect_into(out)?;
+    Picked::new(values, &positions).collect_into(values_out).map(drop)
 }

@@ -3,11 +3,10 @@
 use super::Bounded;
 use super::assign::store;
 use super::length::same_queue;
-use crate::algorithms::codes;
+use crate::algorithms::{codes, sort_by};
 use crate::closure::{Body, Func};
 use crate::codegen::Blame;
 use crate::engine::map;
-use crate::engine::merge::sort::Sorting;
 use crate::engine::scan::{self, Kind};
 use crate::sealed::Sealed;
 use crate::{Carry, Equatable, IndexedSequence, Iterate, Retain, Sequence, SortKey};
@@ -106,8 +105,8 @@ impl<T: Element> Bounded<T> {
         &mut self,
         compare: Func<(T, T), Ordering, impl Body<(T, T), Ordering>>,
     ) -> Result<()> {
-        let (items, out) = self.aliased();
-        Sorting::new(&items, &out, &compare)?.whole()
+        let (items, length) = self.parts_mut();
+        sort_by::with_items(length, items, compare, |sorting| sorting.whole())
     }
 
     /// Replaces each element by what `function` makes of it.

@@ -37,6 +37,8 @@ pub(crate) struct Shape {
     pub(crate) total: Option<ItemType>,
     /// How much of the policy's items it takes.
     pub(crate) percent: usize,
+    /// The most work-items that it takes, whatever the policy says.
+    pub(crate) largest_group: usize,
 }
 
 impl Shape {
@@ -47,7 +49,14 @@ impl Shape {
 
     /// Items that are loaded one by one.
     pub(crate) fn single(item_bytes: usize) -> Self {
-        Self { item_bytes, run: 1, rakes: false, total: None, percent: 100 }
+        Self {
+            item_bytes,
+            run: 1,
+            rakes: false,
+            total: None,
+            percent: 100,
+            largest_group: usize::MAX,
+        }
     }
 }
 
@@ -85,7 +94,11 @@ impl Layout {
         }
         let cpu = strategy == Strategy::Cpu;
         let limits = device.limits();
-        let group = policy.group_size.min(limits.per_group()).min(limits.per_dimension()[0]);
+        let group = policy
+            .group_size
+            .min(shape.largest_group)
+            .min(limits.per_group())
+            .min(limits.per_dimension()[0]);
         let words = shape.run * shape.item_bytes.div_ceil(4);
         let items = policy.items.min(LARGEST_TILE) * shape.percent / 100;
         let mut layout = Self {

@@ -23,7 +23,8 @@ fn nvidia(device: Device, strategy: Strategy, engine: Engine) -> Policy {
     // These generations would spill registers at an H100's sizes.
     match (engine, device.compute_capability().map(|capability| capability.major)) {
         (Engine::Map, Some(..=6)) => policy(256, 4, usize::MAX),
-        (Engine::Segments, Some(8)) => policy(128, 27, 32),
+        (Engine::Segments, Some(8)) => policy(128, 25, 32),
+        (Engine::Merge | Engine::MergeSort | Engine::SortSegments, Some(8)) => policy(256, 15, 1),
         _ => h100(strategy, engine),
     }
 }

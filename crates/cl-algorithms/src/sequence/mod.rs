@@ -19,6 +19,7 @@ mod picked;
 mod range;
 mod reindex;
 mod rows;
+mod sampled;
 mod searches;
 pub(crate) mod sink;
 mod zip;
@@ -40,6 +41,7 @@ pub use zip::{Enumerate, Zip};
 pub(crate) use adjacent::Preceded;
 pub(crate) use cut::{DeviceLength, Positioned, Shorter, Unindexed};
 pub(crate) use rows::{for_tuples, same_length};
+pub(crate) use sampled::Sampled;
 
 use crate::Equatable;
 use crate::closure::{Body, Func, Integer, cl};

@@ -64,3 +64,41 @@ fn closures_never_see_what_a_filter_dropped() {
         Ok(())
     });
 }
+
+/// A lazy input, so that the peak is the output's alone. Each item takes 64 bytes of it.
+#[test]
+fn the_peak_follows_what_a_long_filter_keeps() -> cl_algorithms::Result<()> {
+    // A simulator could not get through so many.
+    let len = if scale() == Scale::Tiny { 1 << 10 } else { 1u32 << 21 };
+    for queue in shared_out_strategies() {
+        // Spread out, all at the end, and all at the start.
+        for (mask, from, wanted) in [(1023, 0, 7), (0, len - len / 100, 0), (!127, 0, 0)] {
+            let numbers = queue.range(0..len).filter(cl!(|x| x >= from && x & mask == wanted));
+            let expected = Vec::from_iter((from..len).filter(|x| x & mask == wanted));
+            queue.trim_pool();
+            queue.reset_peak_memory();
+            let kept = numbers.map(cl!(|x| [x; 16])).collect()?;
+            assert!(queue.memory().peak() < 4 << 20, "{:?}", queue.memory());
+            assert_same(&kept.to_vec()?, &Vec::from_iter(expected.iter().map(|x| [*x; 16])));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_filter_that_keeps_more_than_its_sample_loses_nothing() -> cl_algorithms::Result<()> {
+    let len = if scale() == Scale::Tiny { 1 << 10 } else { 1u64 << 21 };
+    // Of each 128 it keeps the one after that which `SAMPLED_STAGE` looks at.
+    let is_kept = cl!(|x: u64| {
+        let sampled = ((x / 128) * (x / 128)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 57;
+        x % 128 == (sampled + 1) % 128
+    });
+    for queue in shared_out_strategies() {
+        let rows = queue.range(0..len).filter(is_kept).map(cl!(|x| (x, [x; 7])));
+        let (numbers, copies) = rows.unzip()?;
+        let expected = Vec::from_iter((0..len).filter(|x| is_kept(*x)));
+        assert_same(&numbers.to_vec()?, &expected);
+        assert_eq!(copies.len(), expected.len());
+    }
+    Ok(())
+}

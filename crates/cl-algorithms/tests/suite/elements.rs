@@ -35,20 +35,23 @@ fn every_field_keeps_its_place() -> Result<()> {
 
 #[test]
 fn items_of_a_kilobyte_are_scanned() -> Result<()> {
-    type Row = [u32; 256];
-    let rows: Vec<Row> = (0..many_tiles().min(3000) as u32 / 50).map(|i| [i; 256]).collect();
-    let last_and_first = cl!(|a: Row, b: Row| {
-        let mut row = b;
-        row[0] = a[0];
-        row
-    });
-    let mut expected = rows.clone();
-    expected.iter_mut().for_each(|row| row[0] = 0);
-    for queue in shared_out_strategies() {
-        let found = queue.upload(&rows)?.iter().inclusive_scan(last_and_first)?;
-        assert_same(&found.to_vec()?, &expected);
+    fn check<const N: usize>() -> Result<()> {
+        let rows = Vec::from_iter((0..many_tiles().min(3000) as u32 / 50).map(|i| [i; N]));
+        let last_and_first = cl!(|a: [u32; N], b: [u32; N]| {
+            let mut row = b;
+            row[0] = a[0];
+            row
+        });
+        let mut expected = rows.clone();
+        expected.iter_mut().for_each(|row| row[0] = 0);
+        for queue in shared_out_strategies() {
+            let found = queue.upload(&rows)?.iter().inclusive_scan(last_and_first)?;
+            assert_same(&found.to_vec()?, &expected);
+        }
+        Ok(())
     }
-    Ok(())
+    // Such a compiler takes over five minutes for the kilobyte. The shorter rows go the same way.
+    if queue().device().quirks().slow_over_large_kernels { check::<33>() } else { check::<256>() }
 }
 
 /// An `Option`, and the totals of these engines, put a small flag beside a value. NVIDIA's compiler

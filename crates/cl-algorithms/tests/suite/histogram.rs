@@ -33,8 +33,12 @@ fn check_even<T: Integer + Bits + Into<i128>>(queue: &Queue, random: &mut Random
     for round in 0..[4, 24, 200][scale() as usize] {
         let (a, b) = (T::from_bits(random.next()), T::from_bits(random.next()));
         let near = T::from_bits(a.bits().wrapping_add(random.below(40) as u64));
-        let (a, b) = [(T::MIN, T::MAX), (a, b), (a, near)][round % 3];
-        let (low, high, bins) = (a.min(b), a.max(b), 1 + random.below(70));
+        // Bins that each hold a power of two are found by a shift.
+        let bins = 1 + random.below(70);
+        let shifted = (bins as u64) << random.below((8 * size_of::<T>()).saturating_sub(7));
+        let even = T::from_bits(a.bits().wrapping_add(shifted - 1));
+        let (a, b) = [(T::MIN, T::MAX), (a, b), (a, near), (a, even)][round % 4];
+        let (low, high) = (a.min(b), a.max(b));
         let (start, width) = (low.into(), high.into() - low.into() + 1);
         let edges = (0..=bins as i128).map(|bin| start + bin * width / bins as i128);
         let samples: Vec<T> =

@@ -24,12 +24,16 @@ fn long() -> usize {
 
 #[test]
 fn a_program_holds_only_the_kernels_of_its_plan() {
-    let plan = |len| drafts(Model::H100, |queue| queue.zeroed::<u32>(len)?.sort()).remove(0);
+    let plan = |len, bits| {
+        drafts(Model::H100, |queue| queue.zeroed::<u32>(len)?.sort_by_bits(0..bits)).remove(0)
+    };
     let names = |draft: &Draft| Vec::from_iter(draft.launches.iter().map(|launch| launch.kernel));
-    let [few, one_tile, passes] = [1000, 9000, 10_000].map(plan);
+    let [few, runs, one_tile, passes] =
+        [(1000, 32), (9000, 32), (9000, 31), (10_000, 31)].map(|(len, bits)| plan(len, bits));
     assert_eq!((names(&few), names(&one_tile)), (vec!["sort_few"], vec!["sort_one_tile"]));
+    assert_eq!(names(&runs), ["sort_runs", "place_among_runs"]);
     assert_eq!(names(&passes), [&["count_all_digits", "start_digits"][..], &["sweep"; 4]].concat());
-    for draft in [few, one_tile, passes, plan(long())] {
+    for draft in [few, runs, one_tile, passes, plan(long(), 32)] {
         assert_eq!(kernels_in(&draft.source), BTreeSet::from_iter(names(&draft)));
     }
 }
@@ -98,10 +102,14 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
         for len in [100, 3000, long()] {
             queue.zeroed::<u32>(len)?.sort()?;
         }
+        queue.zeroed::<u32>(3000)?.sort_by_bits(0..8)?;
+        queue.zeroed::<u32>(10_000)?.sort_by_bits(0..8)?;
+        queue.zeroed::<u8>(10_000.max(long()))?.sort()?;
         let long = queue.zeroed::<u32>(long())?;
         long.iter().top_k(1)?;
         long.iter().histogram(1 << 14)?;
-        crate::bounded::hidden(queue, &[1u8], 1 << 14)?.sort()?;
+        let mut pairs = crate::bounded::hidden(queue, &[1u8], 1 << 17)?;
+        pairs.sort_by_key(cl!(|x| x + 1))?;
         take(&whole_tour(), queue, &Random(1).values(many_tiles().max(10_000)))
     };
     let own = rehearse(queue().device(), queue().device(), work)?;
@@ -113,8 +121,13 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
     // Only doubles need the first, and the others more keys than a simulator can take.
     let mut unreached = vec!["choose_spread"];
     if scale() == Scale::Tiny {
-        unreached.extend(["copy_blocks", "cut_segments", "find_minima", "make_schedule"]);
-        unreached.extend(["pair_up", "sort_segments", "split", "trace_back"]);
+        unreached.extend([
+            "cut_segments",
+            "fill_by_counts",
+            "make_schedule",
+            "sort_segments",
+            "split",
+        ]);
     }
     assert!(written.difference(&used).all(|name| unreached.contains(name)), "{used:?}");
     Ok(())

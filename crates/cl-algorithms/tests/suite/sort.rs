@@ -153,7 +153,8 @@ fn doubles_from_a_range() -> Result<()> {
     Ok(())
 }
 
-/// One group merges the shortest inputs, up to a length that depends on the types.
+/// One group merges the shortest inputs, and longer ones go in runs, up to lengths that depend on the
+/// types. The least and the greatest key are special to both.
 #[test]
 fn short_inputs_of_many_lengths() -> Result<()> {
     let mut random = Random(6);
@@ -162,6 +163,8 @@ fn short_inputs_of_many_lengths() -> Result<()> {
         for len in lengths.take_while(|len| *len < many_tiles() / 8) {
             check_keys::<u32>(&queue, len, &mut random)?;
             check_pairs(&queue, &random.skewed::<i16>(len), |i| i as u32)?;
+            let ends = Vec::from_iter((0..len).map(|_| [i16::MIN, 0, i16::MAX][random.below(3)]));
+            check_pairs(&queue, &ends, |i| i as u32)?;
         }
     }
     Ok(())
@@ -174,6 +177,20 @@ fn keys_of_64_bits() {
         check_keys::<isize>(queue, len / 4, random)?;
         check_keys::<f64>(queue, len / 4, random)
     });
+}
+
+/// On a CPU the low digits are looked at only where the high ones tie: in pairs, or in long stretches.
+#[test]
+fn wide_keys_whose_high_digits_tie() -> Result<()> {
+    let (len, mut random) = (many_tiles(), Random(64));
+    let queue = queue_with(Strategy::Cpu);
+    for distinct in [3, len / 100, len / 4] {
+        let highs = random.values::<u64>(distinct);
+        let mut key = || highs[random.below(distinct)] ^ ((random.next() >> 40) & !0xFF0);
+        let keys = Vec::from_iter((0..len).map(|_| key()));
+        check_order(&queue, &keys)?;
+    }
+    Ok(())
 }
 
 #[test]
@@ -207,6 +224,49 @@ fn values_of_any_size_move_whole() -> Result<()> {
         check_pairs(&queue, &random.values::<u8>(many_tiles() / 64), kilobyte)?;
     }
     Ok(())
+}
+
+/// They take smaller tiles and segments than numbers do, and move in words of up to 16 bytes.
+#[test]
+fn wide_values_follow_even_and_skewed_keys() -> Result<()> {
+    let mut random = Random(7);
+    for queue in shared_out_strategies() {
+        for len in [100, many_tiles() / 50, many_tiles()] {
+            check_pairs(&queue, &random.values::<u32>(len), |i| [i as u64, !i as u64])?;
+            check_pairs(&queue, &random.skewed::<u32>(len), |i| [i as u64, 1, 2, !i as u64])?;
+        }
+        check_pairs(&queue, &random.values::<u32>(many_tiles()), |i| [i as u64, 1, 2, !i as u64])?;
+        check_pairs(&queue, &random.values::<u32>(many_tiles()), |i| [i as u32, 1, !i as u32])?;
+    }
+    Ok(())
+}
+
+fn check_order<K: SortKey + Bits>(queue: &Queue, keys: &[K]) -> Result<()> {
+    let mut order = Vec::from_iter(0..keys.len());
+    order.sort_by(|a, b| keys[*a].total_order(&keys[*b]));
+    let mut found = queue.upload(&vec![usize::MAX; keys.len() + 1])?;
+    queue.upload(keys)?.iter().argsort_into(found.slice_mut(1..))?;
+    assert_same(&found.to_vec()?, &[&[usize::MAX], &order[..]].concat());
+    Ok(())
+}
+
+/// The first pass that runs makes the positions up, whichever that is.
+#[test]
+fn positions_follow_keys_of_one_pass_and_of_many() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        check_order(queue, &random.values::<i8>(len))?;
+        check_order(queue, &random.values::<f32>(len))?;
+        check_order(queue, &random.skewed::<f32>(len))?;
+        check_order(queue, &vec![0.5f32; len])
+    });
+}
+
+/// So many are sorted as `u32`, and then widened.
+#[test]
+fn positions_of_a_long_input() -> Result<()> {
+    let len = if scale() == Scale::Tiny { many_tiles() } else { many_tiles().max(300_007) };
+    let keys = Random(9).values::<u32>(len);
+    shared_out_strategies().iter().try_for_each(|queue| check_order(queue, &keys))
 }
 
 #[test]

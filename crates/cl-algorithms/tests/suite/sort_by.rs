@@ -80,6 +80,39 @@ fn values_of_a_kibibyte_stay_whole() -> Result<()> {
 }
 
 #[test]
+fn large_items_are_sorted_stably_whole_in_segments_and_bounded() -> Result<()> {
+    type Row = [u32; 33];
+    let len = many_tiles() / 8;
+    let rows = Vec::from_iter(
+        Random(3)
+            .values::<u32>(len)
+            .into_iter()
+            .map(|first| -> Row { std::array::from_fn(|i| first.wrapping_add(i as u32)) }),
+    );
+    let by_low_bits = cl!(|a: Row, b: Row| (a[32] & 63).cmp(&(b[32] & 63)));
+    let sorted = |ends: &[usize]| {
+        let mut rows = rows.clone();
+        ends.windows(2).for_each(|ends| rows[ends[0]..ends[1]].sort_by_key(|row| row[32] & 63));
+        rows
+    };
+    for queue in shared_out_strategies() {
+        let mut buffer = queue.upload(&rows)?;
+        buffer.slice_mut(1..).sort_by(by_low_bits)?;
+        assert_same(&buffer.to_vec()?, &sorted(&[1, len]));
+
+        let (mut buffer, ends) = (queue.upload(&rows)?, [2, 9, 9, len / 2, len - 3]);
+        buffer.sort_segments_by(&queue.upload(&ends)?, by_low_bits)?;
+        assert_same(&buffer.to_vec()?, &sorted(&ends));
+
+        let mut bounded = queue.bounded::<Row>(2 * len)?;
+        bounded.assign(queue.upload(&rows)?.iter())?;
+        bounded.sort_by(by_low_bits)?;
+        assert_same(&bounded.to_vec()?, &sorted(&[0, len]));
+    }
+    Ok(())
+}
+
+#[test]
 fn a_comparator_that_is_no_order_invents_nothing() -> Result<()> {
     for queue in cpu_and_shared() {
         let values = Random(1).values::<u32>(many_tiles());

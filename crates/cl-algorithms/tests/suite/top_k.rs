@@ -1,6 +1,7 @@
 //! Selection without a full sort.
 
 use crate::support::*;
+use cl_algorithms::internal::smallest_despite_the_sample;
 use cl_algorithms::prelude::*;
 use cl_algorithms::{Error, Result};
 
@@ -47,6 +48,61 @@ fn every_distribution_gives_the_right_winners() -> Result<()> {
             keys.sort_by(|a, b| b.total_cmp(a));
             assert_same(&bits_of(&found.to_vec()?), &bits_of(&keys[..k]));
         }
+    }
+    Ok(())
+}
+
+/// Their first words are mostly equal, so that only whole keys tell the winners.
+#[test]
+fn wide_keys_are_listed_whole() -> Result<()> {
+    let (len, mut random) = (many_tiles(), Random(5));
+    let keys = Vec::from_iter((0..len).map(|_| [random.next() % 3, random.next() % 5000]));
+    let mut order = Vec::from_iter(0..len);
+    order.sort_by_key(|row| std::cmp::Reverse(keys[*row]));
+    for queue in shared_out_strategies() {
+        let buffer = queue.upload(&keys)?;
+        for k in [3, len / 64] {
+            let best = Vec::from_iter(order[..k].iter().map(|row| keys[*row]));
+            assert_same(&buffer.iter().top_k(k)?.to_vec()?, &best);
+            assert_same(
+                &buffer.iter().top_k_pairs(queue.range(0..len), k)?.1.to_vec()?,
+                &order[..k],
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_sample_that_misleads_changes_nothing() -> Result<()> {
+    let mut random = Random(3);
+    for queue in every_configuration() {
+        for (k, is_too_low) in [(1, false), (2, false), (77, false), (77, true), (500, true)] {
+            let keys = Vec::from_iter((0..1000).map(|_| random.below(300) as u32));
+            let mut order = Vec::from_iter(0..keys.len());
+            order.sort_by_key(|row| keys[*row]);
+            let found = smallest_despite_the_sample(queue.upload(&keys)?.iter(), k, is_too_low)?;
+            assert_same(&found.to_vec()?, &order[..k]);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn scratch_follows_k_and_not_the_length() -> Result<()> {
+    let len = if scale() == Scale::Tiny { 1 << 14 } else { 1 << 22 };
+    for queue in shared_out_strategies() {
+        // All are equal, and so as good as any limit.
+        let (keys, k) = (queue.zeroed::<u32>(len)?, len / 1024);
+        let mut best = queue.upload(&vec![1; k])?;
+        queue.reset_peak_memory();
+        let held = queue.memory().in_use();
+        keys.iter().top_k_into(&mut best)?;
+        assert_same(&best.to_vec()?, &vec![0; k]);
+        // The list has 12 bytes for each entry. The short tiles of tests need large tables to sort it.
+        let per_entry = if is_real_gpu() { 16 } else { 48 };
+        let (scratch, listed) = (queue.memory().peak() - held, 4 * k + 12 * len.isqrt());
+        assert!(scratch < per_entry * listed + (64 << 10), "{scratch} bytes for {listed} entries");
     }
     Ok(())
 }

@@ -28,6 +28,12 @@ impl Merge {
         record!(Job { left: at, left_end: at, right: at, out: at, count: UINT, from_spare: UINT })
     }
 
+    /// Every strip starts with a binary search, so those of wide items take more room.
+    fn strips(self) -> Shape {
+        let bytes = self.items.ty.bytes;
+        Shape { percent: if bytes > 8 { 170 } else { 100 }, ..strips::shape(bytes) }
+    }
+
     /// Defines what `merge_path.cl` and `merge_tile.cl` expect.
     fn define_path(self, generator: &mut Generator, layout: &Layout, is_sorting: bool) {
         self.items.define(generator);
@@ -42,7 +48,7 @@ impl Planner for Merge {
     type Job<'a> = [usize; 2];
 
     fn shape(self) -> (Engine, Shape) {
-        (Engine::Merge, strips::shape(self.items.ty.bytes))
+        (Engine::Merge, self.strips())
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {

@@ -1,4 +1,5 @@
-//! Operations on sorted multisets: one pass counts each tile's results, and another stores them.
+//! Operations on sorted multisets. `single-pass` reads them once. Otherwise one pass counts each tile's
+//! results, and another stores them.
 
 use super::{Merge, Sides};
 use crate::Iterate;
@@ -19,20 +20,21 @@ c_names!(Cut);
 
 kernels! {
     cut_sets(left_len: usize, right_len: usize, cuts: Memory<Cut>) in MergeSets;
+    select_sets(cuts: Memory<Cut>, keep: u32, capacity: usize, published: Published, outcome: Outcome)
+        in MergeSets + LookBack;
     walk_sets(cuts: Memory<Cut>, keep: u32, totals: Memory<u64>, capacity: usize) in MergeSets;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Sets(Merge);
 
-/// With a `capacity` of 0 it cuts the tiles and counts. Otherwise it stores.
 #[derive(Clone, Copy)]
 struct Walk<'a> {
     lengths: [usize; 2],
     keep: Keep,
-    cuts: &'a Buffer<u8>,
-    totals: &'a Buffer<u64>,
     capacity: usize,
+    /// The cuts and the totals of the tiles, if there are two passes. The first has no capacity.
+    shared: Option<(&'a Buffer<u8>, &'a Buffer<u64>)>,
 }
 
 impl Sets {
@@ -59,13 +61,26 @@ impl Planner for Sets {
     }
 
     fn plan<'a>(self, layout: &Layout, walk: Self::Job<'a>) -> Plan<'a> {
-        let Walk { lengths: [left_len, right_len], keep, capacity, .. } = walk;
-        let (mut plan, tiles) = (Plan::default(), walk.totals.len());
-        let (cuts, totals) = (plan.whole(walk.cuts), plan.whole(walk.totals));
-        if capacity == 0 {
+        let Walk { lengths: [left_len, right_len], keep, capacity, shared } = walk;
+        let (mut plan, keep) = (Plan::default(), keep as u32);
+        // A rehearsal plans the jobs of another device.
+        let shared = shared.filter(|_| layout.strategy != Strategy::SinglePass);
+        let tiles = (left_len + right_len).div_ceil(strips::span(layout));
+        let cuts = match shared {
+            Some((cuts, _)) => plan.whole(cuts),
+            None => plan.scratch(tiles + 1, self.cut().ty()),
+        };
+        if shared.is_none() || capacity == 0 {
             plan.launch(layout.groups_over(tiles + 1), cut_sets { left_len, right_len, cuts });
         }
-        plan.launch(tiles, walk_sets { cuts, keep: keep as u32, totals, capacity });
+        if let Some((_, totals)) = shared {
+            let totals = plan.whole(totals);
+            plan.launch(tiles, walk_sets { cuts, keep, totals, capacity });
+        } else {
+            let published = plan.published(tiles, Total::like(self.0.index));
+            let outcome = plan.outcome(Destination::COUNT);
+            plan.launch(tiles, select_sets { cuts, keep, capacity, published, outcome });
+        }
         plan
     }
 }
@@ -81,18 +96,23 @@ impl<T: Element> Sides<'_, T> {
             return Ok(0);
         }
         let mut program = Program::new(queue, planner, &stages)?;
-        let layout = program.settle(KERNELS)?;
+        let walk = Walk { lengths, keep, capacity: sink.capacity(), shared: None };
+        if program.layout().strategy == Strategy::SinglePass {
+            // SAFETY: each tile stays inside the sequences, and heeds the capacity.
+            return Ok(unsafe { program.run(walk)? }.count);
+        }
+        let layout = program.settle(&[cut_sets::DECLARATION, walk_sets::DECLARATION])?;
         let tiles = len.div_ceil(strips::span(&layout));
         // SAFETY: the first walk writes a cut before each tile and after the last, and each tile's
         // count. The second heeds the capacity.
         unsafe {
             let cuts = queue.uninitialized((tiles + 1).saturating_mul(planner.cut().ty().bytes))?;
             let totals = queue.uninitialized(tiles)?;
-            let walk = Walk { lengths, keep, cuts: &cuts, totals: &totals, capacity: 0 };
-            program.run(walk)?;
+            let walk = Walk { shared: Some((&cuts, &totals)), ..walk };
+            program.run(Walk { capacity: 0, ..walk })?;
             scan::running_sums(&totals.iter(), &totals.as_slice().assume_exclusive())?;
-            if sink.capacity() > 0 {
-                program.run(Walk { capacity: sink.capacity(), ..walk })?;
+            if walk.capacity > 0 {
+                program.run(walk)?;
             }
             Ok(usize::try_from(totals.read_at(tiles - 1)?).unwrap_or(usize::MAX))
         }

@@ -10,6 +10,8 @@ const SWEEP_ROWS: usize = 2;
 const SPLIT_ROWS: usize = 3;
 /// The 65,536 buckets of 2^28 even keys hold 4,096 each, give or take 64.
 const LARGEST_SEGMENT: usize = 4608;
+/// The most that a work-item holds of a segment's values.
+const HELD_VALUE_BYTES: usize = 192;
 
 c_names!(Spread, Schedule);
 
@@ -76,7 +78,8 @@ impl Finish {
             && radix.index.bytes == 4
             && (radix.value == 0 || radix.stages_values())
             && layout.digit_bits.is_power_of_two();
-        let wanted = LARGEST_SEGMENT.min(3 * layout.tile()).min(24 * layout.group);
+        let each = 24.min(HELD_VALUE_BYTES / radix.value.max(1));
+        let wanted = LARGEST_SEGMENT.min(3 * layout.tile()).min(each * layout.group);
         let bin_bits = if radix.value > 0 { wanted * 4 / radix.key } else { wanted }.max(2).ilog2();
         let bin_words = (1usize << bin_bits) / 2 + 1;
         let bin_words = bin_words.next_multiple_of(bin_words.div_ceil(layout.group) | 1);

@@ -5,10 +5,12 @@
 mod adaptive;
 mod passes;
 mod program;
+mod short;
 
 use self::program::{Known, Radix};
 use crate::plan::prelude::*;
 use crate::sequence::{DeviceLength, same_length};
+use cl_core::DeviceKind;
 use cl_core::internal::Scalar;
 use std::ops::Range;
 
@@ -39,27 +41,52 @@ impl<'a> Column<'a> {
     }
 }
 
+/// What moves with the keys.
+#[derive(Clone, Copy)]
+pub(crate) enum Values<'a> {
+    None,
+    Given(Column<'a>),
+    /// Unsigned numbers, which are not read. Each becomes the place that its key started at, and the
+    /// keys are left in any order.
+    Origins(Column<'a>),
+}
+
+impl<'a> Values<'a> {
+    pub(crate) fn of<T: Element>(values: Option<SliceMut<'a, T>>) -> Self {
+        values.map_or(Self::None, |values| Self::Given(Column::of(values)))
+    }
+}
+
 /// Sorts `keys`, which are of the type `order.key`, and moves `values` with them. With a `length`,
 /// it sorts only that many.
 pub(crate) fn run(
     keys: Column<'_>,
-    values: Option<Column<'_>>,
+    values: Values<'_>,
     order: &KeyOrder,
     length: Option<DeviceLength<'_>>,
 ) -> Result<()> {
+    let (values, numbers) = match values {
+        Values::None => (None, false),
+        Values::Given(values) => (Some(values), false),
+        Values::Origins(values) => (Some(values), true),
+    };
     let (queue, len, key) = (keys.bytes.queue(), keys.len(), keys.item_bytes);
     let _span = tracing::debug_span!("radix_sort", len).entered();
     assert!(key * 8 == order.key.bits() as usize && order.bits.end <= order.key.bits());
+    assert!(!numbers || !order.bits.is_empty());
     same_length(len, values.map_or(len, Column::len))?;
     if values.is_some_and(|values| values.bytes.queue() != queue) {
         return Err(Error::QueueMismatch);
-    } else if len < 2 || order.bits.is_empty() {
+    } else if len == 0 || !numbers && (len == 1 || order.bits.is_empty()) {
         return Ok(());
     }
     let (value, doubles) = (values.map_or(0, |values| values.item_bytes), order.key == Scalar::F64);
     let bound = if len <= 1 << 18 { Known::SmallBound } else { Known::LargeBound };
     let known = length.map_or(Known::Exactly, |_| bound);
-    let planner = Radix { key, value, index: ItemType::index(len), doubles, length: known };
+    // A CPU's buffer may lie in the user's own memory, which need not suit wider words.
+    let widest = if queue.device().kind() == DeviceKind::Cpu { 8 } else { 16 };
+    let (word, index) = (1 << (value | widest).trailing_zeros(), ItemType::index(len));
+    let planner = Radix { key, value, word, index, doubles, numbers, length: known };
     let length = length.as_ref().map(|length| (Role::Length, length as &dyn Stage));
     // SAFETY: both columns are borrowed exclusively and hold `len` items. Every place is worked out
     // from counts of these very keys, and so lies below the length.

@@ -42,8 +42,9 @@ kernels! {
     sort_buckets(data: Columns, spare: Columns, chunks: Chunks, order: Order, table: Memory<u64>)
         in RadixCpu;
 
-    sort_few(data: Columns, spare: Columns, len: Length, order: Order) in RadixFew;
     sort_one_tile(data: Columns, spare: Columns, length: Length, slot: Slot) in RadixTile;
+    number_values(data: Columns, chunks: Chunks) in RadixKeys;
+    fill_by_counts(data: Columns, chunks: Chunks, order: Order, totals: Memory<Index>) in RadixFill;
     copy_back(from: Columns, to: Columns, chunks: Chunks, order: Order) in RadixKeys;
 
     count_chunks(from: Columns, chunks: Chunks, slot: Slot, counts: Memory<Index>) in RadixPortable;
@@ -82,7 +83,8 @@ impl<'a, 'l> Sort<'a, 'l> {
     ) -> Self {
         let (mut plan, len) = (Plan::default(), keys.len());
         let mut data = Columns { keys: plan.bytes(keys.bytes, radix.key), values: Pointer::NULL };
-        let spare_keys = plan.scratch(len, Key::like(ItemType::unsigned(radix.key)));
+        let room = len.next_multiple_of(radix.run_len(layout, len).unwrap_or(1));
+        let spare_keys = plan.scratch(room, Key::like(ItemType::unsigned(radix.key)));
         let mut spare = Columns { keys: spare_keys.from(0), ..data };
         if let Some(values) = values {
             data.values = plan.bytes(values.bytes, radix.value);
@@ -98,24 +100,43 @@ impl<'a, 'l> Sort<'a, 'l> {
     }
 
     pub(super) fn plan(mut self) -> Plan<'a> {
-        let Self { radix, layout, len, data, spare, slot, .. } = self;
-        let (length, order, tile) = (Length(len), slot.order, layout.tile());
-        // Its tasks are numbered in 32 bits.
-        let fits_one_launch = len < 1 << COUNT_BITS && len / tile < 1 << 24;
-        match layout.strategy {
-            Strategy::Cpu => self.on_a_cpu(),
-            _ if len <= radix.few(layout) && self.takes_whole_keys() => {
-                self.plan.launch(1, sort_few { data, spare, len: length, order });
-            }
-            _ if layout.has_device_length && layout.has_fences && fits_one_launch => self.at_once(),
-            _ if len <= tile => {
-                self.plan.launch(1, sort_one_tile { data, spare, length, slot });
-                self.bring_back();
-            }
-            Strategy::SinglePass => self.onesweep(),
-            _ => self.portable(),
+        let Self { radix, layout, len, data, .. } = self;
+        if radix.numbers && !radix.is_numbered(layout) {
+            let chunks = layout.chunks(len);
+            self.plan.launch(chunks.count, number_values { data, chunks });
+        }
+        if layout.strategy == Strategy::Cpu {
+            self.on_a_cpu();
+        } else if !self.sort_if_short() {
+            self.by_digits();
         }
         self.plan
+    }
+
+    fn by_digits(&mut self) {
+        if self.radix.is_numbered(self.layout) && self.pass_count() % 2 == 1 {
+            // The first pass reads no values, so the last can write the caller's.
+            std::mem::swap(&mut self.data.values, &mut self.spare.values);
+        }
+        let Self { radix, layout, len, data, spare, slot, .. } = *self;
+        let is_one_digit = radix.most_passes(layout) == 1 && self.takes_whole_keys();
+        // Its tasks are numbered in 32 bits.
+        let fits_one_launch = len < 1 << COUNT_BITS && len / layout.tile() < 1 << 24;
+        if is_one_digit && radix.value == 0 && radix.index.bytes == 4 {
+            let (chunks, totals) = (layout.chunks(len), self.count_digits(Memory::NULL, 0));
+            return self
+                .plan
+                .launch(chunks.count, fill_by_counts { data, chunks, order: slot.order, totals });
+        } else if layout.has_device_length && layout.has_fences && fits_one_launch {
+            return self.at_once();
+        } else if len <= layout.tile() {
+            self.plan.launch(1, sort_one_tile { data, spare, length: Length(len), slot });
+        } else if layout.strategy == Strategy::SinglePass {
+            self.onesweep();
+        } else {
+            self.portable();
+        }
+        self.bring_back();
     }
 
     fn on_a_cpu(&mut self) {
@@ -139,7 +160,6 @@ impl<'a, 'l> Sort<'a, 'l> {
             plan.launch(digits, scan_counts { chunks, slot, counts });
             plan.launch(chunks.count, move_chunks { from, to, chunks, slot, counts });
         });
-        self.bring_back();
     }
 
     fn onesweep(&mut self) {
@@ -150,7 +170,6 @@ impl<'a, 'l> Sort<'a, 'l> {
         let counts = self.plan.scratch((tiles + 1) * digits, UINT);
         self.schedule(counts, tiles + 1);
         self.sweeps(tiles, counts, self.pass_count());
-        self.bring_back();
     }
 
     /// One launch. If the bound is worth a schedule, its head comes first, for lengths that are too.
@@ -210,7 +229,7 @@ impl<'a, 'l> Sort<'a, 'l> {
     /// An odd number of passes ends in `spare`.
     fn bring_back(&mut self) {
         let Self { radix, len, data: to, spare: from, slot: Slot { order, .. }, .. } = *self;
-        if self.pass_count().is_multiple_of(2) {
+        if self.pass_count().is_multiple_of(2) || radix.is_numbered(self.layout) {
             return;
         } else if self.layout.has_device_length {
             let chunks = self.layout.chunks(len);

@@ -7,8 +7,11 @@ use crate::engine::{Key, Value};
 use crate::plan::prelude::*;
 use cl_kernels::Backend;
 
-/// Larger values go straight from one place in global memory to the next.
-const LARGEST_STAGED_VALUE: usize = 8;
+/// Larger values go straight from one place in global memory to the next, as do those of more words.
+const LARGEST_STAGED_VALUE: usize = 32;
+const MOST_STAGED_WORDS: usize = 8;
+/// The most keys that one group merges.
+const MOST_MERGED: usize = 2048;
 
 c_names!(ValueWord);
 
@@ -28,9 +31,13 @@ pub(super) struct Radix {
     pub(super) key: usize,
     /// 0 without values.
     pub(super) value: usize,
+    /// Values are moved as words of this size.
+    pub(super) word: usize,
     pub(super) index: ItemType,
     /// Whether the keys are `f64`, which `radix_spread.cl` treats apart.
     pub(super) doubles: bool,
+    /// Whether the values are to be the places that the keys start at.
+    pub(super) numbers: bool,
     pub(super) length: Known,
 }
 
@@ -42,12 +49,17 @@ impl Radix {
 
     /// The most keys that `radix_few.cl` takes.
     pub(super) fn few(self, layout: &Layout) -> usize {
-        let worthwhile = layout.tile() * 100 / (self.length as usize) * self.key / 16;
-        1 << worthwhile.min(layout.local_room / (2 * self.traced_key())).max(4).ilog2()
+        let fitting = layout.local_room / (2 * self.traced_key());
+        1 << MOST_MERGED.min(8 * layout.group).min(fitting).max(4).ilog2()
     }
 
     pub(super) fn stages_values(self) -> bool {
-        (1..=LARGEST_STAGED_VALUE).contains(&self.value)
+        (1..=LARGEST_STAGED_VALUE.min(MOST_STAGED_WORDS * self.word)).contains(&self.value)
+    }
+
+    /// Whether the first pass makes up the values. Otherwise a kernel of its own writes them.
+    pub(super) fn is_numbered(self, layout: &Layout) -> bool {
+        self.numbers && self.length == Known::Exactly && layout.strategy != Strategy::Cpu
     }
 
     /// The largest item that goes through local memory.
@@ -60,9 +72,12 @@ impl Radix {
         (8 * self.key).div_ceil(layout.digit_bits as usize)
     }
 
-    /// Values are moved as the widest words that their size is a multiple of.
     fn value_word(self) -> ItemType {
-        ItemType::unsigned(1 << (self.value | 8).trailing_zeros())
+        if self.word == 16 {
+            ItemType::of::<cl_core::vector::Uint4>()
+        } else {
+            ItemType::unsigned(self.word)
+        }
     }
 
     pub(super) fn value_words(self) -> Record {
@@ -76,7 +91,13 @@ impl Planner for Radix {
 
     fn shape(self) -> (Engine, Shape) {
         let engine = if self.value > 0 { Engine::SortPairs } else { Engine::SortKeys };
-        (engine, Shape { percent: self.length as usize, ..Shape::single(self.staged()) })
+        let shape = Shape { percent: self.length as usize, ..Shape::single(self.staged()) };
+        if self.staged() <= 8 {
+            return (engine, shape);
+        }
+        // Each sub-group has a counter for every digit. With few keys in a tile, fewer work-items
+        // that fill all of local memory spend less of their time on those.
+        (engine, Shape { percent: shape.percent * 11 / 4, largest_group: 256, ..shape })
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {
@@ -93,10 +114,11 @@ impl Planner for Radix {
     }
 
     fn caps_registers(self, layout: &Layout, kernels: &[&Declaration]) -> bool {
-        let needs_one_group =
-            |files: &[_]| matches!(files, &[Source::RadixFew | Source::RadixTile]);
+        let is_for_few_keys = |files: &[_]| {
+            matches!(files, &[Source::RadixFew | Source::RadixRuns | Source::RadixTile])
+        };
         (self.value, self.length, layout.strategy) == (0, Known::Exactly, Strategy::SinglePass)
-            && !kernels.iter().all(|kernel| needs_one_group(kernel.sources))
+            && !kernels.iter().all(|kernel| is_for_few_keys(kernel.sources))
     }
 
     fn define(self, generator: &mut Generator, layout: &Layout) {
@@ -109,6 +131,7 @@ impl Planner for Radix {
             Value::define(generator, self.value_word());
         }
         generator.define("HAS_VALUES", u8::from(self.value > 0));
+        generator.define("NUMBERED", u8::from(self.is_numbered(layout)));
         Columns::define(generator);
         Order::define(generator);
         if layout.strategy == Strategy::Cpu {

@@ -1,0 +1,20 @@
+// The order of a stable sort. A group's total is the first of its entries.
+//
+// Expects: Item; `compare(env, Item, Item)`, which gives an Ordering; Total, an item and its
+// position.
+
+INLINE bool comes_after(Env *env, Total one, Total other) {
+  const int order = compare(env, one.item, other.item);
+  return (order > 0) | ((order == 0) & (one.position > other.position));
+}
+
+INLINE Total combine(Env *env, Total left, Total right) {
+  return comes_after(env, left, right) ? right : left;
+}
+
+INLINE Total entry_at(Env *env, ulong position) {
+  Total entry = ZERO_OF(Total);
+  entry.position = position;
+  load(env, position, &entry.item);
+  return entry;
+}
