@@ -15,6 +15,11 @@
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_segmented_sort.cuh>
 #include <cub/device/device_select.cuh>
+#include <cub/version.cuh>
+#if CUB_VERSION >= 300500
+#include <cub/device/device_topk.cuh>
+#include <cuda/execution>
+#endif
 #include <thrust/binary_search.h>
 #include <thrust/iterator/transform_output_iterator.h>
 #include <thrust/reverse.h>
@@ -28,6 +33,7 @@
 #include "inputs.cuh"
 #include "memory.cuh"
 #include "protocol.hpp"
+#include "segments.cuh"
 
 namespace {
 
@@ -183,16 +189,25 @@ template <class Sample, class Level, int BINS, uint32_t MASK> Trial histogram_ca
   return {work, [=] { return checksum(counts.get(), BINS); }};
 }
 
-// CUB 3.0 has no selection, so this and `select_nth_case` sort.
+#if CUB_VERSION >= 300500
+// CUB's top-k gives its items in any order, so a sort of those follows.
 template <uint32_t MASK> Trial top_k_case(size_t length) {
-  auto in = masked(length, MASK), out = on_device<uint32_t>(length);
-  auto work = with_scratch([=](void *scratch, size_t &bytes) {
-    return cub::DeviceRadixSort::SortKeysDescending(scratch, bytes, in.get(), out.get(),
-                                                    int(length));
-  });
-  return {work, [=] { return checksum(out.get(), std::min<size_t>(length, 1000)); }};
+  namespace execution = cuda::execution;
+  const int k = std::min<size_t>(length, 1000);
+  auto in = masked(length, MASK), unordered = on_device<uint32_t>(k), out = on_device<uint32_t>(k);
+  auto select = [=](void *scratch, size_t &bytes) {
+    return cub::DeviceTopK::MaxKeys(scratch, bytes, in.get(), unordered.get(), int(length), k,
+                                    execution::require(execution::determinism::not_guaranteed,
+                                                       execution::output_ordering::unsorted));
+  };
+  auto sort = [=](void *scratch, size_t &bytes) {
+    return cub::DeviceRadixSort::SortKeysDescending(scratch, bytes, unordered.get(), out.get(), k);
+  };
+  return {with_scratch(in_turn(select, sort)), [=] { return checksum(out.get(), k); }};
 }
+#endif
 
+// CUB has no selection that also parts the keys, so this sorts.
 Trial select_nth_case(size_t length) {
   auto in = generated(length, Input::Random), out = on_device<uint32_t>(length);
   auto work = with_scratch([=](void *scratch, size_t &bytes) {
@@ -247,24 +262,6 @@ Trial union_case(size_t length) {
   return {work, [=] { return checksum(out.get(), *count); }, [=] { arena->used = 0; }};
 }
 
-struct Segments {
-  int count;
-  std::shared_ptr<int> offsets;
-
-  Segments(size_t length, size_t mean, size_t copies) {
-    const size_t filled = std::max(length / mean, size_t(1));
-    count = filled * copies;
-    std::vector<int> host(count + 1);
-    for (int i = 0; i <= count; ++i)
-      host[i] = segment_offset(length, filled, mean, copies, i);
-    offsets = on_device<int>(host.size());
-    check(cudaMemcpy(offsets.get(), host.data(), host.size() * sizeof(int), cudaMemcpyDefault));
-  }
-
-  const int *starts() const { return offsets.get(); }
-  const int *ends() const { return offsets.get() + 1; }
-};
-
 template <size_t MEAN, size_t COPIES = 1> Trial segment_sum_case(size_t length) {
   const Segments segments(length, MEAN, COPIES);
   auto in = generated(length, Input::Random), sums = on_device<uint32_t>(segments.count);
@@ -289,18 +286,7 @@ template <size_t MEAN, size_t COPIES = 1> Trial segment_sort_case(size_t length)
                                                    segments.count, segments.starts(),
                                                    segments.ends());
   });
-  auto time = [&](const std::function<void()> &work) {
-    restore();
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::steady_clock::now() - start;
-  };
-  // A first run also loads the kernels, which only a short one notices.
-  auto warm_time = [&](const std::function<void()> &work) {
-    const auto first = time(work);
-    return first > std::chrono::milliseconds(300) ? first : time(work);
-  };
-  return {warm_time(mixed) < warm_time(radix) ? mixed : radix,
+  return {faster_of(mixed, radix, restore),
           [=] { return checksum(keys->buffers.Current(), length); }, restore};
 }
 
@@ -349,18 +335,6 @@ Trial frames_case(size_t length) {
     wait_for_device();
   };
   return {work, [=] { return checksum(runs.get(), FRAMES); }};
-}
-
-void open_device(const std::string &name) {
-  int count = 0;
-  check(cudaGetDeviceCount(&count));
-  for (int index = 0; index < count; ++index) {
-    cudaDeviceProp properties;
-    check(cudaGetDeviceProperties(&properties, index));
-    if (name == properties.name)
-      return check(cudaSetDevice(index));
-  }
-  throw std::runtime_error("CUDA has no device named " + name);
 }
 
 } // namespace
@@ -423,9 +397,11 @@ int main(int argc, char **argv) {
       {"histogram-64k", histogram_case<uint32_t, int64_t, 65536, ~0u>},
       {"histogram-64k-equal", histogram_case<uint32_t, int64_t, 65536, 0>},
       {"histogram-bytes", histogram_case<uint8_t, int, 256, ~0u>},
+#if CUB_VERSION >= 300500
       {"top-k", top_k_case<~0u>},
       {"top-k-equal", top_k_case<0>},
       {"top-k-20-bits", top_k_case<0xfffff>},
+#endif
       {"select-nth", select_nth_case},
       {"frames", frames_case},
   };

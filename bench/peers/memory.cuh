@@ -1,15 +1,30 @@
-// The CUB peer's memory: device and pinned arrays, and the scratch of CUB and Thrust.
+// The CUB peers' device and memory: device and pinned arrays, and the scratch of CUB and Thrust.
 #pragma once
 
 #include <cub/util_type.cuh>
 
+#include <algorithm>
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <stdexcept>
+#include <string>
 
 void check(cudaError_t status) {
   if (status != cudaSuccess)
     throw std::runtime_error(cudaGetErrorString(status));
+}
+
+void open_device(const std::string &name) {
+  int count = 0;
+  check(cudaGetDeviceCount(&count));
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties;
+    check(cudaGetDeviceProperties(&properties, index));
+    if (name == properties.name)
+      return check(cudaSetDevice(index));
+  }
+  throw std::runtime_error("CUDA has no device named " + name);
 }
 
 void wait_for_device() { check(cudaStreamSynchronize(nullptr)); }
@@ -24,12 +39,27 @@ template <class T> std::shared_ptr<T> on_device(size_t length) {
 template <class T> std::shared_ptr<T> pinned() {
   T *memory = nullptr;
   check(cudaMallocHost(&memory, sizeof(T)));
-  *memory = 0;
+  *memory = T{};
   return std::shared_ptr<T>(memory, [](T *unused) { cudaFreeHost(unused); });
 }
 
-// Sizes and allocates the scratch of a CUB call, and gives a function that makes it and waits.
-std::function<void()> with_scratch(std::function<cudaError_t(void *, size_t &)> call) {
+// A call of CUB's, which only says how much scratch it needs if it is given none.
+using Call = std::function<cudaError_t(void *, size_t &)>;
+using Step = std::function<void()>;
+
+// Two calls that share their scratch.
+Call in_turn(Call first, Call second) {
+  return [=](void *scratch, size_t &bytes) {
+    size_t seconds = bytes;
+    check(first(scratch, bytes));
+    const cudaError_t status = second(scratch, seconds);
+    bytes = std::max(bytes, seconds);
+    return status;
+  };
+}
+
+// Sizes and allocates the scratch of a call, and gives a function that makes it and waits.
+Step with_scratch(Call call) {
   size_t bytes = 0;
   check(call(nullptr, bytes));
   auto scratch = on_device<char>(bytes);
@@ -37,6 +67,22 @@ std::function<void()> with_scratch(std::function<cudaError_t(void *, size_t &)> 
     check(call(scratch.get(), bytes));
     wait_for_device();
   };
+}
+
+// Whichever of two methods is faster on the input that `restore` puts in place.
+Step faster_of(const Step &one, const Step &other, const Step &restore) {
+  auto time = [&](const Step &work) {
+    restore();
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::steady_clock::now() - start;
+  };
+  // A first run also loads the kernels, which only a short one notices.
+  auto warm_time = [&](const Step &work) {
+    const auto first = time(work);
+    return first > std::chrono::milliseconds(300) ? first : std::min(time(work), time(work));
+  };
+  return warm_time(one) < warm_time(other) ? one : other;
 }
 
 // The two halves of a column that a sort moves between.

@@ -21,7 +21,7 @@ pub(crate) struct Options {
     /// Also write the results to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Also draw throughput by length into this file
+    /// Also draw throughput by length, or the sweep's heat map, into this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Use 2^N elements, for each N [default: 28 on a GPU, 24 elsewhere]
@@ -36,9 +36,12 @@ pub(crate) struct Options {
     /// Compare only with these, of cub, boost, rayon, rdst and loop; alone, with none [default: all that can run]
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',')]
     peers: Option<Vec<String>>,
-    /// Use this build of bench/peers/cub.cu, and compile none
+    /// Use this build of bench/peers/cub.cu, or of sweep.cu, and compile none
     #[arg(long, value_name = "PROGRAM")]
     cub_peer: Option<PathBuf>,
+    /// Cross every engine with items of 1 to 32 bytes instead, beside CUB 3.5 [default: 2^16, 2^22 and 2^26 elements]
+    #[arg(long, conflicts_with_all = ["file", "first_calls", "transfers"])]
+    sweep: bool,
     /// Time the first call of a new process instead, with every cache empty and then warm [default: seven cases, 2^20 elements]
     #[arg(long, conflicts_with_all = ["json", "svg", "file", "peers", "cub_peer", "transfers"])]
     first_calls: bool,
@@ -68,7 +71,7 @@ pub(crate) fn run(workspace: &Workspace, options: Options) -> Result<ExitCode> {
         return program::run(workspace, runtime, transfers.args(options.transfer_options));
     }
     let is_boost = |name: &String| name.eq_ignore_ascii_case("boost");
-    if !options.first_calls
+    if !(options.first_calls || options.sweep)
         && options.peers.as_ref().is_none_or(|names| names.iter().any(is_boost))
         && let Err(error) = install_boost(&workspace.shell)
     {
@@ -91,6 +94,7 @@ pub(crate) fn run(workspace: &Workspace, options: Options) -> Result<ExitCode> {
     }
     bench = bench
         .args(options.exact.then_some("--exact"))
+        .args(options.sweep.then_some("--sweep"))
         .args(options.first_calls.then_some("--first-calls"))
         .args(options.log2_len.iter().map(|log2| format!("--log2-len={log2}")))
         .args(options.len.iter().map(|len| format!("--len={len}")));

@@ -77,6 +77,16 @@ fn the_benchmark_draws_a_point_for_each_length_and_peer() {
 }
 
 #[test]
+fn the_sweep_checks_every_job_and_draws_a_cell_for_each() {
+    let (bench, file) = (env!("CARGO_BIN_EXE_bench"), tempfile::NamedTempFile::new().unwrap());
+    let path = file.path().to_str().unwrap();
+    let table = printed(run(bench, &["--sweep", "/2", "--len=70001", "--peers", "--svg", path]));
+    assert_eq!(table.lines().filter(|line| line.contains("/2 ")).count(), 24, "{table}");
+    assert_eq!(fs::read_to_string(&file).unwrap().matches("<rect x").count(), 24);
+    assert_refused(run(bench, &["--sweep", "--peers=rayon"]), "the sweep's only peer is cub");
+}
+
+#[test]
 fn the_benchmark_lists_its_cases_when_a_filter_matches_none() {
     assert_refused(run(env!("CARGO_BIN_EXE_bench"), &["shuffle!"]), "the cases are copy, sum");
 }

@@ -9,9 +9,24 @@ pub(crate) fn random_key(index: u64) -> u32 {
     (scramble(index) >> 32) as u32
 }
 
+/// How many items a case takes, and at which element of their buffers they start.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    pub(crate) len: usize,
+    pub(crate) start: usize,
+}
+
+impl Place {
+    pub(crate) const fn aligned(len: usize) -> Self {
+        Self { len, start: 0 }
+    }
+}
+
 /// The inputs of one length, each made when first needed and shared by every case.
 pub(crate) struct Input {
     pub(crate) len: usize,
+    /// Only the sweep has one above 0.
+    pub(crate) start: usize,
     /// At least eight bytes of real data.
     pub(crate) file: Arc<[u8]>,
     random: OnceLock<Vec<u32>>,
@@ -19,8 +34,8 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub(crate) fn new(len: usize, file: Arc<[u8]>) -> Self {
-        Self { len, file, random: OnceLock::new(), ascending: OnceLock::new() }
+    pub(crate) fn new(Place { len, start }: Place, file: Arc<[u8]>) -> Self {
+        Self { len, start, file, random: OnceLock::new(), ascending: OnceLock::new() }
     }
 
     /// Uniform keys.

@@ -7,9 +7,12 @@ mod first_calls;
 mod keys;
 mod peers;
 mod report;
+mod suite;
+mod sweep;
 mod trial;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -24,9 +27,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cases::Case;
 use crate::chart::Chart;
-use crate::data::{Checksum, Input};
+use crate::data::{Checksum, Input, Place};
 use crate::peers::{Name, Paths, Peer, compile};
 use crate::report::{Outcome, Report, Row};
+use crate::suite::Suite;
+use crate::sweep::{HeatMap, Summary};
 
 /// Measures clkit beside CUB, Boost.Compute and rayon, and checks every result.
 #[derive(Parser)]
@@ -40,7 +45,7 @@ struct Options {
     /// Also write the results to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Also draw throughput by length into this file
+    /// Also draw throughput by length, or the sweep's heat map, into this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Use 2^N elements, for each N [default: 28 on a GPU, 24 elsewhere]
@@ -55,9 +60,12 @@ struct Options {
     /// Compare only with these, and fail if one cannot run; alone, with none [default: all that can]
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',', ignore_case = true)]
     peers: Option<Vec<Name>>,
-    /// Use this build of peers/cub.cu, and compile none
+    /// Use this build of peers/cub.cu, or of sweep.cu, and compile none
     #[arg(long, value_name = "PROGRAM", value_parser = existing_file)]
     cub_peer: Option<PathBuf>,
+    /// Cross every engine with items of 1 to 32 bytes instead, beside CUB 3.5 [default: 2^16, 2^22 and 2^26 elements]
+    #[arg(long, conflicts_with_all = ["file", "first_calls"])]
+    sweep: bool,
     /// Time the first call of a new process instead, with every cache empty and then warm [default: seven cases, 2^20 elements]
     #[arg(long, conflicts_with_all = ["json", "svg", "file", "peers", "cub_peer"])]
     first_calls: bool,
@@ -67,6 +75,23 @@ struct Options {
     /// Only compile the Boost.Compute peer, into this folder of a bundle
     #[arg(long, value_name = "DIR", hide = true)]
     export_peers: Option<PathBuf>,
+}
+
+impl Options {
+    fn suite(&self) -> Suite {
+        if self.sweep { Suite::Sweep } else { Suite::Cases }
+    }
+
+    fn lens(&self) -> BTreeSet<u32> {
+        self.log2_len.iter().map(|log2| 1 << log2).chain(self.len.iter().copied()).collect()
+    }
+
+    fn peers(&self) -> Result<&[Name]> {
+        let all = if self.sweep { &[Name::Cub] } else { Name::value_variants() };
+        let names = self.peers.as_deref().unwrap_or(all);
+        ensure!(names.iter().all(|name| all.contains(name)), "the sweep's only peer is cub");
+        Ok(names)
+    }
 }
 
 /// The path is made absolute, so that a bare name is not looked for on `PATH`.
@@ -90,7 +115,7 @@ fn run(options: &Options) -> Result<()> {
         fs::copy(compile::boost()?, dir.join(compile::BUNDLED_BOOST))?;
         return Ok(());
     }
-    let cases = select_cases(options)?;
+    let (cases, names) = (select_cases(options)?, options.peers()?);
     if options.first_calls {
         let work = with_lens(&cases, options, first_calls::LEN)?;
         return first_calls::run(&work, options.against.as_deref());
@@ -107,20 +132,23 @@ fn run(options: &Options) -> Result<()> {
 
     let queue = Queue::best()?;
     let usual = if queue.device().kind() == DeviceKind::Gpu { 1 << 28 } else { 1 << 24 };
-    let work = with_lens(&cases, options, usual)?;
+    let work = with_places(&cases, options, usual)?;
     let inputs: BTreeMap<_, _> =
-        work.iter().map(|&(_, len)| (len, Input::new(len as usize, file.clone()))).collect();
-    let work: Vec<_> = work.iter().map(|(case, len)| (*case, &inputs[len])).collect();
-    let names = options.peers.as_deref().unwrap_or(Name::value_variants());
+        work.iter().map(|&(_, place)| (place, Input::new(place, file.clone()))).collect();
+    let work: Vec<_> = work.iter().map(|(case, place)| (*case, &inputs[place])).collect();
 
     let paths = Paths { file: &path, cub: options.cub_peer.as_deref() };
-    let report = measure_all(&queue, &work, names, paths)?;
+    let report = measure_all(&queue, &work, names, options.suite(), paths)?;
     println!("{report}");
+    if options.sweep {
+        println!("{}", Summary(&report));
+    }
     if let Some(path) = &options.json {
         fs::write(path, serde_json::to_string_pretty(&report)? + "\n")?;
     }
     if let Some(path) = &options.svg {
-        fs::write(path, Chart(&report).to_string())?;
+        let svg: &dyn Display = if options.sweep { &HeatMap(&report) } else { &Chart(&report) };
+        fs::write(path, svg.to_string())?;
     }
     let failures = report.failures();
     ensure!(failures.is_empty(), failures.join("\n"));
@@ -133,9 +161,10 @@ fn select_cases(options: &Options) -> Result<Vec<&'static Case>> {
         let wanted = filter.trim().to_lowercase().replace(['_', ' '], "-");
         if options.exact { case.name == wanted } else { case.name.contains(&wanted) }
     };
-    let names: Vec<_> = cases::ALL.iter().map(|case| case.name).collect();
+    let all = options.suite().cases();
+    let names: Vec<_> = all.iter().map(|case| case.name).collect();
     for filter in &options.filters {
-        let found = cases::ALL.iter().any(|case| matches(filter, case));
+        let found = all.iter().any(|case| matches(filter, case));
         ensure!(found, "no case matches {filter:?}; the cases are {}", names.join(", "));
     }
     let filters = &options.filters;
@@ -143,7 +172,7 @@ fn select_cases(options: &Options) -> Result<Vec<&'static Case>> {
         let by_default = !options.first_calls || first_calls::CASES.contains(&case.name);
         (filters.is_empty() && by_default) || filters.iter().any(|filter| matches(filter, case))
     };
-    Ok(cases::ALL.iter().filter(wanted).collect())
+    Ok(all.iter().filter(wanted).collect())
 }
 
 /// Each case with each length that it runs at, the shortest lengths first.
@@ -152,9 +181,7 @@ fn with_lens<'a>(
     options: &Options,
     usual: u32,
 ) -> Result<Vec<(&'a Case, u32)>> {
-    let powers = options.log2_len.iter().map(|log2| 1 << log2);
-    let asked: BTreeSet<u32> = powers.chain(options.len.iter().copied()).collect();
-    let mut work = Vec::new();
+    let (asked, mut work) = (options.lens(), Vec::new());
     for &case in cases {
         work.extend(case.lens(&asked, usual).into_iter().map(|len| (case, len)));
     }
@@ -163,10 +190,25 @@ fn with_lens<'a>(
     Ok(work)
 }
 
+/// As [`with_lens`]. Without lengths, the sweep has its own.
+fn with_places<'a>(
+    cases: &[&'a Case],
+    options: &Options,
+    usual: u32,
+) -> Result<Vec<(&'a Case, Place)>> {
+    if options.sweep && options.lens().is_empty() {
+        let at = |place| cases.iter().map(move |&case| (case, place));
+        return Ok(sweep::PLACES.into_iter().flat_map(at).collect());
+    }
+    let aligned = |(case, len)| (case, Place::aligned(len as usize));
+    Ok(with_lens(cases, options, usual)?.into_iter().map(aligned).collect())
+}
+
 fn measure_all(
     queue: &Queue,
     work: &[(&Case, &Input)],
     names: &[Name],
+    suite: Suite,
     paths: Paths<'_>,
 ) -> Result<Report> {
     let device = queue.device();
@@ -183,7 +225,7 @@ fn measure_all(
     let (started, answers) = thread::scope(|scope| {
         let starting: BTreeMap<_, _> = names
             .iter()
-            .map(|&name| (name, scope.spawn(move || name.start(device, paths))))
+            .map(|&name| (name, scope.spawn(move || name.start(device, suite, paths))))
             .collect();
         let answers: Vec<Checksum> =
             work.iter().map(|(case, input)| (case.answer)(input)).collect();
@@ -200,9 +242,9 @@ fn measure_all(
 
     for (&(case, input), answer) in work.iter().zip(answers) {
         announce(format!("Measuring {}", case.name));
-        let mut row = measure_clkit(queue, case, input, answer);
+        let mut row = measure_clkit(queue, case, input, answer, suite);
         for (name, peer) in &mut peers {
-            if let Some(measurement) = peer.measure(case, input).transpose() {
+            if let Some(measurement) = peer.measure(case, input, suite.budget()).transpose() {
                 row.add_peer(*name, Outcome::new(measurement, answer));
             }
         }
@@ -213,12 +255,12 @@ fn measure_all(
     Ok(report)
 }
 
-fn measure_clkit(queue: &Queue, case: &Case, input: &Input, answer: Checksum) -> Row {
+fn measure_clkit(queue: &Queue, case: &Case, input: &Input, answer: Checksum, suite: Suite) -> Row {
     let mut scratch_bytes = 0;
     let measurement = (case.clkit)(queue, input).and_then(|mut trial| {
         queue.reset_peak_memory();
         let held = queue.memory().in_use();
-        let measurement = trial::measure(&mut *trial);
+        let measurement = trial::measure(&mut *trial, suite.budget());
         scratch_bytes = queue.memory().peak().saturating_sub(held);
         measurement
     });
@@ -227,6 +269,7 @@ fn measure_clkit(queue: &Queue, case: &Case, input: &Input, answer: Checksum) ->
     Row {
         case: case.name,
         len: input.len,
+        start: input.start,
         input_bytes: input.len * case.element_bytes,
         scratch_bytes,
         copy_share: None,

@@ -33,6 +33,8 @@ pub(crate) struct Report {
 pub(crate) struct Row {
     pub(crate) case: &'static str,
     pub(crate) len: usize,
+    /// The element of their buffers at which the items start.
+    pub(crate) start: usize,
     pub(crate) input_bytes: usize,
     /// The most device memory that clkit held beyond the input and the output.
     pub(crate) scratch_bytes: usize,
@@ -157,7 +159,8 @@ impl fmt::Display for Report {
         let width = self.cases.iter().map(|row| row.case.len()).fold(4, usize::max);
         write!(f, "{:width$}   elements  scratch  of copy first use    clkit", "case")?;
         names.iter().try_for_each(|name| write!(f, "  {name:>19}"))?;
-        for row @ Row { case, len, .. } in &self.cases {
+        for row @ Row { case, len, start, .. } in &self.cases {
+            let len = if *start > 0 { format!("{start}+{len}") } else { len.to_string() };
             let scratch = row.scratch_bytes as f64 / row.input_bytes as f64 * 1e2;
             let share = row.copy_share.map(|share| format!("{:.0}%", share * 1e2));
             let first = match row.clkit {

@@ -9,9 +9,6 @@ use crate::data::Checksum;
 const FEWEST_RUNS: usize = 3;
 const MOST_RUNS: usize = 1001;
 
-/// Runs are added until about this much time is spent, restoring inputs included.
-const BUDGET: Duration = Duration::from_millis(400);
-
 /// A case with its input in place, ready to run again and again.
 pub(crate) trait Trial {
     /// The wall-clock time of each of `runs` runs.
@@ -29,11 +26,12 @@ pub(crate) struct Measurement {
     pub(crate) checksum: Checksum,
 }
 
-pub(crate) fn measure(trial: &mut dyn Trial) -> Result<Measurement> {
+/// Runs are added until about `budget` is spent, restoring inputs included.
+pub(crate) fn measure(trial: &mut dyn Trial, budget: Duration) -> Result<Measurement> {
     let first = trial.time(1)?[0];
     let start = Instant::now();
     let mut times = trial.time(FEWEST_RUNS)?;
-    let affordable = BUDGET.div_duration_f64(start.elapsed()) * FEWEST_RUNS as f64;
+    let affordable = budget.div_duration_f64(start.elapsed()) * FEWEST_RUNS as f64;
     let runs = (affordable as usize).clamp(FEWEST_RUNS, MOST_RUNS) | 1;
     times.extend(trial.time(runs - FEWEST_RUNS)?);
     times.sort();

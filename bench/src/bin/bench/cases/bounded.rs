@@ -27,7 +27,7 @@ const fn sort<const USED: usize>(name: &'static str) -> Case {
             Checksum::of(&keys)
         },
         clkit: |queue, input| clkit(queue, input, USED, Bounded::sort),
-        rayon: |input| on_host(input, USED, |keys| keys.par_sort_unstable()),
+        rayon: Some(|input| on_host(input, USED, |keys| keys.par_sort_unstable())),
     }
 }
 
@@ -43,7 +43,7 @@ const fn scan<const USED: usize>(name: &'static str) -> Case {
         clkit: |queue, input| {
             clkit(queue, input, USED, |values| values.inclusive_scan_in_place(cl!(|a, b| a + b)))
         },
-        rayon: |input| on_host(input, USED, add_up),
+        rayon: Some(|input| on_host(input, USED, add_up)),
     }
 }
 

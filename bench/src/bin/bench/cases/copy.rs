@@ -7,7 +7,8 @@ use super::{CHUNK, Case, download_checksum};
 use crate::data::{Checksum, Input};
 use crate::trial::{Prepared, Steps};
 
-pub(super) const CASE: Case = Case { name: "copy", element_bytes: 4, answer, clkit, rayon };
+pub(super) const CASE: Case =
+    Case { name: "copy", element_bytes: 4, answer, clkit, rayon: Some(rayon) };
 
 fn answer(input: &Input) -> Checksum {
     Checksum::of(input.random())

@@ -7,7 +7,8 @@ use super::Case;
 use crate::data::{Checksum, Input};
 use crate::trial::{Prepared, Steps};
 
-pub(super) const CASE: Case = Case { name: "dedup", element_bytes: 4, answer, clkit, rayon };
+pub(super) const CASE: Case =
+    Case { name: "dedup", element_bytes: 4, answer, clkit, rayon: Some(rayon) };
 
 fn bits(input: &Input) -> Vec<u32> {
     input.random().par_iter().map(|key| key >> 31).collect()

@@ -7,7 +7,8 @@ use super::Case;
 use crate::data::{Checksum, Input};
 use crate::trial::{Prepared, Steps};
 
-pub(super) const CASE: Case = Case { name: "filter", element_bytes: 4, answer, clkit, rayon };
+pub(super) const CASE: Case =
+    Case { name: "filter", element_bytes: 4, answer, clkit, rayon: Some(rayon) };
 
 fn is_even(value: &u32) -> bool {
     value.is_multiple_of(2)

@@ -8,7 +8,8 @@ use super::{Case, download_indices};
 use crate::data::{Checksum, Input};
 use crate::trial::{Prepared, Steps};
 
-pub(super) const CASE: Case = Case { name: "frames", element_bytes: 4, answer, clkit, rayon };
+pub(super) const CASE: Case =
+    Case { name: "frames", element_bytes: 4, answer, clkit, rayon: Some(rayon) };
 
 const FRAMES: u32 = 100;
 

@@ -25,7 +25,7 @@ pub(super) const BYTES: Case = Case {
         })
         .check(download_indices)
     },
-    rayon: |input| on_host(|| count_bytes(input)),
+    rayon: Some(|input| on_host(|| count_bytes(input))),
 };
 
 const fn even<const BITS: u32, const MASK: u32>(name: &'static str) -> Case {
@@ -41,7 +41,7 @@ const fn even<const BITS: u32, const MASK: u32>(name: &'static str) -> Case {
             })
             .check(download_indices)
         },
-        rayon: |input| on_host(|| count_keys::<BITS, MASK>(input)),
+        rayon: Some(|input| on_host(|| count_keys::<BITS, MASK>(input))),
     }
 }
 
@@ -54,7 +54,9 @@ fn on_host<'a>(count: impl Fn() -> Vec<u64> + 'a) -> Prepared<'a> {
 }
 
 fn count_keys<const BITS: u32, const MASK: u32>(input: &Input) -> Vec<u64> {
-    count(input, 1 << BITS, |key| [((key & MASK) >> (32 - BITS)) as usize])
+    // With a mask that it knows to be 0, the compiler would not read the keys.
+    let mask = std::hint::black_box(MASK);
+    count(input, 1 << BITS, |key| [((key & mask) >> (32 - BITS)) as usize])
 }
 
 fn count_bytes(input: &Input) -> Vec<u64> {

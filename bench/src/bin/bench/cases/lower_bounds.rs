@@ -7,7 +7,8 @@ use super::{Case, download_indices};
 use crate::data::{Checksum, Input};
 use crate::trial::{Prepared, Steps};
 
-pub(super) const CASE: Case = Case { name: "lower-bounds", element_bytes: 8, answer, clkit, rayon };
+pub(super) const CASE: Case =
+    Case { name: "lower-bounds", element_bytes: 8, answer, clkit, rayon: Some(rayon) };
 
 fn needles(input: &Input) -> Vec<u32> {
     input.random().par_iter().map(|&key| (key as usize % input.len) as u32).collect()

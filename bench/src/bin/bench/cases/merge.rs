@@ -19,7 +19,7 @@ const fn case<const UNION: bool>(name: &'static str) -> Case {
             Checksum::of(&combine(&left, &right, UNION))
         },
         clkit: |queue, input| clkit(queue, input, UNION),
-        rayon: |input| rayon(input, UNION),
+        rayon: Some(|input| rayon(input, UNION)),
     }
 }
 

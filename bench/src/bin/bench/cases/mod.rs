@@ -120,7 +120,7 @@ pub(crate) const TRAFFIC: &[(Case, f64)] = &[
 
 pub(crate) const COPY: Case = copy::CASE;
 
-type OnHost = for<'a> fn(&'a Input) -> Prepared<'a>;
+pub(crate) type OnHost = for<'a> fn(&'a Input) -> Prepared<'a>;
 
 pub(crate) struct Case {
     pub(crate) name: &'static str,
@@ -129,7 +129,7 @@ pub(crate) struct Case {
     /// The right result, worked out plainly on the host.
     pub(crate) answer: fn(&Input) -> Checksum,
     pub(crate) clkit: for<'a> fn(&'a Queue, &'a Input) -> Prepared<'a>,
-    pub(crate) rayon: OnHost,
+    pub(crate) rayon: Option<OnHost>,
 }
 
 impl Case {

@@ -7,7 +7,8 @@ use super::Case;
 use crate::data::{Checksum, Input};
 use crate::trial::{Prepared, Steps};
 
-pub(super) const CASE: Case = Case { name: "partition", element_bytes: 4, answer, clkit, rayon };
+pub(super) const CASE: Case =
+    Case { name: "partition", element_bytes: 4, answer, clkit, rayon: Some(rayon) };
 
 type Parts = (Vec<u32>, Vec<u32>);
 

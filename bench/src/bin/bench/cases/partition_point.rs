@@ -7,7 +7,7 @@ use crate::data::{Checksum, Input};
 use crate::trial::{Prepared, Steps};
 
 pub(super) const CASE: Case =
-    Case { name: "partition-point", element_bytes: 4, answer, clkit, rayon };
+    Case { name: "partition-point", element_bytes: 4, answer, clkit, rayon: Some(rayon) };
 
 fn answer(input: &Input) -> Checksum {
     // Each value is its own index.

@@ -11,7 +11,13 @@ pub(super) const CASE: Case = case::<16>("reduce-pairs");
 pub(super) const ALL_EQUAL: Case = case::<{ u32::MAX }>("reduce-pairs-equal");
 
 const fn case<const RUN: u32>(name: &'static str) -> Case {
-    Case { name, element_bytes: 8, answer: answer::<RUN>, clkit: clkit::<RUN>, rayon: rayon::<RUN> }
+    Case {
+        name,
+        element_bytes: 8,
+        answer: answer::<RUN>,
+        clkit: clkit::<RUN>,
+        rayon: Some(rayon::<RUN>),
+    }
 }
 
 fn keys(input: &Input, run: u32) -> Vec<u32> {

@@ -47,7 +47,7 @@ const fn of<T: Term>(name: &'static str) -> Case {
             checksum(&sums)
         },
         clkit: clkit::<T>,
-        rayon: |input| on_host::<T>(input, in_two_passes),
+        rayon: Some(|input| on_host::<T>(input, in_two_passes)),
     }
 }
 

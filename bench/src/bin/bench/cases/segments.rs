@@ -32,7 +32,7 @@ const fn sum<const MEAN: usize, const COPIES: usize>(name: &'static str) -> Case
             Checksum::of(&sums.collect::<Vec<_>>())
         },
         clkit: |queue, input| clkit_sums(queue, input, &input.offsets(MEAN, COPIES)),
-        rayon: |input| rayon_sums(input, input.offsets(MEAN, COPIES)),
+        rayon: Some(|input| rayon_sums(input, input.offsets(MEAN, COPIES))),
     }
 }
 
@@ -74,10 +74,10 @@ const fn sort<const MEAN: usize, const COPIES: usize>(name: &'static str) -> Cas
             let offsets = queue.upload(&input.offsets(MEAN, COPIES))?;
             in_place::on_device(queue, input.random(), move |keys| keys.sort_segments(&offsets))
         },
-        rayon: |input| {
+        rayon: Some(|input| {
             let offsets = input.offsets(MEAN, COPIES);
             in_place::on_host(input.random().to_vec(), move |keys| sort_on_host(keys, &offsets))
-        },
+        }),
     }
 }
 

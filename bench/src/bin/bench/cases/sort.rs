@@ -19,7 +19,7 @@ pub(super) const fn of<S: Shape>(name: &'static str) -> Case {
             checksum(&keys)
         },
         clkit: |queue, input| clkit(queue, &S::keys(input)),
-        rayon: |input| on_host(S::keys(input), |keys| keys.par_sort_unstable_by(Key::order)),
+        rayon: Some(|input| on_host(S::keys(input), |keys| keys.par_sort_unstable_by(Key::order))),
     }
 }
 

@@ -23,7 +23,7 @@ const fn case<const EQUAL: bool>(name: &'static str) -> Case {
                 keys.sort_by(cl!(|a, b| a.cmp(&b)))
             })
         },
-        rayon: |input| in_place::on_host(keys(input, EQUAL), |keys| keys.par_sort()),
+        rayon: Some(|input| in_place::on_host(keys(input, EQUAL), |keys| keys.par_sort())),
     }
 }
 

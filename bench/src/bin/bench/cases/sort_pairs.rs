@@ -19,7 +19,7 @@ pub(super) const fn of<S: Shape>(name: &'static str) -> Case {
             checksum(&rows)
         },
         clkit: clkit::<S>,
-        rayon: rayon::<S>,
+        rayon: Some(rayon::<S>),
     }
 }
 

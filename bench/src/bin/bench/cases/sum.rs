@@ -12,7 +12,9 @@ pub(super) const CASE: Case = Case {
     element_bytes: 4,
     answer: |input| Checksum::of(&[wrapping_sum(input.random())]),
     clkit: |queue, input| on_device(queue, input, |values| Ok(values.iter().sum()?.into())),
-    rayon: |input| on_host(input, |values| wrapping_sum(values).into(), |total| total % (1 << 32)),
+    rayon: Some(|input| {
+        on_host(input, |values| wrapping_sum(values).into(), |total| total % (1 << 32))
+    }),
 };
 
 /// The same sum, by an operator that clkit must not assume to commute.
@@ -36,7 +38,7 @@ pub(super) const FUSED: Case = Case {
             values.iter().filter(cl!(|x| x % 2 == 0)).map(cl!(|x| x as u64)).sum()
         })
     },
-    rayon: |input| on_host(input, sum_of_even, |total| total),
+    rayon: Some(|input| on_host(input, sum_of_even, |total| total)),
 };
 
 fn sum_of_even(values: &[u32]) -> u64 {

@@ -25,7 +25,7 @@ pub(super) const MEDIAN: Case = Case {
         .check(|(_, nth)| Ok(Checksum::of(&[*nth])))
     },
     // rayon has no selection, so this is `std`'s.
-    rayon: |input| {
+    rayon: Some(|input| {
         Steps::new((Vec::new(), 0), |(keys, nth)| {
             *nth = median(keys);
             Ok(())
@@ -35,7 +35,7 @@ pub(super) const MEDIAN: Case = Case {
             Ok(())
         })
         .check(|(_, nth)| Ok(Checksum::of(&[*nth])))
-    },
+    }),
 };
 
 const fn top<const MASK: u32>(name: &'static str) -> Case {
@@ -51,7 +51,7 @@ const fn top<const MASK: u32>(name: &'static str) -> Case {
             })
             .check(download_checksum)
         },
-        rayon: |input| {
+        rayon: Some(|input| {
             let keys = masked(input, MASK);
             Steps::new(Vec::new(), move |top| {
                 let of_chunk = |chunk: &[u32]| largest(chunk.to_vec(), k(input));
@@ -59,7 +59,7 @@ const fn top<const MASK: u32>(name: &'static str) -> Case {
                 Ok(())
             })
             .check(|top| Ok(Checksum::of(top)))
-        },
+        }),
     }
 }
 

@@ -8,6 +8,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use directories::BaseDirs;
 
+use crate::suite::Suite;
+
 /// The sources travel inside the benchmark, so that a bundle needs no checkout.
 macro_rules! source {
     ($name:literal) => {
@@ -17,12 +19,16 @@ macro_rules! source {
 
 type Source = (&'static str, &'static str);
 
-const HEADERS: [Source; 5] = [
+const HEADERS: [Source; 9] = [
     source!("protocol.hpp"),
     source!("data.h"),
     source!("keys.cuh"),
     source!("inputs.cuh"),
     source!("memory.cuh"),
+    source!("items.cuh"),
+    source!("streams.cuh"),
+    source!("orders.cuh"),
+    source!("segments.cuh"),
 ];
 
 /// What a bundle calls its prebuilt Boost.Compute peer, which lies beside the benchmark.
@@ -41,17 +47,23 @@ pub(crate) fn boost() -> Result<PathBuf> {
         .context("needs Boost's and OpenCL's headers (Debian: libboost-dev ocl-icd-opencl-dev)")
 }
 
-pub(super) fn cub(gpu: &str) -> Result<PathBuf> {
+pub(super) fn cub(gpu: &str, suite: Suite) -> Result<PathBuf> {
     let compiler = which::which("nvcc").or_else(|_| which::which("/usr/local/cuda/bin/nvcc"));
     let compiler = compiler.ok().context("needs nvcc on PATH")?;
-    compile(&compiler, source!("cub.cu"), &["-arch=native", "-O3", "-DNDEBUG", "-std=c++17"], gpu)
+    let main = match suite {
+        Suite::Cases => source!("cub.cu"),
+        Suite::Sweep => source!("sweep.cu"),
+    };
+    // nvcc reads the variable, which is how another release of CUB is chosen.
+    let setting = format!("{gpu} {:?}", env::var_os("NVCC_PREPEND_FLAGS"));
+    compile(&compiler, main, &["-arch=native", "-O3", "-DNDEBUG", "-std=c++17"], &setting)
 }
 
-/// `hardware` names whatever else the program depends on.
-fn compile(compiler: &Path, main: Source, flags: &[&str], hardware: &str) -> Result<PathBuf> {
+/// `setting` names whatever else the program depends on.
+fn compile(compiler: &Path, main: Source, flags: &[&str], setting: &str) -> Result<PathBuf> {
     let version = Command::new(compiler).arg("--version").output()?.stdout;
     let mut hasher = DefaultHasher::new();
-    (version, main, HEADERS, flags, hardware).hash(&mut hasher);
+    (version, main, HEADERS, flags, setting).hash(&mut hasher);
     let cache =
         BaseDirs::new().context("there is no home directory")?.cache_dir().join("clkit/peers");
     let program = cache.join(format!("{:016x}", hasher.finish()));

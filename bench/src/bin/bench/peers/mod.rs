@@ -6,6 +6,7 @@ mod process;
 use std::fmt;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use cl_core::internal::driver_list;
@@ -13,8 +14,9 @@ use cl_core::{Device, DeviceKind, Vendor};
 use serde::Serialize;
 
 use self::process::Process;
-use crate::cases::{Case, SPECIALISTS};
+use crate::cases::{Case, OnHost, SPECIALISTS};
 use crate::data::Input;
+use crate::suite::Suite;
 use crate::trial::{Measurement, measure};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
@@ -66,14 +68,14 @@ pub(crate) struct Paths<'a> {
 
 impl Name {
     /// Compiles and starts this peer, or says why it cannot run beside `device`.
-    pub(crate) fn start(self, device: Device, paths: Paths<'_>) -> Result<Peer> {
+    pub(crate) fn start(self, device: Device, suite: Suite, paths: Paths<'_>) -> Result<Peer> {
         match self {
             Self::Cub => {
                 let is_nvidia = device.vendor() == Vendor::Nvidia;
                 ensure!(is_nvidia && device.kind() == DeviceKind::Gpu, "needs an NVIDIA GPU");
                 let program = match paths.cub {
                     Some(program) => program.into(),
-                    None => compile::cub(device.name())?,
+                    None => compile::cub(device.name(), suite)?,
                 };
                 let mut command = Command::new(program);
                 command.arg(device.name()).arg(paths.file);
@@ -98,17 +100,23 @@ impl Peer {
     }
 
     /// Gives `None` if this peer has no such case.
-    pub(crate) fn measure(&mut self, case: &Case, input: &Input) -> Result<Option<Measurement>> {
+    pub(crate) fn measure(
+        &mut self,
+        case: &Case,
+        input: &Input,
+        budget: Duration,
+    ) -> Result<Option<Measurement>> {
+        let on_host = |prepare: OnHost| measure(&mut *prepare(input)?, budget);
         match self {
-            Self::Rayon => measure(&mut *(case.rayon)(input)?).map(Some),
+            Self::Rayon => case.rayon.map(on_host).transpose(),
             Self::Specialist(name) => {
                 let own =
                     SPECIALISTS.iter().find(|(peer, own, _)| peer == name && own.name == case.name);
-                own.map(|(_, _, prepare)| measure(&mut *prepare(input)?)).transpose()
+                own.map(|(_, _, prepare)| on_host(*prepare)).transpose()
             }
             Self::Program { command, process } => {
                 let mut running = process.take().map_or_else(|| Process::start(command), Ok)?;
-                let measurement = running.measure(case.name, input.len)?;
+                let measurement = running.measure(case.name, input, budget)?;
                 *process = Some(running);
                 Ok(measurement)
             }

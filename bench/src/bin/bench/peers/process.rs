@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use crate::data::Checksum;
+use crate::data::{Checksum, Input};
 use crate::trial::{Measurement, Trial, measure};
 
 /// A running peer. One process serves every case, since opening a GPU takes seconds.
@@ -27,11 +27,16 @@ impl Process {
         Ok(process)
     }
 
-    pub(super) fn measure(&mut self, case: &str, len: usize) -> Result<Option<Measurement>> {
-        if self.ask(&format!("prepare {case} {len}"))? == "unsupported" {
+    pub(super) fn measure(
+        &mut self,
+        case: &str,
+        input: &Input,
+        budget: Duration,
+    ) -> Result<Option<Measurement>> {
+        if self.ask(&format!("prepare {case} {} {}", input.len, input.start))? == "unsupported" {
             return Ok(None);
         }
-        let measurement = measure(self)?;
+        let measurement = measure(self, budget)?;
         self.ask("drop")?;
         Ok(Some(measurement))
     }
