@@ -42,6 +42,13 @@ impl<'a> Bundle<'a> {
         Ok(cmd!(self.shell, "strip -o {copy} {program}").quiet().run()?)
     }
 
+    /// As [`add`](Self::add), compressed as `bin/<name>.gz`.
+    pub(crate) fn add_packed(&self, program: &Path, name: &str) -> Result<()> {
+        self.add(program, name)?;
+        let copy = self.bin_dir().join(name);
+        Ok(cmd!(self.shell, "gzip {copy}").quiet().run()?)
+    }
+
     /// Writes the `run` script and checks the size.
     pub(crate) fn finish(self, script: &str) -> Result<()> {
         let run = self.dir.join("run");

@@ -151,6 +151,10 @@ impl Runtime {
 }
 
 impl Selection {
+    pub(crate) fn names_any(&self) -> bool {
+        !self.runtime.is_empty()
+    }
+
     /// Sets up the selected runtimes. One that cannot be set up becomes a row of `report`.
     pub(crate) fn set_up(&self, workspace: &Workspace, report: &mut Report) -> Vec<Runtime> {
         self.set_up_among(workspace, report, |name| name != Name::RusticlNewest)

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::job::{Ending, Findings, Job, Load, Verdict};
 use super::runner::Row;
+use super::share::Share;
 use super::suite::Suite;
 use crate::runtime::Name;
 use crate::workspace::Executable;
@@ -17,19 +18,21 @@ const BATCHES_PER_PROCESS: usize = 4;
 /// What a huge test prints before the reason why it fell short of its length.
 const NOT_RUN: &str = "not run to its length:";
 
-/// One row for all the tests of `programs`.
+/// One row for a share of the tests of `programs`.
 pub(super) fn row<'a>(
     name: &str,
     suite: &Suite<'_>,
     programs: &[Executable],
+    share: Share,
     cores: usize,
 ) -> Row<'a> {
-    Row::new(name, deal(suite, programs, cores))
+    Row::new(name, deal(suite, programs, share, cores))
 }
 
 fn deal<'a>(
     suite: &Suite<'_>,
     programs: &[Executable],
+    share: Share,
     cores: usize,
 ) -> Result<(Vec<Job<'a>>, String)> {
     let load = Load::Core.on(suite.runtime);
@@ -38,9 +41,11 @@ fn deal<'a>(
     let is_oclgrind = suite.runtime.name == Name::Oclgrind;
     let logs = suite.workspace.shell.create_dir(suite.workspace.scratch_dir().join("oclgrind"))?;
 
-    let (mut jobs, mut count) = (Vec::new(), 0);
+    let (mut jobs, mut count, mut all) = (Vec::new(), 0, 0);
     for program in programs {
         let tests = suite.list(program)?;
+        all += tests.len();
+        let tests = share.of(&program.package, tests, suite.runtime.name as usize);
         count += tests.len();
         for first in 0..most.min(tests.len()) {
             let name = format!("{}.{}.{}", suite.runtime.label, program.name(), first + 1);
@@ -51,7 +56,8 @@ fn deal<'a>(
         }
     }
     let checked = if is_oclgrind { ", no race or bad access" } else { "" };
-    Ok((jobs, format!("{count} tests{checked}")))
+    let among = if count < all { format!(" of {all}") } else { String::new() };
+    Ok((jobs, format!("{count}{among} tests{checked}")))
 }
 
 /// A row for each huge test, so that one that fell short shows as such.

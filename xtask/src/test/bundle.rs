@@ -21,7 +21,7 @@ pub(super) fn make(workspace: &Workspace, options: &Options, dir: &Path) -> Resu
         bundle.add(&checker.program, &format!("../{}", conformance::PACKAGE))?;
     }
     for program in programs {
-        bundle.add(&program.path, &program.name())?;
+        bundle.add_packed(&program.path, &program.name())?;
     }
     bundle.finish(&script(options.scale_on(Name::Gpu, Name::Gpu)))
 }
@@ -54,6 +54,7 @@ mod tests {
         shell.write_file("program", PROGRAM)?;
         for name in ["bin/first", "bin/second"] {
             cmd!(shell, "install -D program {name}").quiet().run()?;
+            cmd!(shell, "gzip {name}").quiet().run()?;
         }
         let run = cmd!(shell, "sh run {tests...}").env("CLKIT_TEST_JOBS", jobs);
         let output = run.env_remove("CLKIT_TEST_SCALE").ignore_status().output()?;

@@ -10,6 +10,7 @@ use xshell::cmd;
 
 use super::job::{Ending, Findings, Job, Load, Verdict};
 use super::runner::Row;
+use super::share::Share;
 use crate::apt;
 use crate::runtime::{Name, Runtime};
 use crate::workspace::{Executable, Workspace};
@@ -33,8 +34,15 @@ impl<'a> Checker<'a> {
         Some(Self { workspace, program: tests.path.with_file_name(name) })
     }
 
-    pub(super) fn rows(&'a self, runtime: &'a Runtime, full: bool) -> Vec<Row<'a>> {
-        let rows = sweeps(runtime).iter().map(|&(backend, short, long)| {
+    pub(super) fn rows(&'a self, runtime: &'a Runtime, share: Share, full: bool) -> Vec<Row<'a>> {
+        // Our back ends are slow to build. A sample takes them where that is quick, and on a GPU.
+        let is_in_sample = |backend: &str| match runtime.name {
+            Name::Gpu | Name::Oclgrind => true,
+            Name::Intel => !backend.starts_with("native-"),
+            _ => backend == "native",
+        };
+        let taken = sweeps(runtime).iter().filter(|sweep| share.takes(is_in_sample(sweep.0)));
+        let rows = taken.map(|&(backend, short, long)| {
             let job = self.sweep(runtime, backend, if full { long } else { short });
             let name = format!("{}: {backend} sub-groups", runtime.label);
             Row::new(&name, job.map(|job| (vec![job], String::new())))

@@ -6,6 +6,7 @@ mod conformance;
 mod job;
 mod mpi;
 mod runner;
+mod share;
 mod suite;
 
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ use xshell::Cmd;
 use self::conformance::Checker;
 use self::job::{Job, Load};
 use self::runner::Row;
+use self::share::Share;
 use self::suite::{Part, Scale, Suite};
 use crate::report::Report;
 use crate::runtime::{Name, Selection};
@@ -33,7 +35,10 @@ pub(crate) struct Options {
     /// Test only these packages
     #[arg(long, short, value_name = "NAME")]
     package: Vec<String>,
-    /// Add the huge sizes, the soaks, the distributed sort and the checks of `package`
+    /// Run only what the plain command leaves out: most CPU runtimes take a sample there
+    #[arg(long, conflicts_with_all = ["filter", "package", "full", "bundle", "runtime"])]
+    rest: bool,
+    /// Take every test on every runtime, and add the huge sizes, the soaks, the distributed sort and the checks of `package`
     #[arg(long)]
     full: bool,
     /// Run nothing: make a folder that runs the tests on a GPU machine without Rust
@@ -91,24 +96,26 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
 
     let checker = Checker::among(workspace, &on_each).filter(|_| options.filter.is_none());
     let mut rows = Vec::new();
-    if !once.is_empty() {
-        rows.push(batches::row("host", &suite(first), &once, cores));
+    if !once.is_empty() && !options.rest {
+        rows.push(batches::row("host", &suite(first), &once, Share::All, cores));
     }
-    if options.filter.is_none() && options.has_doctests(workspace) {
+    if options.filter.is_none() && !options.rest && options.has_doctests(workspace) {
         let command = options.cargo_test(workspace).args(["--doc", "--no-fail-fast"]);
         let job = Job::new("doctests", suite(first).configure(command), Load::Wide.on(first));
         rows.push(Row::of(job, format!("on {}", first.label)));
     }
 
     for runtime in &runtimes {
-        if !on_each.is_empty() {
-            rows.push(batches::row(&runtime.label, &suite(runtime), &on_each, cores));
+        let (share, takes_all) = (options.share(), [Name::Gpu, first.name].contains(&runtime.name));
+        if !(on_each.is_empty() || takes_all && options.rest) {
+            let share = if takes_all { Share::All } else { share };
+            rows.push(batches::row(&runtime.label, &suite(runtime), &on_each, share, cores));
         }
         for program in huge.iter().filter(|_| suite(runtime).scale == Scale::Full) {
             rows.extend(batches::huge_rows(&huge_suite(runtime), program)?);
         }
         if let Some(checker) = &checker {
-            rows.extend(checker.rows(runtime, options.full));
+            rows.extend(checker.rows(runtime, share, options.full));
         }
     }
     let is_everything = options.full && options.filter.is_none() && options.package.is_empty();
@@ -136,6 +143,16 @@ impl Options {
         let mut programs = workspace.build(self.cargo_test(workspace).arg("--no-run"))?;
         programs.retain(|program| program.is_test);
         Ok(programs)
+    }
+
+    /// Whoever narrows the run, or asks for a full one, gets every test that fits.
+    fn share(&self) -> Share {
+        let is_plain = self.filter.is_none() && self.package.is_empty() && !self.full;
+        match (self.rest, is_plain && !self.selection.names_any()) {
+            (true, _) => Share::Rest,
+            (false, true) => Share::Sample,
+            (false, false) => Share::All,
+        }
     }
 
     fn has_doctests(&self, workspace: &Workspace) -> bool {

@@ -21,7 +21,8 @@ echo "CLKIT_DEVICE=$CLKIT_DEVICE CLKIT_TEST_SCALE=$CLKIT_TEST_SCALE CLKIT_TEST_J
 work=$(mktemp -d) || exit
 trap 'rm -r "$work"' EXIT
 trap 'exit 130' INT TERM
-for program in "$here"/bin/*; do
+cp -R "$here/bin" "$work" && gzip -d "$work"/bin/* && chmod +x "$work"/bin/* || exit
+for program in "$work"/bin/*; do
     "$program" --list "$@" >"$work/listing" || { echo "$program could not list its tests" >&2; exit 1; }
     sed -n "s/\(.*\): test\$/${program##*/} \1/p" "$work/listing" >>"$work/tests"
 done
@@ -34,7 +35,7 @@ one_test='if output=$("$0/$2" --exact "$3" --include-ignored 2>&1)
     else printf "FAILED %s\n%s\n" "$3" "$output"
 fi'
 touch "$work/passed" "$work/short"
-xargs -r -n 2 -P "$jobs" sh -c "$one_test" "$here/bin" "$work" <"$work/tests"
+xargs -r -n 2 -P "$jobs" sh -c "$one_test" "$work/bin" "$work" <"$work/tests"
 
 # A test that left no word has failed.
 passed=$(wc -l <"$work/passed")
