@@ -9,6 +9,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 void check(cudaError_t status) {
   if (status != cudaSuccess)
@@ -95,19 +96,20 @@ template <class T> struct Column {
         buffers(first.get(), second.get()) {}
 };
 
-// Serves Thrust's small temporaries from one block, in place of a cudaMalloc for each.
+// Serves Thrust's temporaries from one block, in place of a cudaMalloc for each. A block that is too
+// small is replaced, which happens only in the run that warms up.
 struct Arena {
   using value_type = char;
-  static constexpr size_t CAPACITY = 1 << 24, ALIGNMENT = 256;
-  std::shared_ptr<char> block = on_device<char>(CAPACITY);
-  size_t used = 0;
+  static constexpr size_t ALIGNMENT = 256;
+  std::vector<std::shared_ptr<char>> blocks;
+  size_t capacity = 0, used = 0;
 
   char *allocate(std::ptrdiff_t bytes) {
-    char *start = block.get() + used;
-    used += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (used > CAPACITY)
-      throw std::runtime_error("Thrust asked for more scratch than was set aside");
-    return start;
+    const size_t start = used;
+    used += (bytes / ALIGNMENT + 1) * ALIGNMENT;
+    if (used > capacity)
+      blocks.push_back(on_device<char>(capacity = used));
+    return blocks.back().get() + start;
   }
   void deallocate(char *, size_t) {}
 };

@@ -10,7 +10,7 @@ use cl_core::{Buffer, DeviceKind, Error, Result, SliceMut};
 /// A list must be this many times shorter than the keys, or their sort is as quick.
 const LEAST_GAIN: usize = 4;
 /// A GPU sorts this many keys in fewer launches than a list takes.
-const FEW_ON_A_GPU: usize = 1 << 16;
+const FEW_ON_A_GPU: usize = 1 << 14;
 
 /// A search for the first `k` of some keys.
 #[derive(Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use crate::support::*;
 use crate::tour::{SHORT_TOUR, Stop, whole_tour};
-use cl_algorithms::Feature;
 use cl_algorithms::Result;
 use cl_algorithms::prelude::*;
+use cl_core::internal::Staging;
 use cl_core::test_hooks::{intercept, live_handles};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -129,6 +129,8 @@ fn count_driver_calls(work: impl FnOnce() -> Result<()>) -> usize {
 fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
     alone(|| {
         let (queue, len) = (queue(), many_tiles() / 4);
+        // A staged transfer makes some calls for each piece, which would hide those of a short call.
+        queue.set_staging(Staging { most_threads: 0, ..Staging::default_for(queue.device()) });
         for (name, stop) in whole_tour() {
             let [small, large] = [len, 10 * len].map(|len| {
                 let values = Random(2).values(len);
@@ -137,8 +139,8 @@ fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
                 (count_driver_calls(|| stop(&queue, &values)), queue.memory().peak())
             });
             println!("{name}: (driver calls, bytes) go from {small:?} to {large:?}");
-            // Staged transfers make calls in proportion to their size.
-            let growth = if queue.device().supports(Feature::UnifiedMemory) { 5 } else { 11 };
+            // Tiled sorts take more launches from some lengths on.
+            let growth = if queue.strategy().unwrap() == Strategy::Cpu { 5 } else { 11 };
             assert!(large.0 <= growth * small.0 && large.1 <= 11 * small.1);
         }
 

@@ -6,8 +6,6 @@ use crate::plan::prelude::*;
 
 /// Each key searches every run, so the work grows with the square of their number.
 const MOST_RUNS: usize = 64;
-/// Each byte of a key is a pass, which takes as long as merging runs of this length.
-const RUN_FOR_A_BYTE: usize = 1024;
 
 kernels! {
     sort_few(data: Columns, spare: Columns, len: Length, order: Order) in RadixFew;
@@ -21,7 +19,9 @@ impl Radix {
     pub(super) fn run_len(self, layout: &Layout, len: usize) -> Option<usize> {
         let (few, runs) = (self.few(layout), layout.compute_units.clamp(8, MOST_RUNS));
         let run = len.div_ceil(runs).next_power_of_two().max(few / 8).max(4);
-        let suits = len > few / 2 && run <= few.min(RUN_FOR_A_BYTE * self.key);
+        // Each byte of a key spares a pass. At 2^16 keys, an H200 gains only on those of 8 bytes.
+        let most = if self.key == 8 { 1 << 16 } else { 5120 * self.key };
+        let suits = (few / 2 + 1..=most).contains(&len) && run <= few;
         (suits && layout.strategy != Strategy::Cpu).then_some(run)
     }
 }
