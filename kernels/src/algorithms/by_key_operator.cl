@@ -34,8 +34,9 @@ INLINE Total lifted(Env *env, ulong index) {
 // The loop can be vectorised, once the compiler sees that it leaves out index 0.
 INLINE uint heads_between(Env *env, ulong start, ulong end) {
   uint heads = 0;
-  for (ulong index = start + 1 > 0 ? start + 1 : 1; index < end; index++)
+  IN_VECTORS(Key) for (ulong index = start + 1 > 0 ? start + 1 : 1; index < end; index++) {
     heads += lifted(env, index).heads;
+  }
   return heads;
 }
 

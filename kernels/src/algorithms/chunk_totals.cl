@@ -16,6 +16,10 @@ INLINE Total lifted(Env *env, ulong index) {
   return lift(env, item, kept);
 }
 
+// The same index, in a form that shows the compiler that it and those near it are not 0. Stages
+// that look at the item before then need no test.
+INLINE ulong past_zero(ulong index) { return ((index - 1) & LONG_MAX >> 1) + 1; }
+
 INLINE Total total_block(Env *env, ulong start, ulong end) {
   Total total = lifted(env, start++);
 #if COMMUTATIVE
@@ -24,12 +28,15 @@ INLINE Total total_block(Env *env, ulong start, ulong end) {
     UNROLL for (uint lane = 0; lane < LANES; lane++) lanes[lane] = lifted(env, start + lane);
     for (start += LANES; start + LANES <= end; start += LANES) {
       // PoCL 7.1 vectorises only loops.
-      NO_UNROLL for (uint lane = 0; lane < LANES; lane++) {
-        lanes[lane] = combine(env, lanes[lane], lifted(env, start + lane));
+      IN_VECTORS(Total) NO_UNROLL for (uint lane = 0; lane < LANES; lane++) {
+        lanes[lane] = combine(env, lanes[lane], lifted(env, past_zero(start) + lane));
       }
     }
     UNROLL for (uint lane = 0; lane < LANES; lane++) total = combine(env, total, lanes[lane]);
   }
+#endif
+#if !COMMUTATIVE && !ROUNDS
+  IN_VECTORS(Total)
 #endif
   for (; start < end; start++)
     total = combine(env, total, lifted(env, start));

@@ -32,6 +32,15 @@
 #define UNROLL _Pragma("unroll")
 #define UNROLL_PARTLY _Pragma("unroll 8")
 #endif
+// For a CPU's loop over this type that gains from vectors, as those over wide types do not. It must
+// not add floats up, whose order would then change.
+#ifdef CLKIT_QUIRK_VECTORISES_ONLY_WHEN_TOLD
+#define PRAGMA(text) _Pragma(#text)
+#define IN_VECTORS(Type)                                                                           \
+  PRAGMA(clang loop vectorize_width(sizeof(Type) < 4 ? 16 : sizeof(Type) <= 8 ? 8 : 1))
+#else
+#define IN_VECTORS(Type)
+#endif
 #define PASTE_EXPANDED(a, b) a##b
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))

@@ -77,7 +77,7 @@ INLINE void count_item(Env *env, const Tally *tally, bool cached, uint copy, Ite
 INLINE void count_block(Env *env, const Tally *tally, ulong start) {
   const uint bins = tally->bins, copies = tally->copies;
   uint places[CHANNELS][BLOCK];
-  NO_UNROLL for (uint k = 0; k < BLOCK; k++) {
+  IN_VECTORS(Item) NO_UNROLL for (uint k = 0; k < BLOCK; k++) {
     Item item;
     const bool kept = load(env, start + k, &item);
     UNROLL for (uint channel = 0; channel < CHANNELS; channel++) {

@@ -28,7 +28,7 @@ KERNEL map(chunks) {
     NOTED_LENGTH = chunks.len;
 #endif
 #if CPU && RUN == 1
-  for (ulong index = chunk_start; index < chunk_end; index++) {
+  IN_VECTORS(Item) for (ulong index = chunk_start; index < chunk_end; index++) {
     Item item;
     if (load(env, index, &item))
       store(env, index, item);

@@ -98,7 +98,7 @@ INLINE Digit split_digit(Order order, Key differing) {
 KERNEL survey(data, chunks, order, key_mask, table) {
   OPEN_CHUNK(chunks);
   Key set = 0, clear = 0;
-  for (ulong index = chunk_start; index < chunk_end; index++) {
+  IN_VECTORS(Key) for (ulong index = chunk_start; index < chunk_end; index++) {
     const Key code = encode(order, data.keys[index]);
     set |= code;
     clear |= ~code;

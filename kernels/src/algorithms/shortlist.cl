@@ -74,6 +74,7 @@ KERNEL list_up_to(chunks, limits, list) {
   for (ulong start = chunk_start; start < chunk_end; start += GLANCED) {
     uint any = start + GLANCED > chunk_end;
     const int least_unwanted = start <= limit.position;
+    IN_VECTORS(Item)
     NO_UNROLL for (uint k = 0; k < (start + GLANCED > chunk_end ? 0 : GLANCED); k++) {
       any |= compare(env, entry_at(env, start + k).item, limit.item) < least_unwanted;
     }

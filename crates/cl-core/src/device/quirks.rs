@@ -131,6 +131,8 @@ quirks! {
     compiles_again_for_binaries: matches!(driver, Pocl { .. }),
     /// A large function takes it about twice as long to compile if it is inlined.
     slow_over_inlined_code: matches!(driver, Pocl { .. }) && info.kind == DeviceKind::Cpu,
+    /// In a group of one work-item, it vectorises only the loops that a pragma names.
+    vectorises_only_when_told: matches!(driver, Pocl { major: 5..=6 }) && info.kind == DeviceKind::Cpu,
     /// It parses all of clang's `opencl-c.h` for every program, unless its include guard is defined.
     parses_a_long_header: matches!(driver, Pocl { major: 3.. }) && info.kind == DeviceKind::Cpu,
     /// Every kernel is said to take at most 256 work-items, yet larger groups run.

@@ -86,10 +86,10 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     fn new(builder: &'a ProgramBuilder, device: Device) -> Result<Self> {
         let strict = switch_variable("CLKIT_STRICT_BUILD")?;
-        // Some compilers print warnings to the process's stderr. `psabi` says only that a vector is
-        // wider than the CPU's registers, which no source can mend.
-        let ignored =
-            if strict { &["unknown-warning-option", "psabi"][..] } else { &["everything"] };
+        // Some compilers print warnings to the process's stderr. Even a strict build allows a vector
+        // that is wider than the CPU's registers, and a hint on a loop that was not followed.
+        let harmless = ["unknown-warning-option", "psabi", "pass-failed"];
+        let ignored = if strict { &harmless[..] } else { &["everything"] };
         let pragma = |name| format!("#pragma clang diagnostic ignored \"-W{name}\"\n");
         let mut source = String::from_iter(ignored.iter().map(pragma));
         if builder.parts().iter().any(|(_, code)| code.contains("CLKIT_QUIRK_")) {
