@@ -132,6 +132,13 @@ impl Runtime {
             .env("CLKIT_CACHE_DIR", workspace.scratch_dir().join("programs"))
     }
 
+    /// As [`select`](Self::select), for a command whose kernels need not be fast. It cuts llvmpipe's own
+    /// compiling to a third, and leaves alone what Mesa's GPUs share.
+    pub(crate) fn select_untimed<'a>(&self, workspace: &'a Workspace, command: Cmd<'a>) -> Cmd<'a> {
+        let quick = [("GALLIVM_PERF", "nopt"), ("LP_NATIVE_VECTOR_WIDTH", "128")];
+        self.select(workspace, command).envs(quick)
+    }
+
     /// `command`, started by the launcher if there is one.
     fn launched<'a>(&self, workspace: &'a Workspace, command: Cmd<'a>) -> Cmd<'a> {
         let Some(launcher) = &self.launcher else { return command };

@@ -51,11 +51,10 @@ impl<'a> Suite<'a> {
         // so do the tests that take the whole tour.
         let specialize = if self.part == Part::Usual { "0" } else { "1" };
         let command = command.env("POCL_WORK_GROUP_SPECIALIZATION", specialize);
-        // These cut llvmpipe's own compiling to a third, and leave alone what Mesa's GPUs share.
-        let command = command.env("GALLIVM_PERF", "nopt").env("LP_NATIVE_VECTOR_WIDTH", "128");
         // The tests are of the shipped policies, whatever the user has tuned.
         let command = command.env("CLKIT_TUNING_DIR", self.workspace.scratch_dir().join("untuned"));
-        self.runtime.select(self.workspace, command).env("CLKIT_TEST_SCALE", self.scale.as_str())
+        let command = self.runtime.select_untimed(self.workspace, command);
+        command.env("CLKIT_TEST_SCALE", self.scale.as_str())
     }
 
     /// A command that starts `program` as `cargo test` would.

@@ -38,7 +38,7 @@ pub(crate) fn run(workspace: &Workspace, Options { selection, gpus }: &Options) 
     report.step("clang-format", || check_format(workspace));
     for runtime in &runtimes {
         report.step(&runtime.label, || {
-            let command = runtime.select(workspace, workspace.shell.cmd(&validator));
+            let command = runtime.select_untimed(workspace, workspace.shell.cmd(&validator));
             command.env("CLKIT_STRICT_BUILD", "1").quiet().run().context("a kernel is at fault")?;
             Ok("every kernel builds without a warning".into())
         });
