@@ -27,8 +27,9 @@ INLINE uint first_kept(const HeldItems *held, uint thread) {
 INLINE uint search_stretch(Env *env, ulong start, uint count) {
   Item item;
   uint any = 0;
-  IN_VECTORS(Item)
-  for (uint place = 0; place < count; place++) any |= load(env, start + place, &item);
+  IN_VECTORS(Item) for (uint place = 0; place < count; place++) {
+    any |= load(env, start + place, &item);
+  }
   for (uint place = 0; any && place < count; place++) {
     if (load(env, start + place, &item))
       return place;

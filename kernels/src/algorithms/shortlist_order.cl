@@ -8,8 +8,13 @@ INLINE bool comes_after(Env *env, Total one, Total other) {
   return (order > 0) | ((order == 0) & (one.position > other.position));
 }
 
+// Field by field, for a compiler that `crashes_choosing_padded_bytes`.
 INLINE Total combine(Env *env, Total left, Total right) {
-  return comes_after(env, left, right) ? right : left;
+  if (comes_after(env, left, right)) {
+    left.item = right.item;
+    left.position = right.position;
+  }
+  return left;
 }
 
 INLINE Total entry_at(Env *env, ulong position) {

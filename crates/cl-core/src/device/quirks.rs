@@ -118,6 +118,9 @@ quirks! {
     /// The compiler crashes on a long function that reads an image or asks about its sub-group,
     /// unless it must be inlined.
     built_ins_need_inlining: matches!(driver, Rusticl(_)),
+    /// The compiler for an Arc A380 crashes where a scan of a group chooses between two structs of a
+    /// byte and a `ulong`. Avoiding it costs nothing, so the shortlist does, on any driver.
+    crashes_choosing_padded_bytes: driver == IntelGpu,
     /// The compiler spells out every copy of an item, and takes minutes over tiles of large ones.
     slow_over_large_items: driver == Nvidia || info.name.starts_with("llvmpipe"),
     /// With LLVM's own libclc 22, a kernel that calls `fma`, `sin`, `cos` or `tan` of a `float`

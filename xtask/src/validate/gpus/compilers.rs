@@ -143,6 +143,6 @@ fn run(command: &mut Command) -> Result<String> {
     // clang says so twice for each remark, when lines are renumbered.
     let is_noise = |line: &&str| line.contains("could not determine the original source location");
     let log = String::from_iter(log.split_inclusive('\n').filter(|line| !is_noise(line)));
-    ensure!(output.status.success(), "it does not build:\n{log}");
+    ensure!(output.status.success(), "it does not build ({}):\n{log}", output.status);
     Ok(log)
 }

@@ -3,6 +3,7 @@
 // A name comes with all its overloads for scalars other than `half`, so a call either means what it
 // does with that header, or does not compile. No other source has macros that start with `STD_`.
 
+// clang-format off
 #define STD_CONST __attribute__((overloadable, const))
 #define STD_OF_1(name, T) T STD_CONST name(T);
 #define STD_OF_2(name, T) T STD_CONST name(T, T);
