@@ -78,6 +78,7 @@ sources! {
     Find "find.cl" Tile;
     Search "search.cl";
     Histogram "histogram.cl" Tile;
+    HistogramBytes "histogram_bytes.cl" Histogram;
     Scatter "scatter.cl" Tile;
     Shortlist "shortlist.cl" ShortlistOrder Tile GroupScan;
 

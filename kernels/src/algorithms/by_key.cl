@@ -84,12 +84,15 @@ KERNEL reduce_tiles_by_key(len, capacity, published, outcome) {
   FOR_TICKETS(tile, TICKET_COUNTER, TILES_OF(len)) {
     const ulong start = (ulong)tile * TILE;
     HeldItems held;
-    Total before;
-    const uint count = load_tile(env, start, len, group.thread, &held);
-    const Total total = reduce_tile(env, group, &held, count, runs, &before);
-    announce(group, published, tile, total);
-    stage_heads(env, group, &held, count, runs, before, &heads);
-    const Total found = look_back(env, group, published, tile, total);
+    Total before, total, found;
+    uint count;
+    FOR_ATTEMPTS(attempt, tile) {
+      count = load_tile(env, (ulong)attempt.tile * TILE, len, group.thread, &held);
+      total = reduce_tile(env, group, &held, count, runs, &before);
+      announce(group, published, attempt.tile, total);
+      stage_heads(env, group, &held, count, runs, before, &heads);
+      found = look_back(env, group, published, &attempt, total);
+    }
     const Total earlier = tile > 0 ? found : ZERO_OF(Total);
     store_heads(env, group, total.heads, earlier, capacity, &heads);
     if (group.thread == 0 && start + count == len) {

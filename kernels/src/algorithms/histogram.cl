@@ -73,19 +73,24 @@ INLINE void count_item(Env *env, const Tally *tally, bool cached, uint copy, Ite
 #define BLOCK 64
 
 // A CPU finds the slots of a whole block first, in a loop that its compiler turns into vectors.
-// What is not counted goes to a spare slot.
-INLINE void count_block(Env *env, const Tally *tally, ulong start) {
+// What is not counted goes to the `spare` slot.
+INLINE void find_places(Env *env, const Tally *tally, ulong start, uint count, uint spare,
+                        uint places[CHANNELS][BLOCK]) {
   const uint bins = tally->bins, copies = tally->copies;
-  uint places[CHANNELS][BLOCK];
-  IN_VECTORS(Item) NO_UNROLL for (uint k = 0; k < BLOCK; k++) {
+  IN_VECTORS(Item) NO_UNROLL for (uint k = 0; k < count; k++) {
     Item item;
     const bool kept = load(env, start + k, &item);
     UNROLL for (uint channel = 0; channel < CHANNELS; channel++) {
       const ulong bin = kept ? bin_of(env, ((const Sample *)&item)[channel]) : bins;
       const uint place = (channel * bins + (uint)bin) * copies + (k & (copies - 1));
-      places[channel][k] = bin < bins ? place : SLOTS;
+      places[channel][k] = bin < bins ? place : spare;
     }
   }
+}
+
+INLINE void count_block(Env *env, const Tally *tally, ulong start) {
+  uint places[CHANNELS][BLOCK];
+  find_places(env, tally, start, BLOCK, SLOTS, places);
   UNROLL_PARTLY for (uint k = 0; k < BLOCK; k++) {
     UNROLL for (uint channel = 0; channel < CHANNELS; channel++) {
       increment(tally->slots + places[channel][k]);

@@ -175,11 +175,13 @@ KERNEL cut_sets(left_len, right_len, cuts) {
 KERNEL select_sets(cuts, keep, capacity, published, outcome) {
   OPEN_STAGE;
   FOR_TICKETS(tile, TICKET_COUNTER, get_num_groups(0)) {
-    const Total own =
-        walk_tile(env, group, tile_between(cuts + tile), keep, staged, strips, &walked);
-    announce(group, published, tile, own);
-    stage_wanted(group, &walked, staged);
-    const Total found = look_back(env, group, published, tile, own);
+    Total own, found;
+    FOR_ATTEMPTS(attempt, tile) {
+      own = walk_tile(env, group, tile_between(cuts + attempt.tile), keep, staged, strips, &walked);
+      announce(group, published, attempt.tile, own);
+      stage_wanted(group, &walked, staged);
+      found = look_back(env, group, published, &attempt, own);
+    }
     const ulong earlier = tile > 0 ? found : 0;
     if (group.thread == 0 && tile == get_num_groups(0) - 1)
       report_count(env, outcome, earlier + own);

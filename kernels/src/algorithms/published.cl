@@ -2,7 +2,7 @@
 //
 // Expects: coherent.cl; Total.
 //
-// The first of `published.words` is the ticket counter. An entry is written once, 32 bits to a
+// The first of `published.words` is the ticket counter. An entry gets only one value, 32 bits to a
 // word, beside the launch's epoch. What earlier launches left bears other epochs, so nothing is
 // cleared.
 
@@ -23,16 +23,20 @@ INLINE void publish(Published published, uint tile, Total total) {
   }
 }
 
+// Whether the entry is there.
+INLINE bool read_entry(Published published, uint tile, Entry *entry) {
+  bool ready = true;
+  UNROLL for (uint k = 0; k < ENTRY_WORDS; k++) {
+    const ulong word = load_coherent64(ENTRY_OF(tile) + k);
+    entry->words[k] = (uint)word;
+    ready &= word >> 32 == published.epoch;
+  }
+  return ready;
+}
+
 INLINE Total await_entry(Published published, uint tile) {
   Entry entry;
-  bool ready;
-  do {
-    ready = true;
-    UNROLL for (uint k = 0; k < ENTRY_WORDS; k++) {
-      const ulong word = load_coherent64(ENTRY_OF(tile) + k);
-      entry.words[k] = (uint)word;
-      ready &= word >> 32 == published.epoch;
-    }
-  } while (!ready);
+  while (!read_entry(published, tile, &entry)) {
+  }
   return entry.total;
 }

@@ -50,14 +50,17 @@ KERNEL scan_tiles(len, published) {
   OPEN_GROUP;
   local Total runs[TILE_RUNS];
   FOR_TICKETS(tile, TICKET_COUNTER, TILES_OF(len)) {
-    const ulong start = (ulong)tile * TILE;
     HeldItems held;
-    Total before;
-    const uint count = load_tile(env, start, len, group.thread, &held);
-    const Total total = reduce_tile(env, group, &held, count, runs, &before);
-    announce(group, published, tile, total);
-    const Total earlier = look_back(env, group, published, tile, total);
-    finish_tile(env, group, start, count, &held, runs, before, open_prefix(env, tile > 0, earlier));
+    Total before, total, earlier;
+    uint count;
+    FOR_ATTEMPTS(attempt, tile) {
+      count = load_tile(env, (ulong)attempt.tile * TILE, len, group.thread, &held);
+      total = reduce_tile(env, group, &held, count, runs, &before);
+      announce(group, published, attempt.tile, total);
+      earlier = look_back(env, group, published, &attempt, total);
+    }
+    const Prefix prefix = open_prefix(env, tile > 0, earlier);
+    finish_tile(env, group, (ulong)tile * TILE, count, &held, runs, before, prefix);
   }
 }
 

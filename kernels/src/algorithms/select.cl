@@ -46,12 +46,15 @@ KERNEL select_tiles(len, capacity, published, outcome) {
   FOR_TICKETS(tile, TICKET_COUNTER, TILES_OF(len)) {
     const ulong start = (ulong)tile * TILE;
     HeldItems held;
-    Total before;
-    const uint count = load_tile(env, start, len, group.thread, &held);
-    const Total kept = count_kept(&before);
-    announce(group, published, tile, kept);
-    stage_tile(env, group, &held, count, runs, before, kept, staged);
-    const Total found = look_back(env, group, published, tile, kept);
+    Total before, kept, found;
+    uint count;
+    FOR_ATTEMPTS(attempt, tile) {
+      count = load_tile(env, (ulong)attempt.tile * TILE, len, group.thread, &held);
+      kept = count_kept(&before);
+      announce(group, published, attempt.tile, kept);
+      stage_tile(env, group, &held, count, runs, before, kept, staged);
+      found = look_back(env, group, published, &attempt, kept);
+    }
     const Total earlier = tile > 0 ? found : 0;
     if (group.thread == 0 && start + count == len)
       report_count(env, outcome, earlier + kept); // First, since it may have far to go.

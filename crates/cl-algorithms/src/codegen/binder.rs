@@ -1,5 +1,6 @@
 //! Supplies the arguments that a [`Generator`](super::Generator) declared.
 
+use super::Stage;
 use cl_core::{Arg, Buffer, Element, Slice, SliceMut};
 
 /// Collects arguments in the order of their declaration.
@@ -35,6 +36,16 @@ impl<'a> Binder<'a> {
     /// For `length_argument`. Without a word, the bound is the length.
     pub(crate) fn length(&mut self, bound: usize, word: Option<&'a Buffer<u64>>) {
         self.args.extend([word.map_or(Arg::null(), Arg::buffer), Arg::value(bound as u64)]);
+    }
+
+    /// Whether some buffer is an argument of both, in whole or in part.
+    pub(crate) fn share_memory(first: &'a dyn Stage, second: &'a dyn Stage) -> bool {
+        let [first, second] = [first, second].map(|stage| {
+            let mut binder = Self::default();
+            stage.bind(&mut binder);
+            binder.args
+        });
+        first.iter().any(|one| second.iter().any(|other| one.shares_block(other)))
     }
 
     pub(crate) fn into_args(self) -> Vec<Arg<'a>> {

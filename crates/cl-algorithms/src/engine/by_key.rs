@@ -1,4 +1,4 @@
-//! Reduces each run of equal keys. `single-pass` reads the input once, the others twice; scratch is
+//! Reduces each run of equal keys. It reads them once with look-back, and otherwise twice; scratch is
 //! one total for each tile or chunk.
 
 use super::{Items, Key, Value, totals};
@@ -53,7 +53,7 @@ impl Planner for ByKey {
     fn plan<'a>(self, layout: &Layout, (len, capacity, count): Self::Job<'a>) -> Plan<'a> {
         let mut plan = Plan::default();
         let (outcome, total) = (plan.outcome(count), self.total().ty());
-        if layout.strategy == Strategy::SinglePass {
+        if layout.looks_back {
             let tiles = len.div_ceil(layout.tile());
             let (len, published) = (Length(len), plan.published(tiles, total));
             let kernel = reduce_tiles_by_key { len, capacity, published, outcome };
@@ -81,7 +81,9 @@ pub(crate) fn run<K: Element + Equatable, V: Element, S: IndexedSequence<Item = 
         return Ok(0);
     }
     let stages = stages![Load: &heads, Operator: operator, StoreKey: keys, StoreValue: totals; CheckRoom: count.room_check()];
-    let [key, value, index] = [ItemType::of::<K>(), ItemType::of::<V>(), ItemType::index(len)];
+    let [key, value] = [ItemType::of::<K>(), ItemType::of::<V>()];
+    // NVIDIA's compiler keeps a total on the stack if there is a gap between its members.
+    let index = if value.align >= 8 { ItemType::unsigned(8) } else { ItemType::index(len) };
     let planner = ByKey { pairs: Items::of::<S>(), key, value, index };
     let job = (len, keys.capacity().min(totals.capacity()), count);
     // SAFETY: the sequence has `len` positions, and the kernels heed the sinks' capacity.

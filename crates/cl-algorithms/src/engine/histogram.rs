@@ -4,11 +4,15 @@ use super::Items;
 use crate::Samples;
 use crate::plan::prelude::*;
 
+/// Samples for each bin that make it worth a CPU's while to start another table of bytes.
+const SAMPLES_PER_TABLE: usize = 64;
+
 c_names!(Sample, Count);
 
 kernels! {
     count_few(chunks: Chunks, bins: usize, copies: u32, counts: Pointer<Count>) in Histogram;
     count_many(chunks: Chunks, bins: usize, copies: u32, counts: Pointer<Count>) in Histogram;
+    count_in_bytes(chunks: Chunks, bins: usize, counts: Pointer<Count>) in HistogramBytes;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,6 +52,7 @@ impl Planner for Histogram {
         Count::define(generator, ItemType::of::<usize>());
         generator.define("CHANNELS", self.channels());
         generator.define("SLOTS", self.slots(layout));
+        generator.define("BYTES", layout.local_room);
     }
 
     fn plan<'a>(self, layout: &Layout, (len, out): Self::Job<'a>) -> Plan<'a> {
@@ -60,6 +65,11 @@ impl Planner for Histogram {
             .map(|bits| most_copies.min(1 << bits))
         {
             Some(copies) => plan.launch(chunks.count, count_few { chunks, bins, copies, counts }),
+            None if layout.strategy == Strategy::Cpu && out.len() < layout.local_room => {
+                let tables = layout.compute_units.max(len / SAMPLES_PER_TABLE / bins);
+                let chunks = layout.chunks_up_to(len, tables);
+                plan.launch(chunks.count, count_in_bytes { chunks, bins, counts });
+            }
             None => plan.launch(chunks.count, count_many { chunks, bins, copies: 1, counts }),
         }
         plan

@@ -1,9 +1,13 @@
-//! Running totals. `single-pass` reads the input once, the others twice; scratch is one total for
-//! each tile or chunk.
+//! Running totals. It reads the items once with look-back, and otherwise twice; scratch is one total
+//! for each tile or chunk.
 
 use super::{Items, totals};
 use crate::closure::cl;
+use crate::codegen::Binder;
 use crate::plan::prelude::*;
+
+/// Enough to fill a device, where the policy sets no limit.
+const CHUNKS_PER_UNIT: usize = 32;
 
 kernels! {
     scan_tiles(len: Length, published: Published) in Scan + LookBack;
@@ -17,7 +21,8 @@ struct Scan {
 }
 
 impl Planner for Scan {
-    type Job<'a> = usize;
+    /// The length, the sequence and the sink.
+    type Job<'a> = (usize, [&'a dyn Stage; 2]);
     const OPERATOR: &[Source] = &[Source::ScanOperator];
 
     fn shape(self) -> (Engine, Shape) {
@@ -34,15 +39,20 @@ impl Planner for Scan {
         generator.define("EXCLUSIVE", u8::from(self.exclusive));
     }
 
-    fn plan<'a>(self, layout: &Layout, len: Self::Job<'a>) -> Plan<'a> {
+    fn plan<'a>(self, layout: &Layout, (len, [items, sink]): Self::Job<'a>) -> Plan<'a> {
         let (mut plan, total) = (Plan::default(), Total::like(self.items.ty));
-        if layout.strategy == Strategy::SinglePass {
+        // A group that stands in for another could find that one's items overwritten.
+        let may_wait = layout.strategy == Strategy::SinglePass;
+        if layout.looks_back && (may_wait || !Binder::share_memory(items, sink)) {
             let tiles = len.div_ceil(layout.tile());
             let published = plan.published(tiles, total);
             plan.launch(layout.groups_for(tiles), scan_tiles { len: Length(len), published });
         } else {
+            let chunks = match layout.looks_back {
+                true => layout.chunks_up_to(len, CHUNKS_PER_UNIT * layout.compute_units),
+                false => layout.chunks(len),
+            };
             // The last chunk needs no total, if the host knows which that is.
-            let chunks = layout.chunks(len);
             let count = chunks.count - usize::from(!layout.has_device_length);
             let totals =
                 totals::plan(&mut plan, Chunks { count, ..chunks }, total, Outcome::NOWHERE);
@@ -87,7 +97,7 @@ pub(crate) fn run<T: Element, S: IndexedSequence<Item = T>>(
     let stages = stages![Load: items, Operator: operator, Store: sink; Carry: carry];
     let planner = Scan { items: Items::of::<S>(), exclusive };
     // SAFETY: the sequence has `len` positions, and the sink has room for them.
-    unsafe { planner.run(items.queue(), &stages, len) }.map(drop)
+    unsafe { planner.run(items.queue(), &stages, (len, [items, sink])) }.map(drop)
 }
 
 /// The inclusive scan of counts, which stops at `u64::MAX` and so never decreases.

@@ -1,4 +1,4 @@
-//! Packs the kept items of a sequence. `single-pass` reads the input once, the others twice;
+//! Packs the kept items of a sequence. It reads them once with look-back, and otherwise twice;
 //! scratch is one count for each tile or chunk.
 
 use super::{Items, totals};
@@ -37,7 +37,7 @@ impl Planner for Select {
     fn plan<'a>(self, layout: &Layout, (len, capacity, count): Self::Job<'a>) -> Plan<'a> {
         let mut plan = Plan::default();
         let (outcome, total) = (plan.outcome(count), Total::like(self.index));
-        if layout.strategy == Strategy::SinglePass {
+        if layout.looks_back {
             let tiles = len.div_ceil(layout.tile());
             let (len, published) = (Length(len), plan.published(tiles, total));
             plan.launch(

@@ -4,8 +4,8 @@ use super::Chunks;
 use super::rounding::Rounding;
 use super::types::ItemType;
 use crate::codegen::Generator;
-use crate::policy::{Choice, Engine, Strategy};
-use cl_core::Device;
+use crate::policy::{Choice, Engine, Strategy, UNLIMITED};
+use cl_core::{Device, Feature};
 use cl_kernels::Backend;
 
 /// Items above this size are not worth shuffling or publishing word by word.
@@ -15,8 +15,10 @@ const LARGEST_QUICK_TO_BUILD: usize = 128;
 /// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.
 const SEARCHES_ON_A_CPU: usize = 16;
 
-/// The most local memory that a group takes, whatever the device has.
+/// The most local memory that a group of tiles takes, whatever the device has.
 pub(super) const LARGEST_TILE: usize = 48 << 10;
+/// The same under the `cpu` strategy, where it is ordinary memory and costs only what is touched.
+const LARGEST_TABLE: usize = 2 << 20;
 /// Local memory for single variables and for alignment.
 const LOCAL_SLACK: usize = 192;
 
@@ -73,6 +75,8 @@ pub(crate) struct Layout {
     /// Local memory that an engine may use for its tables and tiles.
     pub(crate) local_room: usize,
     pub(crate) compute_units: usize,
+    /// Whether a tile can learn the total of those before it within one launch; see `look_back.cl`.
+    pub(crate) looks_back: bool,
     /// Whether work-groups can hand each other more than single words while they run.
     pub(crate) has_fences: bool,
     /// Whether a job's length is only a bound.
@@ -101,6 +105,7 @@ impl Layout {
             .min(limits.per_dimension()[0]);
         let words = shape.run * shape.item_bytes.div_ceil(4);
         let items = policy.items.min(LARGEST_TILE) * shape.percent / 100;
+        let most_local = if cpu { LARGEST_TABLE } else { LARGEST_TILE };
         let mut layout = Self {
             strategy,
             backend,
@@ -113,8 +118,17 @@ impl Layout {
             },
             runs: if cpu { 1 } else { items / words },
             digit_bits: policy.digit_bits.clamp(1, 8),
-            local_room: device.local_memory().min(LARGEST_TILE).saturating_sub(LOCAL_SLACK),
+            local_room: device.local_memory().min(most_local).saturating_sub(LOCAL_SLACK),
             compute_units: device.compute_units(),
+            looks_back: match strategy {
+                Strategy::Cpu => false,
+                Strategy::SinglePass => true,
+                Strategy::Portable => {
+                    policy.groups_per_unit == UNLIMITED
+                        && shape.item_bytes <= BULKY_BYTES
+                        && device.supports(Feature::Int64Atomics)
+                }
+            },
             has_fences: strategy == Strategy::SinglePass && device.quirks().fences_among_groups,
             has_device_length: false,
             rounding: Rounding::new(engine, strategy, shape.total),
@@ -209,6 +223,7 @@ impl Layout {
         generator.define("GROUP", self.group);
         generator.define("RUNS", self.runs);
         generator.define("CPU", u8::from(self.strategy == Strategy::Cpu));
+        generator.define("STANDS_IN", u8::from(self.strategy != Strategy::SinglePass));
         generator.define("DEVICE_LENGTH", u8::from(generator.device_length.is_some()));
         if let Some(length) = generator.device_length.clone() {
             let unit = self.smallest_chunk.clamp(1, 1 << 30).next_multiple_of(self.tile());

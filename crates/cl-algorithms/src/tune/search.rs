@@ -66,12 +66,20 @@ impl Space {
                         }
                     }
                 }
+                // No limit at all can change an engine's method, which no rung on the way hints at.
+                if self.strategy == Strategy::Portable && self.turns(Knob::GroupsPerUnit) {
+                    climb.challenge(Knob::GroupsPerUnit.set(climb.best, UNLIMITED));
+                }
                 if climb.best == before {
                     break;
                 }
             }
         }
         climb.best
+    }
+
+    fn turns(&self, knob: Knob) -> bool {
+        self.ladders.iter().any(|ladder| ladder.0 == knob)
     }
 }
 
@@ -165,10 +173,14 @@ mod tests {
         }
     }
 
-    fn search(rejects: impl Fn(Policy) -> bool, measurements_left: usize) -> Policy {
+    fn portable() -> Space {
         let strategy = Strategy::Portable;
         let ladders = Knob::ALL.map(|knob| (knob, rungs(knob, strategy).to_vec())).into();
-        let space = Space { strategy, ladders };
+        Space { strategy, ladders }
+    }
+
+    fn search(rejects: impl Fn(Policy) -> bool, measurements_left: usize) -> Policy {
+        let space = portable();
         space.search(space.slow(BEST), &mut Model { rejects, measurements_left })
     }
 
@@ -182,6 +194,23 @@ mod tests {
         let found = search(|policy| policy.group_size > 256, 100);
         assert_eq!(found, Policy { group_size: 256, ..BEST });
         assert_eq!(search(|policy| policy.group_size == 32, 100), BEST);
+    }
+
+    #[test]
+    fn tries_unlimited_groups_though_many_are_no_better() {
+        struct Cliff;
+        impl Judge for Cliff {
+            fn score(&mut self, policy: Policy) -> Option<Score> {
+                let seconds = if policy.groups_per_unit == UNLIMITED { 2 } else { 3 };
+                Some(Score { excess: 0, time: Duration::from_secs(seconds) })
+            }
+
+            fn has_time_left(&self) -> bool {
+                true
+            }
+        }
+        let found = portable().search(BEST, &mut Cliff);
+        assert_eq!(found, Policy { groups_per_unit: UNLIMITED, ..BEST });
     }
 
     #[test]

@@ -28,6 +28,22 @@ fn numbers_are_counted_in_few_bins_and_in_many() {
     });
 }
 
+/// A CPU counts these in bytes, which wrap round; or if they are too many for that, as a GPU does.
+#[test]
+fn many_bins_hold_large_counts() {
+    for_lengths(vec![queue_with(Strategy::Cpu)], |queue, len, random| {
+        for bins in [1500, if scale() == Scale::Tiny { 11_000 } else { 700_001 }] {
+            let mut draw =
+                |_| [0, bins - 1 + random.below(2), random.below(bins)].map(|x| x as u32);
+            let pixels = Vec::from_iter((0..len).map(&mut draw));
+            let counts = queue.upload(&pixels)?.iter().histogram(bins)?;
+            let channel = |c: usize| tally(bins, pixels.iter().map(|p| Some(p[c] as usize)));
+            assert_same(&counts.to_vec()?, &[0, 1, 2].map(channel).concat());
+        }
+        Ok(())
+    });
+}
+
 /// Tries the samples on both sides of every edge.
 fn check_even<T: Integer + Bits + Into<i128>>(queue: &Queue, random: &mut Random) -> Result<()> {
     for round in 0..[4, 24, 200][scale() as usize] {

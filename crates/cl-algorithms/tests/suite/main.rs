@@ -42,6 +42,7 @@ mod soak;
 mod sort;
 mod sort_by;
 mod sort_keys;
+mod standing_in;
 mod support;
 mod text_and_clusters;
 mod top_k;

@@ -134,6 +134,11 @@ impl<'a> Arg<'a> {
         Self::new(Kind::Memory(queue, block))
     }
 
+    #[doc(hidden)]
+    pub fn shares_block(&self, other: &Self) -> bool {
+        matches!((&self.kind, &other.kind), (Kind::Memory(_, a), Kind::Memory(_, b)) if std::ptr::eq(*a, *b))
+    }
+
     /// A value as a C constant.
     #[doc(hidden)]
     pub fn constant(&self, declarations: &mut Declarations) -> Option<String> {

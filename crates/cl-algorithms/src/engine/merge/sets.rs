@@ -1,5 +1,5 @@
-//! Operations on sorted multisets. `single-pass` reads them once. Otherwise one pass counts each tile's
-//! results, and another stores them.
+//! Operations on sorted multisets. With look-back it reads them once. Otherwise one pass counts each
+//! tile's results, and another stores them.
 
 use super::{Merge, Sides};
 use crate::Iterate;
@@ -64,7 +64,7 @@ impl Planner for Sets {
         let Walk { lengths: [left_len, right_len], keep, capacity, shared } = walk;
         let (mut plan, keep) = (Plan::default(), keep as u32);
         // A rehearsal plans the jobs of another device.
-        let shared = shared.filter(|_| layout.strategy != Strategy::SinglePass);
+        let shared = shared.filter(|_| !layout.looks_back);
         let tiles = (left_len + right_len).div_ceil(strips::span(layout));
         let cuts = match shared {
             Some((cuts, _)) => plan.whole(cuts),
@@ -97,7 +97,7 @@ impl<T: Element> Sides<'_, T> {
         }
         let mut program = Program::new(queue, planner, &stages)?;
         let walk = Walk { lengths, keep, capacity: sink.capacity(), shared: None };
-        if program.layout().strategy == Strategy::SinglePass {
+        if program.layout().looks_back {
             // SAFETY: each tile stays inside the sequences, and heeds the capacity.
             return Ok(unsafe { program.run(walk)? }.count);
         }
