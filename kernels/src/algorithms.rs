@@ -93,7 +93,8 @@ sources! {
     SortTile "sort_tile.cl" SortEdges;
 
     RadixKeys "radix_keys.cl";
-    RadixCpu "radix_cpu.cl" RadixKeys;
+    RadixSerial "radix_serial.cl" RadixKeys;
+    RadixCpu "radix_cpu.cl" RadixSerial;
     RadixFew "radix_few.cl" RadixKeys;
     RadixRuns "radix_runs.cl" RadixFew;
     RadixSpread "radix_spread.cl" RadixKeys;

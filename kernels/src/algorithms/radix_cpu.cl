@@ -1,221 +1,183 @@
-// A stable radix sort for CPUs. One split on the highest eight bits that differ makes buckets that
-// fit in cache, and each bucket is then sorted from its lowest digit up. Wide keys take only their
-// leading digits that way, and the others where those are equal.
+// A stable radix sort for CPUs. One split makes buckets that fit in cache, and each is then sorted
+// apart. The split is on the highest eight bits that differ. A sample may show that this would
+// crowd a bucket, as floats do. Then the highest CELL_BITS name a cell, and each bucket takes the
+// cells between two of the sample's quantiles.
 //
-// Expects: radix_keys.cl; GROUP is 1; DIGITS, which is 256, and TABLE_ROW.
+// Expects: radix_serial.cl; GROUP is 1; TABLE_ROW; SMALLEST_CHUNK; CELL_BITS, from 8 to 16; the
+// steps.
 //
 // `table` holds a row for each chunk: the count of each bucket, then the bits that are set in some
-// key, and those that are clear in some key.
+// key, those that are clear in some key, and whether any key is out of order. Two more rows hold
+// where each bucket starts, and the quantiles.
 
-#define INSERTION_LIMIT 48
+#define ROW_OF(chunk) (table + (chunk)*TABLE_ROW)
+#define STARTS ROW_OF(chunks.count)
+#define QUANTILES ROW_OF(chunks.count + 1)
 
-// The bits of `key_mask` that are not the same in all keys.
-BULKY Key differing_bits(global const ulong *table, uint chunks) {
-  ulong set = 0, clear = 0;
-  for (uint chunk = 0; chunk < chunks; chunk++) {
-    set |= table[chunk * TABLE_ROW + DIGITS];
-    clear |= table[chunk * TABLE_ROW + DIGITS + 1];
-  }
-  return set & clear;
-}
-
-INLINE uint split_shift(Key differing) { return max(KEY_BITS - (uint)clz(differing), 8u) - 8; }
-
-INLINE uint digit_at(Key code, uint shift, uint mask) { return (uint)(code >> shift) & mask; }
-
-// Bits that are the same in all keys, or outside the sorted range, count as 0.
-INLINE uint mask_at(Key differing, uint shift) { return digit_at(differing, shift, DIGITS - 1); }
-
-INLINE void move_item(Columns from, ulong source, Columns to, ulong target, Key key) {
-  to.keys[target] = key;
-#if HAS_VALUES
-  to.values[target] = from.values[source];
-#endif
-}
-
-// A load may have to wait until the addresses of all earlier stores are known. So keys go in
-// batches: first all their loads, then all their counters, then all their stores.
-#define BATCH 4
-#define FOR_BATCH(k) UNROLL for (uint k = 0; k < BATCH; k++)
+// Samples for each bucket.
+#define SAMPLES 8
+// Fewer keys are not worth a sample, or leave no room to sort it in.
+#define LEAST_SAMPLED max(16ul * SMALLEST_CHUNK, 2ul * SAMPLES * DIGITS)
+// A bucket that has this many even shares is crowded.
+#define CROWDED 16
 
 typedef struct {
-  Order order; // Of the keys that are read. Those that are stored are encoded.
-  uint shift, mask;
-} Digit;
+  // The bits of `key_mask` that are not the same in all keys, or none if the keys are sorted.
+  ulong differing;
+  // The bits that are set in all keys.
+  ulong common;
+  uint shift, mask, by_cells;
+  // Whether the counts say all that there is to know of the items.
+  uint is_counted;
+} Split;
 
-INLINE void count_digits(Digit digit, global const Key *keys, Index len, Index counts[DIGITS]) {
-  Index index = 0;
-  for (; len - index >= BATCH; index += BATCH) {
-    Key codes[BATCH];
-    FOR_BATCH(k)
-      codes[k] = encode(digit.order, (keys + index)[k]);
-    FOR_BATCH(k)
-      counts[digit_at(codes[k], digit.shift, digit.mask)]++;
+INLINE void choose_split(Split *split, Key key_mask, global const ulong *table, Chunks chunks) {
+  ulong set = 0, clear = 0, unsorted = 0;
+  NO_UNROLL for (uint chunk = 0; chunk < chunks.count; chunk++) {
+    set |= ROW_OF(chunk)[DIGITS];
+    clear |= ROW_OF(chunk)[DIGITS + 1];
+    unsorted |= ROW_OF(chunk)[DIGITS + 2];
   }
-  for (; index < len; index++)
-    counts[digit_at(encode(digit.order, keys[index]), digit.shift, digit.mask)]++;
-}
-
-// The hardware follows far fewer streams than there are buckets. No address can fault here.
-INLINE void prefetch_past(Columns to, Index place) {
-#ifdef CLKIT_QUIRK_HOST_BUILTINS
-  __builtin_prefetch(to.keys + place + 128 / sizeof(Key), 1);
-#if HAS_VALUES
-  __builtin_prefetch(to.values + place + DIVIDE_UP(128, sizeof(Value)), 1);
-#endif
-#endif
-}
-
-// Moves each item to the `next` place of its digit.
-INLINE void deal(Digit digit, Columns from, Columns to, Index len, Index next[DIGITS],
-                 bool is_cold) {
-  Index index = 0;
-  for (; len - index >= BATCH; index += BATCH) {
-    const Columns batch = columns_from(from, index);
-    Key codes[BATCH];
-    Index places[BATCH];
-    FOR_BATCH(k)
-      codes[k] = encode(digit.order, batch.keys[k]);
-    FOR_BATCH(k)
-      places[k] = next[digit_at(codes[k], digit.shift, digit.mask)]++;
-    FOR_BATCH(k) {
-      if (is_cold)
-        prefetch_past(to, places[k]);
-      move_item(batch, k, to, places[k], codes[k]);
-    }
+  const Key differing = unsorted ? set & clear & key_mask : 0;
+  const uint shift = split_shift(differing);
+  const bool is_one_digit = (differing & ((1ul << shift) - 1)) == 0;
+  bool by_cells = false;
+  NO_UNROLL for (uint k = CROWDED + 1; chunks.len >= LEAST_SAMPLED && k < DIGITS; k++) {
+    by_cells |= !is_one_digit && QUANTILES[k] >> shift == QUANTILES[k - CROWDED] >> shift;
   }
-  for (; index < len; index++) {
-    const Key code = encode(digit.order, from.keys[index]);
-    move_item(from, index, to, next[digit_at(code, digit.shift, digit.mask)]++, code);
+  split->differing = differing;
+  split->common = set & ~clear;
+  split->shift = by_cells ? shift - min(shift, CELL_BITS - 8u) : shift;
+  split->mask = differing >> split->shift;
+  split->by_cells = by_cells;
+  split->is_counted = !HAS_VALUES && is_one_digit && differing == (set & clear);
+}
+
+// Without quantiles each bucket is one cell. A cell that holds several gets a bucket to itself.
+BULKY uint first_cell(const Split *split, global const ulong *quantiles, uint bucket) {
+  if (!split->by_cells || bucket == 0)
+    return bucket;
+  if (bucket == DIGITS)
+    return split->mask + 1;
+  const uint cell = quantiles[bucket] >> split->shift & split->mask;
+  return cell + (bucket > 1 && cell == (quantiles[bucket - 1] >> split->shift & split->mask));
+}
+
+INLINE void share_out_cells(const Split *split, global const ulong *quantiles,
+                            local uchar *lookup) {
+  NO_UNROLL for (uint bucket = 0, cell = 0; bucket < DIGITS; bucket++) {
+    const uint end = first_cell(split, quantiles, bucket + 1);
+    for (; cell < end; cell++)
+      lookup[cell] = bucket;
   }
 }
 
-INLINE Digit split_digit(Order order, Key differing) {
-  const Digit digit = {order, split_shift(differing), mask_at(differing, split_shift(differing))};
-  return digit;
+INLINE void find_quantiles(Columns data, Columns spare, ulong len, Order order, Key key_mask,
+                           global ulong *quantiles) {
+  const uint count = SAMPLES * DIGITS;
+  const ulong stride = len / count;
+  NO_UNROLL for (uint k = 0; k < count; k++) {
+    const ulong index = k * stride + (k * 0x9E3779B9u >> 8) % stride;
+    move_item(data, index, spare, k, encode(order, data.keys[index]) & key_mask);
+  }
+  global const Key *sorted = radix_passes(spare, columns_from(spare, count), count, key_mask).keys;
+  for (uint k = 0; k < DIGITS; k++)
+    quantiles[k] = sorted[k * SAMPLES];
 }
 
-KERNEL survey(data, chunks, order, key_mask, table) {
+// It also looks at the first key of the next chunk.
+INLINE void survey(Columns data, Columns spare, Chunks chunks, Order order, Key mask,
+                   global ulong *table) {
   OPEN_CHUNK(chunks);
-  Key set = 0, clear = 0;
-  IN_VECTORS(Key) for (ulong index = chunk_start; index < chunk_end; index++) {
-    const Key code = encode(order, data.keys[index]);
-    set |= code;
-    clear |= ~code;
+  global const Key *keys = data.keys + chunk_start;
+  const Key first = encode(order, keys[0]);
+  const ulong pairs = min(chunk_end, chunks.len - 1) - chunk_start;
+  Key set = first, clear = ~first, unsorted = 0;
+  IN_VECTORS(Key) for (ulong index = 0; index < pairs; index++) {
+    const Key code = encode(order, keys[index]), next = encode(order, keys[index + 1]);
+    set |= next;
+    clear |= ~next;
+    unsorted |= (next & mask) < (code & mask);
   }
-  table[get_group_id(0) * TABLE_ROW + DIGITS] = set & key_mask;
-  table[get_group_id(0) * TABLE_ROW + DIGITS + 1] = clear;
+  ROW_OF(get_group_id(0))[DIGITS] = set;
+  ROW_OF(get_group_id(0))[DIGITS + 1] = clear;
+  ROW_OF(get_group_id(0))[DIGITS + 2] = unsorted;
+  if (get_group_id(0) == 0 && chunks.len >= LEAST_SAMPLED)
+    find_quantiles(data, spare, chunks.len, order, mask, QUANTILES);
 }
 
-KERNEL count_buckets(data, chunks, order, table) {
+INLINE void count_buckets(Columns data, Chunks chunks, Digit digit, global ulong *table) {
   OPEN_CHUNK(chunks);
   Index counts[DIGITS] = {0};
-  count_digits(split_digit(order, differing_bits(table, chunks.count)), data.keys + chunk_start,
-               chunk_end - chunk_start, counts);
-  for (uint digit = 0; digit < DIGITS; digit++)
-    table[get_group_id(0) * TABLE_ROW + digit] = counts[digit];
+  count_digits(digit, data.keys + chunk_start, chunk_end - chunk_start, counts);
+  for (uint bucket = 0; bucket < DIGITS; bucket++)
+    ROW_OF(get_group_id(0))[bucket] = counts[bucket];
 }
 
 // Moves the chunk to its places in `spare`, encoded. The first chunk notes where the buckets start.
-KERNEL split_buckets(data, spare, chunks, order, table) {
+INLINE void split_buckets(Columns data, Columns spare, Chunks chunks, const Split *split,
+                          Digit digit, global ulong *table) {
   OPEN_CHUNK(chunks);
-
   Index next[DIGITS], total = 0;
-  for (uint digit = 0; digit < DIGITS; digit++) {
-    for (uint other = 0; other < chunks.count; other++) {
+  for (uint bucket = 0; bucket < DIGITS; bucket++) {
+    NO_UNROLL for (uint other = 0; other < chunks.count; other++) {
       if (other == get_group_id(0))
-        next[digit] = total;
-      total += table[other * TABLE_ROW + digit];
+        next[bucket] = total;
+      total += ROW_OF(other)[bucket];
     }
   }
-  if (get_group_id(0) == 0) {
-    for (uint digit = 0; digit <= DIGITS; digit++)
-      table[chunks.count * TABLE_ROW + digit] = digit < DIGITS ? next[digit] : total;
+  NO_UNROLL for (uint bucket = 0; get_group_id(0) == 0 && bucket <= DIGITS; bucket++) {
+    STARTS[bucket] = bucket < DIGITS ? next[bucket] : total;
   }
-  deal(split_digit(order, differing_bits(table, chunks.count)), columns_from(data, chunk_start),
-       spare, chunk_end - chunk_start, next, true);
+  if (!split->is_counted)
+    deal(digit, columns_from(data, chunk_start), spare, chunk_end - chunk_start, next, true);
 }
 
-BULKY void insertion_sort(Columns from, Columns to, Index len, Key bits) {
-  for (Index index = 0; index < len; index++) {
-    const Key code = from.keys[index];
-    Index place = index;
-    for (; place > 0 && (to.keys[place - 1] & bits) > (code & bits); place--)
-      move_item(to, place - 1, to, place, to.keys[place - 1]);
-    move_item(from, index, to, place, code);
+// The bits in which the codes of a bucket may differ.
+INLINE Key bits_within(const Split *split, global const ulong *quantiles, uint bucket) {
+  const uint first = first_cell(split, quantiles, bucket);
+  const uint last = first_cell(split, quantiles, bucket + 1) - 1;
+  const uint bits = split->shift + 32 - clz(first ^ last);
+  return bits < 64 ? split->differing & ((1ul << bits) - 1) : split->differing;
+}
+
+// Sorts the group's bucket from `spare` back into `data`.
+INLINE void sort_bucket(Columns data, Columns spare, Chunks chunks, const Split *split, Order order,
+                        global const ulong *table) {
+  const uint bucket = get_group_id(0);
+  const Index len = STARTS[bucket + 1] - STARTS[bucket];
+  const Columns to = columns_from(data, STARTS[bucket]);
+  if (split->is_counted) {
+    const Key key = decode(order, split->common | (ulong)bucket << split->shift);
+    IN_VECTORS(Key) for (Index index = 0; index < len; index++) { to.keys[index] = key; }
+    return;
   }
-}
-
-// The lowest of `bits` from `shift` up. Without one, at least KEY_BITS.
-INLINE uint lowest_from(Key bits, uint shift) {
-  while (shift < KEY_BITS && !((bits >> shift) & 1))
-    shift++;
-  return shift;
-}
-
-// Sorts codes by `bits`, moving back and forth. Gives the side on which the items end up.
-BULKY Columns radix_passes(Columns from, Columns to, Index len, Key bits) {
-  for (uint shift = lowest_from(bits, 0); shift < KEY_BITS; shift = lowest_from(bits, shift + 8)) {
-    const Digit digit = {{0, 0}, shift, mask_at(bits, shift)};
-    Index next[DIGITS] = {0}, total = 0;
-    count_digits(digit, from.keys, len, next);
-    for (uint value = 0; value < DIGITS; value++) {
-      const Index count = next[value];
-      next[value] = total;
-      total += count;
-    }
-    deal(digit, from, to, len, next, false);
-    const Columns emptied = from;
-    from = to;
-    to = emptied;
-  }
-  return from;
-}
-
-INLINE Columns sort_codes(Columns from, Columns to, Index len, Key bits) {
-  if (len > INSERTION_LIMIT)
-    return radix_passes(from, to, len, bits);
-  insertion_sort(from, to, len, bits);
-  return to;
-}
-
-BULKY void bring(Columns from, Columns to, Index len) {
-  for (Index index = 0; from.keys != to.keys && index < len; index++)
-    move_item(from, index, to, index, from.keys[index]);
-}
-
-// What is left of `bits` after the digits that tell nearly all of `len` even keys apart.
-INLINE Key trailing_bits(Key bits, ulong len) {
-  for (int wanted = 68 - clz(len); wanted > 0; wanted -= 8)
-    bits &= ((Key)1 << split_shift(bits)) - 1;
-  return bits;
-}
-
-// Sorts by the `trailing` bits wherever the `leading` ones are equal.
-INLINE void sort_ties(Columns items, Columns spare, Index len, Key leading, Key trailing) {
-  for (Index start = 0, end = 1; end < len; start = end++) {
-    while (end < len && ((items.keys[end] ^ items.keys[start]) & leading) == 0)
-      end++;
-    const Columns tie = columns_from(items, start);
-    if (end - start > 1)
-      bring(sort_codes(tie, columns_from(spare, start), end - start, trailing), tie, end - start);
-  }
-}
-
-// One group for each bucket: sorts it from `spare` back into `data`.
-KERNEL sort_buckets(data, spare, chunks, order, table) {
-  global const ulong *bounds = table + chunks.count * TABLE_ROW + get_group_id(0);
-  const Index len = bounds[1] - bounds[0];
-  const Columns from = columns_from(spare, bounds[0]), to = columns_from(data, bounds[0]);
-  const Key differing = differing_bits(table, chunks.count);
-  const Key bits = differing & (((Key)1 << split_shift(differing)) - 1);
-  const Key trailing = KEY_BITS > 32 ? trailing_bits(bits, len) : 0;
-
-  bring(sort_codes(from, to, len, bits ^ trailing), to, len);
-  if (trailing != 0)
-    sort_ties(to, from, len, bits ^ trailing, trailing);
+  sort_serially(columns_from(spare, STARTS[bucket]), to, len,
+                bits_within(split, QUANTILES, bucket));
   if (order.flip | order.negative_flip) {
     for (Index index = 0; index < len; index++)
       to.keys[index] = decode(order, to.keys[index]);
   }
+}
+
+// The steps share a kernel, since PoCL compiles and links each kernel apart.
+KERNEL sort_step(step, data, spare, chunks, order, key_mask, table) {
+  local uchar lookup[1 << CELL_BITS];
+  if (step == STEP_SURVEY) {
+    survey(data, spare, chunks, order, key_mask, table);
+    return;
+  }
+  Split split;
+  choose_split(&split, key_mask, table, chunks);
+  if (split.differing == 0)
+    return;
+  if (step != STEP_SORT)
+    share_out_cells(&split, QUANTILES, lookup);
+  const Digit digit = {order, split.shift, split.mask, true, lookup};
+  if (step == STEP_COUNT)
+    count_buckets(data, chunks, digit, table);
+  else if (step == STEP_SPLIT)
+    split_buckets(data, spare, chunks, &split, digit, table);
+  else
+    sort_bucket(data, spare, chunks, &split, order, table);
 }

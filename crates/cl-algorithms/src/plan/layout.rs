@@ -83,7 +83,7 @@ pub(crate) struct Layout {
     pub(crate) has_device_length: bool,
     rounding: Rounding,
     rakes: bool,
-    smallest_chunk: usize,
+    pub(crate) smallest_chunk: usize,
     most_groups: usize,
 }
 

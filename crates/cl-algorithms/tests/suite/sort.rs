@@ -193,6 +193,67 @@ fn wide_keys_whose_high_digits_tie() -> Result<()> {
     Ok(())
 }
 
+/// With chunks so short that a few thousand keys are sampled.
+fn sampling_cpu() -> Result<Queue> {
+    let queue = queue_with(Strategy::Cpu);
+    for engine in [Engine::SortKeys, Engine::SortPairs] {
+        queue.set_policy(engine, Some(Policy { items: 64, ..queue.policy(engine)? }));
+    }
+    Ok(queue)
+}
+
+/// Each shape crowds the highest digit, so a CPU splits by quantiles.
+#[test]
+fn crowded_keys_are_sorted_stably_on_a_cpu() -> Result<()> {
+    let shapes: [fn(u64) -> u64; 7] = [
+        |random| (random as i64 as f64 / 1e9).to_bits(),
+        |random| random >> (random % 64),
+        |random| !(random >> (random % 16)),
+        |random| if random % 3 == 0 { random } else { u64::MAX },
+        |random| if random % 3 == 0 { random } else { 0 },
+        |random| (random % 5) * 0x3333_0001_0000_0101,
+        |random| (random & random << 9 & random << 18) >> 55 << 40,
+    ];
+    let (queue, len, mut random) = (sampling_cpu()?, many_tiles().max(4099), Random(12));
+    for shape in shapes {
+        let keys = Vec::from_iter(random.values(len).into_iter().map(shape));
+        check_order(&queue, &keys)?;
+        let mut highs = Vec::from_iter(keys.iter().map(|key| (key >> 32) as u32));
+        let (mut whole, mut partly) = (queue.upload(&highs)?, queue.upload(&highs)?);
+        partly.sort_by_bits(3..30)?;
+        highs.sort_by_key(|key| key << 2 >> 5);
+        assert_same(&partly.to_vec()?, &highs);
+        whole.sort_descending()?;
+        highs.sort_unstable_by(|a, b| b.cmp(a));
+        assert_same(&whole.to_vec()?, &highs);
+    }
+    Ok(())
+}
+
+/// A CPU leaves sorted keys alone, and writes those that differ in one digit from their counts.
+#[test]
+fn a_cpu_takes_shortcuts_only_where_they_hold() -> Result<()> {
+    let (queue, len) = (sampling_cpu()?, 400);
+    let sorted = Vec::from_iter((0..len as i32).map(|i| (i / 2 - 100) * 0x1_0001));
+    check_pairs(&queue, &sorted, |i| i as u32)?;
+    for place in (1..len).filter(|place| scale() != Scale::Tiny || place % 64 < 2) {
+        let mut keys = sorted.clone();
+        keys.rotate_right(place);
+        let mut buffer = queue.upload(&keys)?;
+        buffer.sort()?;
+        assert_same(&buffer.to_vec()?, &sorted);
+    }
+    for (varying, bits) in [(0xF5 << 9, 0..32), (0xF5 << 9 | 1, 0..32), (0xF5 << 9 | 1, 1..32)] {
+        let drawn = Random(13).values::<u32>(len);
+        let mut keys = Vec::from_iter(drawn.iter().map(|key| key & varying | 0x4000_0010));
+        let mut buffer = queue.upload(&keys)?;
+        buffer.sort_by_bits(bits.clone())?;
+        keys.sort_by_key(|key| key >> bits.start);
+        assert_same(&buffer.to_vec()?, &keys);
+    }
+    Ok(())
+}
+
 #[test]
 fn keys_of_8_and_16_bits() {
     for_lengths(shared_out_strategies(), |queue, len, random| {

@@ -106,6 +106,9 @@ quirks! {
     misfolds_float_built_ins: matches!(driver, Pocl { .. }) && info.kind == DeviceKind::Cpu,
     /// Vectorising a group of one work-item takes time, and can crash the compiler.
     vectorises_groups_of_one: driver == IntelCpu,
+    /// A pointer that is either a local array or null can give wrong results: Intel's compiler drops
+    /// the stores to the array. Avoiding it costs nothing, so no kernel has one, on any driver.
+    loses_local_or_null: matches!(driver, IntelCpu | Rusticl(_)),
     /// The sub-group built-ins mishandle short sub-groups and branches.
     unsafe_sub_groups: matches!(driver, Pocl { .. }),
     /// Kernels read nonsense from an image of one `half` channel, and write nothing to it.

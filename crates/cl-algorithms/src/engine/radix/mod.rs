@@ -3,6 +3,7 @@
 //! Scratch is one copy of the keys and values, and tables: at most 5% and 64 KiB more.
 
 mod adaptive;
+mod cpu;
 mod passes;
 mod program;
 mod short;

@@ -12,9 +12,6 @@ const TABLE_SHARE: usize = 20;
 pub(super) const COUNT_BITS: u32 = 29;
 /// The counts of this many tiles are too few to be worth more launches.
 const FEW_TILES: usize = 16;
-pub(super) const CPU_DIGITS: usize = 256;
-/// The words in a row of the table of `radix_cpu.cl`.
-pub(super) const CPU_ROW: usize = CPU_DIGITS + 2;
 
 groups! {
     /// The values are null if there are none.
@@ -35,13 +32,6 @@ groups! {
 }
 
 kernels! {
-    survey(data: Columns, chunks: Chunks, order: Order, key_mask: u64, table: Memory<u64>) in RadixCpu;
-    count_buckets(data: Columns, chunks: Chunks, order: Order, table: Memory<u64>) in RadixCpu;
-    split_buckets(data: Columns, spare: Columns, chunks: Chunks, order: Order, table: Memory<u64>)
-        in RadixCpu;
-    sort_buckets(data: Columns, spare: Columns, chunks: Chunks, order: Order, table: Memory<u64>)
-        in RadixCpu;
-
     sort_one_tile(data: Columns, spare: Columns, length: Length, slot: Slot) in RadixTile;
     number_values(data: Columns, chunks: Chunks) in RadixKeys;
     fill_by_counts(data: Columns, chunks: Chunks, order: Order, totals: Memory<Index>) in RadixFill;
@@ -137,17 +127,6 @@ impl<'a, 'l> Sort<'a, 'l> {
             self.portable();
         }
         self.bring_back();
-    }
-
-    fn on_a_cpu(&mut self) {
-        let Self { data, spare, slot: Slot { order, low_bit, high_bit, .. }, .. } = *self;
-        let chunks = self.chunks_with_rows(ULONG.array(CPU_ROW));
-        let table = self.plan.scratch((chunks.count + 1) * CPU_ROW, ULONG);
-        let key_mask = u64::MAX >> (64 - (high_bit - low_bit)) << low_bit;
-        self.plan.launch(chunks.count, survey { data, chunks, order, key_mask, table });
-        self.plan.launch(chunks.count, count_buckets { data, chunks, order, table });
-        self.plan.launch(chunks.count, split_buckets { data, spare, chunks, order, table });
-        self.plan.launch(CPU_DIGITS, sort_buckets { data, spare, chunks, order, table });
     }
 
     fn portable(&mut self) {
@@ -259,7 +238,7 @@ impl<'a, 'l> Sort<'a, 'l> {
         (self.len * (self.radix.key + self.radix.value) / TABLE_SHARE / row.bytes).max(1)
     }
 
-    fn chunks_with_rows(&self, row: CType) -> Chunks {
+    pub(super) fn chunks_with_rows(&self, row: CType) -> Chunks {
         self.layout.chunks_up_to(self.len, self.table_rows(row))
     }
 }

@@ -1,7 +1,7 @@
 //! What the program of a sort is made of.
 
 use super::adaptive::Finish;
-use super::passes::{COUNT_BITS, CPU_DIGITS, CPU_ROW, Columns, Order, Portion, Slot, Sort};
+use super::passes::{COUNT_BITS, Columns, Order, Portion, Slot, Sort};
 use super::{Column, KeyOrder};
 use crate::engine::{Key, Value};
 use crate::plan::prelude::*;
@@ -135,9 +135,7 @@ impl Planner for Radix {
         Columns::define(generator);
         Order::define(generator);
         if layout.strategy == Strategy::Cpu {
-            generator.define("DIGITS", CPU_DIGITS);
-            generator.define("TABLE_ROW", CPU_ROW);
-            return;
+            return super::cpu::define(generator, layout);
         }
         generator.define("STAGE_VALUES", u8::from(self.stages_values()));
         generator.define("MOST_COPIES", if layout.local_room >= 42 << 10 { 8 } else { 2 });
