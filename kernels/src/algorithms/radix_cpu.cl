@@ -161,9 +161,9 @@ INLINE void sort_bucket(Columns data, Columns spare, Chunks chunks, const Split 
 }
 
 // The steps share a kernel, since PoCL compiles and links each kernel apart.
-KERNEL sort_step(step, data, spare, chunks, order, key_mask, table) {
+KERNEL sort_step(which, data, spare, chunks, order, key_mask, table) {
   local uchar lookup[1 << CELL_BITS];
-  if (step == STEP_SURVEY) {
+  if (which == STEP_SURVEY) {
     survey(data, spare, chunks, order, key_mask, table);
     return;
   }
@@ -171,12 +171,12 @@ KERNEL sort_step(step, data, spare, chunks, order, key_mask, table) {
   choose_split(&split, key_mask, table, chunks);
   if (split.differing == 0)
     return;
-  if (step != STEP_SORT)
+  if (which != STEP_SORT)
     share_out_cells(&split, QUANTILES, lookup);
   const Digit digit = {order, split.shift, split.mask, true, lookup};
-  if (step == STEP_COUNT)
+  if (which == STEP_COUNT)
     count_buckets(data, chunks, digit, table);
-  else if (step == STEP_SPLIT)
+  else if (which == STEP_SPLIT)
     split_buckets(data, spare, chunks, &split, digit, table);
   else
     sort_bucket(data, spare, chunks, &split, order, table);

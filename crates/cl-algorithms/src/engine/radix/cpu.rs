@@ -8,7 +8,7 @@ const DIGITS: usize = 256;
 const ROW: usize = DIGITS + 3;
 
 kernels! {
-    sort_step(step: u32, data: Columns, spare: Columns, chunks: Chunks, order: Order, key_mask: u64,
+    sort_step(which: u32, data: Columns, spare: Columns, chunks: Chunks, order: Order, key_mask: u64,
         table: Memory<u64>) in RadixCpu;
 }
 
@@ -40,9 +40,9 @@ impl Sort<'_, '_> {
         let key_mask = u64::MAX >> (64 - (high_bit - low_bit)) << low_bit;
         for step in STEPS {
             let groups = if step == Step::Sort { DIGITS } else { chunks.count };
-            let step = step as u32;
+            let which = step as u32;
             self.plan
-                .launch(groups, sort_step { step, data, spare, chunks, order, key_mask, table });
+                .launch(groups, sort_step { which, data, spare, chunks, order, key_mask, table });
         }
     }
 }
