@@ -23,7 +23,12 @@ INLINE ulong past_zero(ulong index) { return ((index - 1) & LONG_MAX >> 1) + 1; 
 INLINE Total total_block(Env *env, ulong start, ulong end) {
   Total total = lifted(env, start++);
 #if COMMUTATIVE
-  if (end - start >= LANES) {
+  if (sizeof(Item) > 16 && LANES > 1) {
+    // Wide items are being counted. Gathering them into vectors is several times slower.
+    NO_VECTORS for (; start < end; start++) {
+      total = combine(env, total, lifted(env, past_zero(start)));
+    }
+  } else if (end - start >= LANES) {
     Total lanes[LANES];
     UNROLL for (uint lane = 0; lane < LANES; lane++) lanes[lane] = lifted(env, start + lane);
     for (start += LANES; start + LANES <= end; start += LANES) {

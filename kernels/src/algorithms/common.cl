@@ -25,6 +25,7 @@
 #endif
 #define ZERO_OF(Type) (((struct { Type value; }){}).value)
 #define NO_UNROLL _Pragma("unroll 1")
+#define NO_VECTORS _Pragma("clang loop vectorize(disable)")
 #ifdef QUICK_BUILD
 #define UNROLL NO_UNROLL
 #define UNROLL_PARTLY NO_UNROLL

@@ -121,3 +121,28 @@ fn keys_and_values_must_be_equally_long() -> Result<()> {
     }
     Ok(())
 }
+
+/// Neighbours differ in at most one field. A NaN equals nothing, and the two zeros are equal.
+#[test]
+fn every_field_of_a_wide_key_can_end_a_run() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        let mut key = ([0u32; 4], (0f32, 0u8), [0u16; 3]);
+        let next = |_| {
+            match random.below(12) {
+                word @ 0..4 => key.0[word] ^= 1 << 31,
+                4 => key.1.1 ^= 1,
+                5 => key.2[random.below(3)] ^= 1,
+                _ => key.1.0 = [0.0, -0.0, 0.0, f32::NAN][random.below(4)],
+            }
+            key
+        };
+        let mut keys = Vec::from_iter((0..len).map(next));
+        let distinct = queue.upload(&keys)?.iter().dedup().collect()?.to_vec()?;
+        keys.dedup();
+        let bits = |(a, (x, b), c): (_, (f32, _), _)| (a, x.to_bits(), b, c);
+        let [distinct, keys] =
+            [distinct, keys].map(|all| Vec::from_iter(all.into_iter().map(bits)));
+        assert_same(&distinct, &keys);
+        Ok(())
+    });
+}

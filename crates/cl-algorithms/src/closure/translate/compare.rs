@@ -10,6 +10,15 @@ use std::cmp::Ordering;
 /// What [`Translator::order`] gives for a NaN.
 pub(super) const UNORDERED: i8 = 2;
 
+/// Whether it is a tuple or array whose parts are few enough to compare them all.
+fn is_short(ty: &Type) -> bool {
+    match ty {
+        Type::Option(_) => false,
+        Type::Array(_, 9..) => false,
+        _ => ty.c_size() <= 32,
+    }
+}
+
 impl Relation {
     /// How an item relates to the end of its range.
     pub(super) fn up_to(inclusive: bool) -> Self {
@@ -65,12 +74,27 @@ impl Translator<'_> {
             let (x, y) = (self.widen(x), self.widen(&y));
             return self.temporary(BOOL, format_args!("{x} {symbol} {y}"));
         }
+        if matches!(relation, Relation::Eq | Relation::Ne) && is_short(&x.ty) {
+            return self.compare_all_parts(relation, x, y);
+        }
         let order = self.order(x, y);
         let ordered = match relation {
             Relation::Gt | Relation::Ge => format!(" && {order} != {UNORDERED}"),
             _ => String::new(),
         };
         self.temporary(BOOL, format_args!("{order} {symbol} 0{ordered}"))
+    }
+
+    /// `==` or `!=` with no branch, which keys that are equal now and then would mispredict.
+    fn compare_all_parts(&mut self, relation: Relation, x: &Operand, y: &Operand) -> Operand {
+        let (mut code, join) = match relation {
+            Relation::Eq => (String::from("1"), '&'),
+            _ => (String::from("0"), '|'),
+        };
+        for (x, y) in self.parts(x).iter().zip(self.parts(y)) {
+            code += &format!(" {join} {}", self.compare(relation, x, &y));
+        }
+        self.temporary(BOOL, code)
     }
 
     /// Compares an integer with a constant of its type.

@@ -183,6 +183,25 @@ fn order_of_evaluation() {
 }
 
 #[test]
+fn equality_of_tuples_and_arrays() {
+    let floats = [0.0, -0.0, 1.0, f32::NAN];
+    let pairs = floats.into_iter().flat_map(|a| floats.map(|b| (a, b)));
+    agree!(pairs, |(a, b): (f32, f32)| {
+        let (x, y) = ((a > 0.0).then(|| 2 * b as u8), (b > 0.0).then(|| 2 * a as u8));
+        [
+            (a, 1u8) == (b, 1),
+            (a, 1u8) != (b, 1),
+            [a, b] == [a, b],
+            [a, b] != [b, a],
+            [(x, a), (y, 1.0)] == [(y, b), (x, 1.0)],
+            (x, ()) != (y, ()),
+            [a; 9] == [b; 9],
+            [a; 9] != [b; 9],
+        ]
+    });
+}
+
+#[test]
 fn options_and_orderings() {
     let pairs = (-2..3i16).flat_map(|a| (-2..3).map(move |b| (a, b)));
     agree!(pairs, |(a, b): (i16, i16)| {
