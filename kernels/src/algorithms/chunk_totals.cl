@@ -9,6 +9,8 @@
 
 // Independent totals, which the compiler turns into vectors.
 #define LANES (sizeof(Total) <= 4 ? 32 : sizeof(Total) <= 8 ? 16 : 1)
+// Vectors would have to gather such items, which is several times slower.
+#define COUNTS_WIDE_ITEMS (sizeof(Item) > 16 && LANES > 1)
 
 INLINE Total lifted(Env *env, ulong index) {
   Item item;
@@ -23,8 +25,7 @@ INLINE ulong past_zero(ulong index) { return ((index - 1) & LONG_MAX >> 1) + 1; 
 INLINE Total total_block(Env *env, ulong start, ulong end) {
   Total total = lifted(env, start++);
 #if COMMUTATIVE
-  if (sizeof(Item) > 16 && LANES > 1) {
-    // Wide items are being counted. Gathering them into vectors is several times slower.
+  if (COUNTS_WIDE_ITEMS) {
     NO_VECTORS for (; start < end; start++) {
       total = combine(env, total, lifted(env, past_zero(start)));
     }
