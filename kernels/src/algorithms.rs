@@ -65,6 +65,8 @@ sources! {
     Offsets "offsets.cl";
     Coherent "coherent.cl";
     GroupScan "group_scan.cl";
+    GroupSearch "group_search.cl";
+    Ranks "ranks.cl";
     TileScan "tile_scan.cl" Tile GroupScan;
     Published "published.cl" Coherent;
     LookBack "look_back.cl" GroupScan Published;
@@ -80,13 +82,14 @@ sources! {
     Histogram "histogram.cl" Tile;
     HistogramBytes "histogram_bytes.cl" Histogram;
     Scatter "scatter.cl" Tile;
-    Shortlist "shortlist.cl" ShortlistOrder Tile GroupScan;
+    Shortlist "shortlist.cl" ShortlistOrder Tile GroupScan Ranks;
 
+    SegmentTile "segment_tile.cl" SegmentTotal TileScan GroupSearch Offsets;
+    SegmentFold "segment_fold.cl" ScanBlock SegmentTile;
     SegmentPath "segment_path.cl" Strips Offsets;
-    SegmentFold "segment_fold.cl" SegmentTotal GroupScan ScanBlock SegmentPath;
     Expand "expand.cl" SegmentPath;
 
-    MergePath "merge_path.cl" Strips;
+    MergePath "merge_path.cl" Strips GroupSearch;
     MergeSets "merge_sets.cl" IndexSum GroupScan MergePath;
     MergeTile "merge_tile.cl" MergePath;
     SortEdges "sort_edges.cl" Offsets MergeTile;
@@ -97,6 +100,7 @@ sources! {
     RadixCpu "radix_cpu.cl" RadixSerial;
     RadixFew "radix_few.cl" RadixKeys;
     RadixRuns "radix_runs.cl" RadixFew;
+    RadixRanks "radix_ranks.cl" Coherent Ranks RadixKeys;
     RadixSpread "radix_spread.cl" RadixKeys;
     RadixPass "radix_pass.cl" IndexSum GroupScan RadixSpread;
     RadixTile "radix_tile.cl" RadixPass;

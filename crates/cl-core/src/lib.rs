@@ -66,5 +66,5 @@ pub mod internal {
     pub use crate::environment::{parsed_variable, path_variable};
     pub use crate::extensions::Extensions;
     pub use crate::fault::{FaultSite, REPORT_SITE, REPORT_VALUES, REPORT_WORDS};
-    pub use crate::memory::{Block, Readback, Staging, host_vec};
+    pub use crate::memory::{Block, Contents, Readback, Staging, host_vec};
 }

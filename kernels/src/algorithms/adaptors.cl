@@ -16,6 +16,7 @@
 
 // The tuples of OTHERS, with the items of COLUMN as their FIELD.
 #define FIELD_STAGE(NAME, Row, T, OTHERS, COLUMN, FIELD)                                           \
+  AHEAD(NAME, AHEAD_IN(OTHERS); AHEAD_IN(COLUMN))                                                  \
   INLINE bool NAME(Env *env, ulong index, Row *row) {                                              \
     OTHERS(env, index, row);                                                                       \
     return COLUMN(env, index, &row->FIELD);                                                        \
@@ -49,6 +50,7 @@
 
 // Each item of SOURCE, which has one position more than this stage, and the item after it.
 #define FOLLOWED_STAGE(NAME, Pair, T, SOURCE)                                                      \
+  AHEAD(NAME, AHEAD_IN(SOURCE))                                                                    \
   INLINE bool NAME(Env *env, ulong index, Pair *pair) {                                            \
     SOURCE(env, index, &pair->f0);                                                                 \
     return SOURCE(env, index + 1, &pair->f1);                                                      \
@@ -63,6 +65,7 @@
 
 // The item before each item of SOURCE, and that item. The first stands before itself.
 #define PRECEDED_STAGE(NAME, Pair, T, SOURCE)                                                      \
+  AHEAD(NAME, AHEAD_IN(SOURCE))                                                                    \
   INLINE bool NAME(Env *env, ulong index, Pair *pair) {                                            \
     SOURCE(env, index - (index > 0), &pair->f0);                                                   \
     return SOURCE(env, index, &pair->f1);                                                          \
@@ -83,6 +86,7 @@
 
 // Keeps the items of a PRECEDED_STAGE that differ from the one before. The others are still given.
 #define DEDUP_STAGE(NAME, Pair, T, PRECEDED, SAME)                                                 \
+  AHEAD(NAME, AHEAD_IN(PRECEDED))                                                                  \
   INLINE bool NAME##_step(Env *env, bool is_first, Pair pair, T *item) {                           \
     *item = pair.f1;                                                                               \
     return is_first || (!env->faulted && !SAME(env, pair.f1, pair.f0));                            \
@@ -103,6 +107,7 @@
 
 // Keeps every item that SOURCE gives, also one that it dropped.
 #define ALL_KEPT_STAGE(NAME, T, SOURCE)                                                            \
+  AHEAD(NAME, AHEAD_IN(SOURCE))                                                                    \
   INLINE bool NAME(Env *env, ulong index, T *item) { return SOURCE(env, index, item), true; }      \
   INLINE uint NAME##_run(Env *env, ulong first, T *items) {                                        \
     return SOURCE##_run(env, first, items), WHOLE_RUN;                                             \

@@ -10,6 +10,7 @@
   for (ulong left = LEN, reach; reach = left - left / 2, left > 0; left /= 2)
 
 #define BISECT_STAGE(NAME, Needle, State, SOURCE, NARROW, LEN)                                     \
+  AHEAD(NAME, )                                                                                    \
   INLINE bool NAME(Env *env, ulong index, State *state) {                                          \
     Needle needle;                                                                                 \
     const bool kept = SOURCE(env, index, &needle);                                                 \

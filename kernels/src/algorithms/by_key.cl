@@ -81,6 +81,7 @@ KERNEL reduce_tiles_by_key(len, capacity, published, outcome) {
   OPEN_GROUP;
   local Total runs[TILE_RUNS];
   local Heads heads;
+  prefetch_tile(env, len);
   FOR_TICKETS(tile, TICKET_COUNTER, TILES_OF(len)) {
     const ulong start = (ulong)tile * TILE;
     HeldItems held;

@@ -64,6 +64,11 @@ INLINE uint take_ticket(global uint *counter, uint draws, local uint *ticket) {
   const uint blanks = (tiles) > get_num_groups(0) ? get_num_groups(0) : 0;                         \
   for (uint tile, more = get_group_id(0) < (tiles);                                                \
        more && (tile = take_ticket(counter, (tiles) + blanks, &ticket)) < (tiles); more = blanks)
+#elif defined(CLKIT_QUIRK_STARTS_GROUPS_IN_ORDER) && !STANDS_IN
+// The group's number serves as its ticket.
+#define FOR_TICKETS(tile, counter, tiles)                                                          \
+  local uint ticket __attribute__((unused));                                                       \
+  const uint tile = get_group_id(0);
 #else
 #define FOR_TICKETS(tile, counter, tiles)                                                          \
   local uint ticket;                                                                               \

@@ -46,6 +46,15 @@
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 
+// Asks the last cache for memory that will be read soon. The whole group calls it.
+INLINE void prefetch_bytes(global const void *start, uint bytes) {
+#ifdef CLKIT_QUIRK_PREFETCHES_TILES
+  NO_UNROLL for (uint k = get_local_id(0) * 64; k < bytes; k += get_local_size(0) * 64) {
+    __asm__ volatile("prefetch.global.L2 [%0];" : : "l"((global const uchar *)start + k));
+  }
+#endif
+}
+
 // `aligned` says that every streamed slice starts on a multiple of 16 bytes.
 #define ENV_MEMBERS                                                                                \
   bool faulted;                                                                                    \
@@ -77,11 +86,14 @@
   ENV_INITIALIZERS                                                                                 \
   state.aligned = ENV_ADDRESSES % 16 == 0
 
-// The first fault of a call, or of a batch, is the one that the host sees.
+// The first fault of a call, or of a batch, is the one that the host sees. Work-items settle which
+// that is in `claim`, which is the report itself unless that lies in host memory.
 #ifdef CAN_FAULT
+#define SITE_IN(report) ((global uint *)((report) + REPORT_SITE))
 #define is_first_fault(env, site)                                                                  \
   ((env)->faulted = true,                                                                          \
-   atomic_cmpxchg((global uint *)((env)->report + REPORT_SITE), 0u, (uint)(site)) == 0)
+   atomic_cmpxchg(SITE_IN((env)->claim), 0u, (uint)(site)) == 0 &&                                 \
+       ((env)->claim == (env)->report || (*SITE_IN((env)->report) = (site), true)))
 #define raise_fault(env, site) ((void)is_first_fault(env, site))
 #define raise_fault_with(env, site, first, second)                                                 \
   ((void)(is_first_fault(env, site) &&                                                             \

@@ -87,7 +87,7 @@ KERNEL conclude(chunks, hits, outcome) {
     load(env, hit.value.f0, &hit.value.f1);
   }
   const Answer answer = finish(env, hit);
-  report_count(env, outcome, answer.is_some);
   if (answer.is_some)
     RESULT(Output) = answer.value;
+  report_result(env, outcome, answer.is_some);
 }

@@ -77,6 +77,15 @@ INLINE void report_count(Env *env, Outcome outcome, ulong count) {
 
 #define RESULT(Type) (*(global Type *)outcome.result)
 
+// Follows the store to RESULT, if there is one. The host may be watching for it.
+INLINE void report_result(Env *env, Outcome outcome, bool is_some) {
+#ifdef CLKIT_QUIRK_FENCES_FOR_THE_HOST
+  if (outcome.count)
+    __asm__ volatile("membar.sys;" : : : "memory");
+#endif
+  report_count(env, outcome, is_some);
+}
+
 // Cuts a range into blocks of `size` if IN_BLOCKS, and otherwise leaves it whole. Each
 // block is totalled from nothing, so that a small item is never added straight to a huge total.
 #define FOR_BLOCKS(from, to, start, end, size)                                                     \

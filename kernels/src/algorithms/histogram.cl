@@ -9,8 +9,12 @@
 //   different banks whatever the samples are.
 // - `count_many` gives each slot to the first bin that asks. Frequent bins tend to get one, and
 //   only the others are counted in global memory.
+// - `count_values` has a slot for each value of a sample of one byte, and finds the bins last.
 
 #define CACHED_BINS (SLOTS / 2)
+
+// What the slots stand for.
+enum { BY_BIN, CACHED, BY_VALUE };
 
 typedef struct {
   local uint *slots;
@@ -58,12 +62,13 @@ INLINE void count_cached(const Tally *tally, ulong bin) {
     add_to_count(tally, bin, 1);
 }
 
-INLINE void count_item(Env *env, const Tally *tally, bool cached, uint copy, Item item) {
+INLINE void count_item(Env *env, const Tally *tally, uint method, uint copy, Item item) {
   UNROLL for (uint channel = 0; channel < CHANNELS; channel++) {
-    const ulong bin = bin_of(env, ((const Sample *)&item)[channel]);
+    const ulong bin = method == BY_VALUE ? ((const uchar *)&item)[channel]
+                                         : bin_of(env, ((const Sample *)&item)[channel]);
     if (bin >= tally->bins)
       continue;
-    if (cached)
+    if (method == CACHED)
       count_cached(tally, channel * tally->bins + bin);
     else
       increment(tally->slots + (channel * (uint)tally->bins + (uint)bin) * tally->copies + copy);
@@ -98,15 +103,15 @@ INLINE void count_block(Env *env, const Tally *tally, ulong start) {
   }
 }
 
-INLINE void count_chunk(Env *env, const Tally *tally, bool cached, ulong start, ulong end) {
+INLINE void count_chunk(Env *env, const Tally *tally, uint method, ulong start, ulong end) {
   const uint thread = get_local_id(0), last_copy = tally->copies - 1;
-  const uint used = cached ? SLOTS : CHANNELS * tally->bins * tally->copies;
+  const uint used = method == CACHED ? SLOTS : CHANNELS * tally->bins * tally->copies;
   for (uint slot = thread; slot < used; slot += GROUP)
     tally->slots[slot] = 0;
   SYNC();
 #if CPU
   tally->slots[SLOTS] = 0;
-  for (; !cached && start + BLOCK <= end; start += BLOCK)
+  for (; method == BY_BIN && start + BLOCK <= end; start += BLOCK)
     count_block(env, tally, start);
 #else
   for (; env->aligned && start + TILE <= end; start += TILE) {
@@ -115,35 +120,58 @@ INLINE void count_chunk(Env *env, const Tally *tally, bool cached, ulong start, 
     FOR_RUNS(r)
       FOR_RUN(j)
         if (HAS_BIT(held.kept[r], j))
-          count_item(env, tally, cached, thread & last_copy, held.items[r][j]);
+          count_item(env, tally, method, thread & last_copy, held.items[r][j]);
   }
 #endif
   for (ulong index = start + thread; index < end; index += GROUP) {
     Item item;
     if (load(env, index, &item))
-      count_item(env, tally, cached, index & last_copy, item);
+      count_item(env, tally, method, index & last_copy, item);
   }
   SYNC();
+}
+
+INLINE uint total_of_copies(const Tally *tally, uint bin) {
+  uint total = 0;
+  for (uint copy = 0; copy < tally->copies; copy++)
+    total += tally->slots[bin * tally->copies + ((bin + copy) & (tally->copies - 1))];
+  return total;
 }
 
 // `copies` is a power of two, and SLOTS is at least `CHANNELS * bins * copies`.
 KERNEL count_few(chunks, bins, copies, counts) {
   OPEN_CHUNK(chunks);
   OPEN_TALLY;
-  count_chunk(env, &tally, false, chunk_start, chunk_end);
+  count_chunk(env, &tally, BY_BIN, chunk_start, chunk_end);
   for (uint bin = get_local_id(0); bin < CHANNELS * bins; bin += GROUP) {
-    uint total = 0;
-    for (uint copy = 0; copy < copies; copy++)
-      total += slots[bin * copies + ((bin + copy) & (copies - 1))];
+    const uint total = total_of_copies(&tally, bin);
     if (total > 0)
       add_to_count(&tally, bin, total);
+  }
+}
+
+// As many as there are banks, if they fit.
+#define VALUE_COPIES (SLOTS / 256 >= 32 * CHANNELS ? 32 : SLOTS / 256 >= 8 * CHANNELS ? 8 : 1)
+
+// SLOTS is at least `256 * CHANNELS`.
+KERNEL count_values(chunks, bins, counts) {
+  OPEN_CHUNK(chunks);
+  const uint copies = VALUE_COPIES;
+  OPEN_TALLY;
+  const Tally values = {slots, counts, 256, copies, false};
+  count_chunk(env, &values, BY_VALUE, chunk_start, chunk_end);
+  for (uint slot = get_local_id(0); slot < CHANNELS * 256; slot += GROUP) {
+    const uint total = total_of_copies(&values, slot);
+    const ulong bin = total > 0 ? bin_of(env, (Sample)slot) : bins;
+    if (bin < bins)
+      add_to_count(&tally, slot / 256 * bins + bin, total);
   }
 }
 
 KERNEL count_many(chunks, bins, copies, counts) {
   OPEN_CHUNK(chunks);
   OPEN_TALLY;
-  count_chunk(env, &tally, true, chunk_start, chunk_end);
+  count_chunk(env, &tally, CACHED, chunk_start, chunk_end);
   for (uint slot = get_local_id(0); slot < CACHED_BINS; slot += GROUP) {
     const uint tag = slots[CACHED_BINS + slot];
     if (tag != 0)

@@ -28,8 +28,8 @@ typedef struct {
   local uint *lowest;
 } Attempt;
 
-// Inside FOR_TICKETS, repeats a block that totals `attempt.tile` and ends with look_back. Owner and
-// stand-in must get the same total, so the loop is not unrolled, and knows of no earlier fault.
+// Inside FOR_TICKETS, repeats a block that totals `attempt.tile` and ends with look_back. Owner
+// and stand-in must get the same total, so the loop is not unrolled, and knows of no earlier fault.
 #if STANDS_IN
 #define FOR_ATTEMPTS(attempt, tile)                                                                \
   Attempt attempt = {tile, tile, false, &ticket};                                                  \
@@ -59,31 +59,46 @@ INLINE Total ask_for_entry(Published published, uint tile, local uint *lowest) {
 #endif
 }
 
-// The result means nothing for tile 0, or if another attempt follows. The whole group calls it,
-// after `announce`.
-INLINE Total look_back(Env *env, Group group, Published published, Attempt *attempt, Total total) {
-  const uint tile = attempt->tile;
-  const uint place = ROUNDS ? tile % ERA : tile, entries = tile % GROUP + (place >= GROUP);
-  const bool has_eras = ROUNDS && tile >= ERA, closes_era = ROUNDS && place == ERA - 1;
+// The lowest tile that was late so far, or else the attempt's own. The whole group calls it.
+INLINE uint lowest_late(const Attempt *attempt) {
+#if STANDS_IN
+  SYNC();
+  const uint late = *attempt->lowest;
+  SYNC();
+  return late;
+#else
+  return attempt->tile;
+#endif
+}
+
+// As `look_back`, where the operator forgets all but the last `reach` tiles before this one.
+INLINE Total look_back_over(Env *env, Group group, Published published, Attempt *attempt,
+                            Total total, uint reach) {
+  const uint tile = attempt->tile, place = ROUNDS ? tile % ERA : tile;
+  const uint near = min(place, reach), in_window = min(tile % GROUP, near);
+  const bool has_eras = ROUNDS && reach > place, closes_era = ROUNDS && place == ERA - 1;
+  // The chain of windows is serial, so a tile that closes one has all else ready before its turn.
+  const bool is_link = near > in_window && in_window > 0 && closes_window(tile);
+  const uint entries = in_window + (near > in_window && !is_link);
   Total earlier = total;
   if (group.thread < entries)
     earlier = ask_for_entry(published, tile - entries + group.thread, attempt->lowest);
   if (STANDS_IN && has_eras)
     ask_for_entry(published, tile - place - 1, attempt->lowest);
-#if STANDS_IN
-  SYNC();
-#endif
-  const uint late = STANDS_IN ? *attempt->lowest : tile;
-  earlier = reduce_group(env, group, earlier, late == tile ? entries : 0);
+  earlier = reduce_group(env, group, earlier, lowest_late(attempt) == tile ? entries : 0);
+  const Total windows = is_link ? ask_for_entry(published, tile - GROUP, attempt->lowest) : total;
+  const uint late = lowest_late(attempt);
   if (late == tile) {
+    if (is_link)
+      earlier = combine(env, windows, earlier);
     if (!closes_era && group.thread == 0 && closes_window(tile))
-      publish(published, tile, place == 0 ? total : combine(env, earlier, total));
+      publish(published, tile, near == 0 ? total : combine(env, earlier, total));
     if (has_eras) {
       const Total eras = await_entry(published, tile - place - 1);
       earlier = place == 0 ? eras : combine(env, eras, earlier);
     }
     if (closes_era && group.thread == 0)
-      publish(published, tile, combine(env, earlier, total));
+      publish(published, tile, reach == 0 ? total : combine(env, earlier, total));
   }
 #if STANDS_IN
   attempt->is_done = late == attempt->own;
@@ -92,4 +107,10 @@ INLINE Total look_back(Env *env, Group group, Published published, Attempt *atte
     *attempt->lowest = attempt->tile;
 #endif
   return earlier;
+}
+
+// The result means nothing for tile 0, or if another attempt follows. The whole group calls it,
+// after `announce`.
+INLINE Total look_back(Env *env, Group group, Published published, Attempt *attempt, Total total) {
+  return look_back_over(env, group, published, attempt, total, attempt->tile);
 }

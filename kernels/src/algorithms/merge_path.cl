@@ -1,8 +1,8 @@
 // Where two sorted ranges are cut so that the parts can be merged apart. Of equal items, those on
 // the left come first.
 //
-// Expects: strips.cl; Item and Index; load, and load_right unless that is the same sequence; store;
-// `compare(env, Item, Item)`, which gives an Ordering.
+// Expects: strips.cl and group_search.cl; Item and Index; load, and load_right unless that is the
+// same sequence; store; `compare(env, Item, Item)`, which gives an Ordering.
 //
 // Whatever `compare` answers, a cut lies inside its ranges. Two cuts may then be out of order.
 
@@ -81,6 +81,34 @@ INLINE Ranges skip_merged(Env *env, View view, Ranges ranges, Index diagonal) {
 }
 
 #if !CPU
+
+// The left items among the first `diagonal` of the merge of `pair`, at the least.
+INLINE Index least_left(Ranges pair, Index diagonal) {
+  return sub_sat(diagonal, pair.right_end - pair.right);
+}
+
+// Whether the first `diagonal` items have more than `extra` left ones beyond those.
+INLINE bool has_more_left(Env *env, View view, Ranges pair, Index diagonal, ulong extra) {
+  const ulong left = least_left(pair, diagonal) + extra;
+  return left < min(diagonal, pair.left_end - pair.left) &&
+         !precedes(env, read_right(env, view, pair.right + diagonal - 1 - left),
+                   read_left(env, view, pair.left + left));
+}
+
+// What remains of `pair` from `diagonal` on, and from `count` items later. The whole group calls
+// it. For few tiles this is quicker than a launch that plans them.
+INLINE void skip_merged_together(Env *env, View view, Ranges pair, Index diagonal, uint count,
+                                 local uint *tallies, Ranges rests[2]) {
+  const Index longest = min(pair.left_end - pair.left, pair.right_end - pair.right);
+  SEARCH_BOTH_SIDES(extras, longest, tallies, side, extra,
+                    has_more_left(env, view, pair, diagonal + side * count, extra))
+  UNROLL for (uint side = 0; side < 2; side++) {
+    const Index left = least_left(pair, diagonal + side * count) + extras[side];
+    rests[side] = pair;
+    rests[side].left += left;
+    rests[side].right += diagonal + side * count - left;
+  }
+}
 
 // A merge reads, and ignores, up to ITEMS + 1 places past its end.
 #define STAGED_ITEMS (SPAN + ITEMS + 1)

@@ -1,11 +1,11 @@
 // Operations on two sorted multisets. The nth copy of an item on the left pairs with the nth on the
-// right, and `keep` says what is wanted: lone left items, pairs (as their left item), lone right
+// right, and KEEP says what is wanted: lone left items, pairs (as their left item), lone right
 // ones.
 //
 // Expects: merge_path.cl; group_scan.cl, over Index; Cut.
 
 // Whether items are wanted where the left one compares like this with the right.
-#define WANTS(order) (keep >> ((order) + 1) & 1)
+#define WANTS(order) (KEEP >> ((order) + 1) & 1)
 
 // The first place in `low..high` on one side whose item follows `item`, or equals it if that is
 // asked.
@@ -32,9 +32,9 @@ INLINE Index first_copy(Env *env, View view, bool on_right, Index low, Index hig
   return low;
 }
 
-// A cut that parts no pair, with `diagonal` items before it, or one fewer if a pair comes next.
-INLINE Cut cut_between_pairs(Env *env, View view, Ranges ranges, Index diagonal) {
-  const Ranges rest = skip_merged(env, view, ranges, diagonal);
+// A cut that parts no pair, with as many items before it as `rest` has, or one fewer if a pair
+// comes next.
+INLINE Cut keep_pairs(Env *env, View view, Ranges ranges, Ranges rest) {
   Cut cut = {rest.left, rest.right};
   if (cut.left == ranges.left || cut.right == ranges.right_end)
     return cut;
@@ -55,9 +55,12 @@ INLINE Cut cut_between_pairs(Env *env, View view, Ranges ranges, Index diagonal)
   return cut;
 }
 
+INLINE Cut cut_between_pairs(Env *env, View view, Ranges ranges, Index diagonal) {
+  return keep_pairs(env, view, ranges, skip_merged(env, view, ranges, diagonal));
+}
+
 // Whatever the cuts are, it has at most SPAN + 1 items, from inside the sequences.
-INLINE Ranges tile_between(global const Cut *cuts) {
-  const Cut start = cuts[0], next = cuts[1];
+INLINE Ranges tile_between(Cut start, Cut next) {
   const uint left_count = min(sub_sat(next.left, start.left), (Index)SPAN + 1);
   const uint right_count = min(sub_sat(next.right, start.right), (Index)SPAN + 1 - left_count);
   const Ranges tile = {start.left, start.left + left_count, start.right, start.right + right_count};
@@ -68,7 +71,7 @@ INLINE Ranges tile_between(global const Cut *cuts) {
 
 // Stores the wanted items from `place` on, but none at `limit` or beyond. Gives the place after
 // them.
-INLINE ulong walk(Env *env, Ranges rest, uint keep, ulong place, ulong limit) {
+INLINE ulong walk(Env *env, Ranges rest, ulong place, ulong limit) {
   while (rest.left < rest.left_end && rest.right < rest.right_end) {
     const Item x = read_left(env, SEQUENCES, rest.left), y = read_right(env, SEQUENCES, rest.right);
     const int order = compare(env, x, y);
@@ -103,8 +106,8 @@ typedef struct {
 } Walked;
 
 // Gives the number of the tile's wanted items. The whole group calls it.
-INLINE Total walk_tile(Env *env, Group group, Ranges tile, uint keep, local Item *staged,
-                       local Cut *strips, Walked *walked) {
+INLINE Total walk_tile(Env *env, Group group, Ranges tile, local Item *staged, local Cut *strips,
+                       Walked *walked) {
   const uint left_count = tile.left_end - tile.left, count = count_of(tile);
   if (count > 0)
     stage_ranges(env, SEQUENCES, tile, staged);
@@ -136,6 +139,21 @@ INLINE Total walk_tile(Env *env, Group group, Ranges tile, uint keep, local Item
   const Total wanted = scan_group(env, group, popcount(walked->wanted), GROUP, &walked->before);
   // A comparator that changes its mind can make strips overlap.
   return min(wanted, (Total)STAGED_ITEMS);
+}
+
+// The group finds the cuts of a tile itself, in `strips`. The whole group calls it.
+INLINE Ranges find_tile(Env *env, Ranges whole, ulong tile, local uint *tallies,
+                        local Cut *strips) {
+  Ranges rests[2];
+  const uint count = min(count_of(whole) - tile * SPAN, (ulong)SPAN);
+  skip_merged_together(env, SEQUENCES, whole, tile * SPAN, count, tallies, rests);
+  NO_UNROLL for (uint side = get_local_id(0); side < 2; side += GROUP) {
+    strips[side] = keep_pairs(env, SEQUENCES, whole, side ? rests[1] : rests[0]);
+  }
+  SYNC();
+  const Ranges found = tile_between(strips[0], strips[1]);
+  SYNC();
+  return found;
 }
 
 // Lines the wanted items up in the place of the tile's.
@@ -171,35 +189,48 @@ KERNEL cut_sets(left_len, right_len, cuts) {
     cuts[tile] = cut_between_pairs(env, SEQUENCES, whole, min(tile * SPAN, len));
 }
 
-// Stores the wanted items, but none at `capacity` or beyond, and reports their number.
-KERNEL select_sets(cuts, keep, capacity, published, outcome) {
-  OPEN_STAGE;
-  FOR_TICKETS(tile, TICKET_COUNTER, get_num_groups(0)) {
-    Total own, found;
-    FOR_ATTEMPTS(attempt, tile) {
-      own = walk_tile(env, group, tile_between(cuts + attempt.tile), keep, staged, strips, &walked);
-      announce(group, published, attempt.tile, own);
-      stage_wanted(group, &walked, staged);
-      found = look_back(env, group, published, &attempt, own);
-    }
-    const ulong earlier = tile > 0 ? found : 0;
-    if (group.thread == 0 && tile == get_num_groups(0) - 1)
-      report_count(env, outcome, earlier + own);
-    store_wanted(env, staged, own, earlier, capacity);
+// Stores the wanted items, but none at `capacity` or beyond, and reports their number. RANGES are
+// those of `attempt.tile`.
+#define SELECT_TILES(RANGES)                                                                       \
+  FOR_TICKETS(tile, TICKET_COUNTER, get_num_groups(0)) {                                           \
+    Total own, found;                                                                              \
+    FOR_ATTEMPTS(attempt, tile) {                                                                  \
+      own = walk_tile(env, group, RANGES, staged, strips, &walked);                                \
+      announce(group, published, attempt.tile, own);                                               \
+      stage_wanted(group, &walked, staged);                                                        \
+      found = look_back(env, group, published, &attempt, own);                                     \
+    }                                                                                              \
+    const ulong earlier = tile > 0 ? found : 0;                                                    \
+    if (group.thread == 0 && tile == get_num_groups(0) - 1)                                        \
+      report_count(env, outcome, earlier + own);                                                   \
+    store_wanted(env, staged, own, earlier, capacity);                                             \
   }
+
+KERNEL select_sets(cuts, capacity, published, outcome) {
+  OPEN_STAGE;
+  SELECT_TILES(tile_between(cuts[attempt.tile], cuts[attempt.tile + 1]))
+}
+
+// Both `cut_sets` and `select_sets`.
+KERNEL select_unplanned(left_len, right_len, capacity, published, outcome) {
+  OPEN_STAGE;
+  local uint tallies[2];
+  const Ranges whole = {0, left_len, 0, right_len};
+  SELECT_TILES(find_tile(env, whole, attempt.tile, tallies, strips))
 }
 
 // With a `capacity` of 0, leaves each tile's count in `totals`. Otherwise those hold the inclusive
 // scan of the counts, and the items are stored.
-KERNEL walk_sets(cuts, keep, totals, capacity) {
+KERNEL walk_sets(cuts, totals, capacity) {
   const ulong tile = get_group_id(0);
   const ulong first = capacity > 0 && tile > 0 ? totals[tile - 1] : 0;
   const ulong limit = capacity > 0 ? min(totals[tile], capacity) : 0;
 #if CPU
-  const ulong last = walk(env, tile_between(cuts + tile), keep, first, limit);
+  const ulong last = walk(env, tile_between(cuts[tile], cuts[tile + 1]), first, limit);
 #else
   OPEN_STAGE;
-  const Total own = walk_tile(env, group, tile_between(cuts + tile), keep, staged, strips, &walked);
+  const Total own =
+      walk_tile(env, group, tile_between(cuts[tile], cuts[tile + 1]), staged, strips, &walked);
   walked.wanted = capacity > 0 ? walked.wanted : 0;
   stage_wanted(group, &walked, staged);
   store_wanted(env, staged, own, first, limit);

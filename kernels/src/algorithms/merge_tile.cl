@@ -4,20 +4,37 @@
 // Expects: merge_path.cl; Job; SORTING, if jobs go to and fro between the sequence and a spare
 // array.
 
-// Plans `job` to make `count` items of the merge of `pair`, from `diagonal` on, at `out`. Its cut
-// also ends the job before it, so each cut is searched once.
-INLINE void plan_job(Env *env, View view, Ranges pair, Index diagonal, uint count, Index out,
-                     global Job *job, global Job *previous) {
-  const Ranges rest = skip_merged(env, view, pair, diagonal);
+// `count` items of the merge of `pair`, from `diagonal` on, which go to `out`.
+typedef struct {
+  Ranges pair;
+  Index diagonal, out;
+  uint count, from_spare;
+} Piece;
+
+INLINE View source_of(Piece piece, global Item *spare) {
+  return view_of(SORTING && piece.from_spare ? IN_SPARE : IN_SEQUENCES, spare, 0);
+}
+
+INLINE Piece piece_of_whole(ulong left_len, ulong right_len, ulong tile) {
+  const ulong start = tile * SPAN;
+  const Piece piece = {
+      {0, left_len, 0, right_len}, start, start, min(left_len + right_len - start, (ulong)SPAN), 0};
+  return piece;
+}
+
+// The job's cut also ends the job before it, so each cut is searched once.
+INLINE void plan_job(Env *env, Piece piece, global Item *spare, global Job *job,
+                     global Job *previous) {
+  const Ranges rest = skip_merged(env, source_of(piece, spare), piece.pair, piece.diagonal);
   job->left = rest.left;
   job->right = rest.right;
-  job->out = out;
-  job->count = count;
-  job->from_spare = view.kind == IN_SPARE;
-  if (diagonal > 0)
+  job->out = piece.out;
+  job->count = piece.count;
+  job->from_spare = piece.from_spare;
+  if (piece.diagonal > 0)
     previous->left_end = rest.left;
-  if (count == count_of(rest))
-    job->left_end = pair.left_end;
+  if (piece.count == count_of(rest))
+    job->left_end = piece.pair.left_end;
 }
 
 // Cuts that are out of order still give `count` items from inside the pair.
@@ -117,24 +134,38 @@ INLINE void write_staged(Env *env, View view, Index out, uint count, local const
   }
 }
 
+// The whole group calls it.
+INLINE void run_job(Env *env, Job job, global Item *spare, local Item *staged) {
+  const Ranges ranges = ranges_of(job);
+  // An idle job does not return: PoCL 7.1 would then take the last branch alike for all
+  // work-items.
+  if (SORTING && job.from_spare)
+    stage_ranges(env, SPARE(spare), ranges, staged);
+  else if (job.count > 0)
+    stage_ranges(env, SEQUENCES, ranges, staged);
+  SYNC();
+  merge_staged(env, staged, 0, ranges.left_end - ranges.left, job.count);
+  SYNC();
+  if (!SORTING || job.from_spare)
+    write_staged(env, SEQUENCES, job.out, job.count, staged);
+  else if (job.count > 0)
+    write_staged(env, SPARE(spare), job.out, job.count, staged);
+}
+
+// As `plan_job`, by the group that runs it.
+INLINE Job find_job(Env *env, Piece piece, global Item *spare, local uint *tallies) {
+  Ranges rests[2];
+  skip_merged_together(env, source_of(piece, spare), piece.pair, piece.diagonal, piece.count,
+                       tallies, rests);
+  const Job job = {rests[0].left, rests[1].left, rests[0].right,
+                   piece.out,     piece.count,   piece.from_spare};
+  return job;
+}
+
 KERNEL merge_tiles(len, jobs, spare) {
   local Item staged[STAGED_ITEMS];
   FOR_TURNS(number, DIVIDE_UP(len, SPAN)) {
-    const Job job = jobs[number];
-    const Ranges ranges = ranges_of(job);
-    // An idle job does not return: PoCL 7.1 would then take the last branch alike for all
-    // work-items.
-    if (SORTING && job.from_spare)
-      stage_ranges(env, SPARE(spare), ranges, staged);
-    else if (job.count > 0)
-      stage_ranges(env, SEQUENCES, ranges, staged);
-    SYNC();
-    merge_staged(env, staged, 0, ranges.left_end - ranges.left, job.count);
-    SYNC();
-    if (!SORTING || job.from_spare)
-      write_staged(env, SEQUENCES, job.out, job.count, staged);
-    else if (job.count > 0)
-      write_staged(env, SPARE(spare), job.out, job.count, staged);
+    run_job(env, jobs[number], spare, staged);
   }
 }
 
@@ -142,9 +173,16 @@ KERNEL merge_tiles(len, jobs, spare) {
 
 // One job for each tile of the merge of two whole sequences.
 KERNEL plan_merge(left_len, right_len, jobs) {
-  const Ranges whole = {0, left_len, 0, right_len};
-  const ulong tile = get_global_id(0), start = tile * SPAN, len = left_len + right_len;
-  if (start < len)
-    plan_job(env, SEQUENCES, whole, start, min(len - start, (ulong)SPAN), start, jobs + tile,
+  const ulong tile = get_global_id(0);
+  if (tile * SPAN < left_len + right_len)
+    plan_job(env, piece_of_whole(left_len, right_len, tile), 0, jobs + tile,
              jobs + max(tile, 1ul) - 1);
+}
+
+// Both `plan_merge` and `merge_tiles`.
+KERNEL merge_unplanned(left_len, right_len) {
+  local Item staged[STAGED_ITEMS];
+  local uint tallies[2];
+  const Piece piece = piece_of_whole(left_len, right_len, get_group_id(0));
+  run_job(env, find_job(env, piece, 0, tallies), 0, staged);
 }

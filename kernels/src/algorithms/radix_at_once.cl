@@ -1,5 +1,5 @@
-// A whole sort in one launch, for a length that the host does not know. Launches that turn out to
-// have nothing to do would cost more than a short sort itself.
+// A whole sort in one launch, for a length that is short or that the host does not know. A launch
+// for each step would cost more than a short sort itself.
 //
 // Expects: radix_few.cl, radix_onesweep.cl and published.cl; fewer than 2^COUNT_BITS keys; a driver
 // with `fences_among_groups`.
@@ -18,7 +18,9 @@
 #define GLANCE 4
 
 typedef union {
+#if DEVICE_LENGTH
   Runs sides[2];
+#endif
   uint counters[COUNTERS];
   TileStorage tile;
 } SortStorage;
@@ -50,7 +52,8 @@ INLINE void draw_task(Published published, global const uint *totals, local Task
     UNROLL_PARTLY for (uint digit = 0; digit < MOST_PASSES; digit++) {
       varying |= (ulong)!totals[COUNTERS + digit] << digit;
     }
-    task->varying = varying;
+    // Only a pass writes the numbers.
+    task->varying = varying ? varying : NUMBERED;
   }
   const uint step = (number - task->groups) / task->tiles, passes = popcount(task->varying);
   ulong later = task->varying;
@@ -116,7 +119,7 @@ INLINE void count_task(Published published, uint task, uint each, Columns data, 
   for (uint k = get_local_id(0); k < words; k += GROUP)
     counts[(ulong)task * each * DIGITS + k] = 0;
   SYNC();
-  COUNT_CHUNK(data, count_each_digit(counters, sorted_bits(slot, keys[i])));
+  COUNT_CHUNK(data, count_each_digit(counters, sorted_bits(slot, key)));
   if (get_local_id(0) == 0)
     await_tasks(published, 1);
   barrier(ALL_FENCES);
@@ -130,11 +133,10 @@ INLINE void count_task(Published published, uint task, uint each, Columns data, 
   }
 }
 
-// Moves one tile in the pass that runs after `number` others.
-INLINE void sweep_task(Env *env, Group group, Pass pass, uint number, uint tile, Columns from,
-                       Columns to, uint len, global const uint *totals, global uint *counts,
+INLINE void sweep_task(Env *env, Group group, Pass pass, uint tile, Columns from, Columns to,
+                       uint len, global const uint *totals, global uint *counts,
                        local TileStorage *storage) {
-  const uint count = min(len - tile * TILE, (uint)TILE), epoch = number % 3 + 1;
+  const uint count = min(len - tile * TILE, (uint)TILE), epoch = pass.number % 3 + 1;
   const Columns source = columns_from(from, tile * TILE);
   global uint *words = counts + (ulong)tile * DIGITS;
   Index starts[OWNED];
@@ -155,20 +157,22 @@ INLINE void sweep_task(Env *env, Group group, Pass pass, uint number, uint tile,
 }
 
 // With a schedule, it sorts only up to `most_left` keys, which the launches before it have left
-// alone, or if they have failed. Up to FEW whole keys are merged.
+// alone, or if they have failed. Under a bound, up to FEW whole keys are merged.
 KERNEL sort_at_once(data, spare, length, slot, most_left, published, totals, counts) {
   OPEN_GROUP;
   local SortStorage storage;
   local Task task;
   const uint len = length, tiles = DIVIDE_UP(len, TILE);
-  const uint few = slot.high_bit - slot.low_bit == KEY_BITS ? FEW : 0;
+  const uint few = DEVICE_LENGTH && slot.high_bit - slot.low_bit == KEY_BITS ? FEW : 0;
   const uint groups = len <= few ? 1 : min(tiles, (uint)get_num_groups(0));
   if (get_group_id(0) >= groups || (slot.schedule && len > most_left && !slot.schedule->failed))
     return;
+#if DEVICE_LENGTH
   if (len <= few) {
     merge_few(data, spare, len, slot.order, storage.sides);
     return;
   }
+#endif
 
   if (get_local_id(0) == 0) {
     task.tiles = tiles;
@@ -190,8 +194,10 @@ KERNEL sort_at_once(data, spare, length, slot, most_left, published, totals, cou
                  counts, storage.counters);
     } else if (kind == SWEEPS) {
       slot.number = task.digit;
-      sweep_task(env, group, open_pass(slot), task.step, part, task.step % 2 ? spare : data,
-                 task.step % 2 ? data : spare, len, totals, counts, &storage.tile);
+      Pass pass = open_pass(slot);
+      pass.number = task.step;
+      sweep_task(env, group, pass, part, task.step % 2 ? spare : data, task.step % 2 ? data : spare,
+                 len, totals, counts, &storage.tile);
     } else {
       copy_items(spare, data, part * TILE, min(part * TILE + TILE, len));
     }

@@ -1,7 +1,8 @@
 // Finishes a sort whose keys are in order by their buckets, in place and stably.
 //
-// Expects: radix_pass.cl and group_scan.cl; SEGMENT, the most keys that a group holds; WINDOW,
-// which is no larger; BIN_BITS.
+// Expects: radix_pass.cl and group_scan.cl; SEGMENT, the most keys that a group holds, below 2^13;
+// WINDOW, which is no larger; BIN_BITS; PICKS_STAGED_VALUES, if the values of a segment fit in
+// local memory.
 //
 // A bucket is a run of keys whose positions have the same leading bits, and a segment is whole
 // buckets. A group deals its segment out to bins by the positions' next bits, about one key to a
@@ -90,11 +91,18 @@ KERNEL cut_segments(data, length, order, schedule, segments) {
 }
 
 typedef struct {
-  Key codes[SEGMENT];
+  union {
+    struct {
+      Key codes[SEGMENT];
 #if HAS_VALUES
-  ushort origins[SEGMENT];
+      ushort origins[SEGMENT];
 #endif
-  uint bins[BIN_WORDS]; // Counts at first, then starts.
+      uint bins[BIN_WORDS]; // Counts at first, then starts.
+    };
+#if PICKS_STAGED_VALUES
+    Value values[SEGMENT];
+#endif
+  };
   uint effort;
   uint crowded; // Some bin holds more than SMALL_BIN keys.
   uint mixed;   // And the staged keys are not in order yet.
@@ -221,6 +229,14 @@ INLINE void sort_small_bins(Group group, local Key *staged, uint len) {
   SYNC();
 }
 
+// Where a segment's range is narrow, a key and its origin share a word, and sort as a bare key
+// does.
+#define ORIGIN_BITS 13
+#define CAN_PACK (PICKS_STAGED_VALUES && KEY_BYTES == 4 && !TURNS_ARE_TIGHT)
+INLINE bool is_packed(Bins bins, local const SegmentStorage *storage) {
+  return CAN_PACK ? bins.shift + BIN_BITS + ORIGIN_BITS <= 32 && !storage->crowded : false;
+}
+
 // Lines the keys up in local memory, bin after bin. A barrier must follow.
 INLINE void stage_bins(Env *env, Group group, Order order, Bins bins, Key codes[SEGMENT_KEYS],
                        uint len, local SegmentStorage *storage) {
@@ -239,14 +255,17 @@ INLINE void stage_bins(Env *env, Group group, Order order, Bins bins, Key codes[
   SYNC();
   start_bins(env, group, storage);
   SYNC();
+  const bool packs = is_packed(bins, storage);
   FOR_SEGMENT(i) {
     if (IS_BELOW(i, len)) {
       const uint bin = PACKS_PLACES ? bin_of(bins, codes[i]) : arrivals[i] >> 16;
       const ushort place = PACKS_PLACES ? arrivals[i / 2] >> i % 2 * 16 : arrivals[i];
       const uint staged = bin_start(storage, bin) + place;
-      storage->codes[staged] = codes[i];
+      const uint origin = i * GROUP + group.thread;
+      storage->codes[staged] = packs ? (codes[i] - bins.lowest) << ORIGIN_BITS | origin : codes[i];
 #if HAS_VALUES
-      storage->origins[staged] = i * GROUP + group.thread;
+      if (!packs)
+        storage->origins[staged] = origin;
 #endif
     }
   }
@@ -271,6 +290,40 @@ INLINE void store_segment(Group group, Order order, Bins bins, Columns data, uin
   SYNC();
   const uint ranked = storage->effort ? 0 : len; // Past the budget, the tail does the work.
   Value values[SEGMENT_KEYS] = {};
+#if PICKS_STAGED_VALUES
+  uint moves[SEGMENT_KEYS] = {0}; // A rank above an origin.
+  const uint packed = is_packed(bins, storage) ? ranked : 0;
+#if CAN_PACK
+  sort_small_bins(group, storage->codes, packed);
+#endif
+  FOR_SEGMENT(i) {
+    const uint place = i * GROUP + group.thread;
+    if (IS_BELOW(i, packed)) {
+      const uint word = storage->codes[place];
+      data.keys[place] = decode(order, bins.lowest + (word >> ORIGIN_BITS));
+      moves[i] = place << 16 | word % (1u << ORIGIN_BITS);
+    }
+  }
+  FOR_SEGMENT(i) {
+    const uint place = i * GROUP + group.thread;
+    if (IS_BELOW(i, ranked - packed))
+      moves[i] = settle(storage, place, bins, order, data.keys) << 16 | storage->origins[place];
+  }
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, ranked))
+      values[i] = data.values[i * GROUP + group.thread];
+  }
+  SYNC(); // The values take the place of the keys.
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, ranked))
+      storage->values[i * GROUP + group.thread] = values[i];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  FOR_SEGMENT(i) {
+    if (IS_BELOW(i, ranked))
+      data.values[moves[i] >> 16] = storage->values[moves[i] & 0xffff];
+  }
+#else
   FOR_SEGMENT(i) {
     if (IS_BELOW(i, ranked))
       values[i] = data.values[storage->origins[i * GROUP + group.thread]];
@@ -280,6 +333,7 @@ INLINE void store_segment(Group group, Order order, Bins bins, Columns data, uin
     if (IS_BELOW(i, ranked))
       data.values[settle(storage, i * GROUP + group.thread, bins, order, data.keys)] = values[i];
   }
+#endif
 }
 
 #else
@@ -328,6 +382,9 @@ KERNEL sort_segments(all, length, order, schedule, segments) {
     if (DEVICE_LENGTH)
       group.thread += len >> 31;
 
+#if PICKS_STAGED_VALUES
+    prefetch_bytes(data.values, len * sizeof(Value));
+#endif
     Key keys[SEGMENT_KEYS];
     global const Key *own_keys = data.keys + group.thread;
     FOR_SEGMENT(i)

@@ -36,13 +36,30 @@ INLINE Columns columns_from(Columns columns, ulong start) {
   return columns;
 }
 
-// The whole group calls it.
+// The whole group calls it. Several loads go out before the first store.
+#define COPIED_AT_ONCE (CPU ? 1 : sizeof(Value) > 8 ? 2 : 8)
 INLINE void copy_items(Columns from, Columns to, ulong start, ulong end) {
-  _Pragma("unroll 4") for (ulong index = start + get_local_id(0); index < end; index += GROUP) {
-    to.keys[index] = from.keys[index];
+  NO_UNROLL for (ulong first = start + get_local_id(0); first < end;
+                 first += COPIED_AT_ONCE * GROUP) {
+    Key keys[COPIED_AT_ONCE];
 #if HAS_VALUES
-    to.values[index] = from.values[index];
+    Value values[COPIED_AT_ONCE];
 #endif
+    UNROLL for (uint k = 0; k < COPIED_AT_ONCE; k++) {
+      const ulong index = first + k * GROUP < end ? first + k * GROUP : first;
+      keys[k] = from.keys[index];
+#if HAS_VALUES
+      values[k] = from.values[index];
+#endif
+    }
+    UNROLL for (uint k = 0; k < COPIED_AT_ONCE; k++) {
+      if (first + k * GROUP < end) {
+        to.keys[first + k * GROUP] = keys[k];
+#if HAS_VALUES
+        to.values[first + k * GROUP] = values[k];
+#endif
+      }
+    }
   }
 }
 

@@ -10,6 +10,8 @@
 #define INCLUSIVE (1u << COUNT_BITS)
 #define COUNT_MASK (INCLUSIVE - 1)
 #define EPOCH_SHIFT (COUNT_BITS + 1)
+// A group asks the cache for the keys of one that starts so much later.
+#define TILES_AHEAD 64
 
 #if DEVICE_LENGTH
 #define FIT_PORTION(portion)                                                                       \
@@ -59,6 +61,8 @@ KERNEL sweep(from, to, portion, slot, starts, counts) {
     const uint epoch = (pass.number * portion.count + portion.number) % 3 + 1;
     const uint mark = epoch << EPOCH_SHIFT;
 
+    if ((tile + TILES_AHEAD + 1) * TILE <= portion.len)
+      prefetch_bytes(source.keys + TILES_AHEAD * TILE, TILE * sizeof(Key));
     HeldKeys held;
     count_tile(group, pass, source, count, &storage, &held);
     FOR_OWNED(k, digit, group.thread) {

@@ -69,19 +69,39 @@ INLINE Pass open_pass(Slot slot) {
   chunks.len = is_needed(slot) ? chunks.len : 0;                                                   \
   OPEN_CHUNK(chunks)
 
-// Evaluates COUNT, an expression of `keys[i]`, for each key of this group's chunk. All the loads of
-// a tile come first.
+// Neighbouring keys that are loaded at once, and the loads that go out before the first is used.
+#define WORD_KEYS (16 / sizeof(Key))
+#define WORDS_AT_ONCE (sizeof(Key) < 4 ? 2 : 4)
+typedef union {
+  uint4 word;
+  Key keys[WORD_KEYS];
+} KeyWord;
+
+// Evaluates COUNT, an expression of `key`, for each key of this group's chunk, in any order.
 #define COUNT_CHUNK(from, COUNT)                                                                   \
-  for (ulong start = chunk_start; start < chunk_end; start += TILE) {                              \
-    const uint count = min(chunk_end - start, (ulong)TILE), thread = get_local_id(0);              \
-    global const Key *source = from.keys + start + thread;                                         \
-    Key keys[KEYS];                                                                                \
-    FOR_KEYS(i)                                                                                    \
-      keys[i] = i * GROUP + thread < count ? source[i * GROUP] : 0;                                \
-    FOR_KEYS(i) {                                                                                  \
-      if (i * GROUP + thread < count)                                                              \
-        COUNT;                                                                                     \
+  global const Key *first_key = from.keys + chunk_start;                                           \
+  const uint key_count = chunk_end - chunk_start;                                                  \
+  const uint lead = min((uint)(-(size_t)first_key % 16 / sizeof(Key)), key_count);                 \
+  const uint word_count = (key_count - lead) / WORD_KEYS;                                          \
+  NO_UNROLL for (uint start = get_local_id(0); start < word_count;                                 \
+                 start += WORDS_AT_ONCE * GROUP) {                                                 \
+    KeyWord loaded[WORDS_AT_ONCE];                                                                 \
+    UNROLL for (uint k = 0; k < WORDS_AT_ONCE; k++) {                                              \
+      loaded[k].word =                                                                             \
+          ((global const uint4 *)(first_key + lead))[min(start + k * GROUP, word_count - 1)];      \
     }                                                                                              \
+    UNROLL for (uint k = 0; k < WORDS_AT_ONCE; k++) {                                              \
+      if (start + k * GROUP < word_count) {                                                        \
+        UNROLL for (uint j = 0; j < WORD_KEYS; j++) {                                              \
+          const Key key = loaded[k].keys[j];                                                       \
+          COUNT;                                                                                   \
+        }                                                                                          \
+      }                                                                                            \
+    }                                                                                              \
+  }                                                                                                \
+  NO_UNROLL for (uint k = get_local_id(0); k < key_count - word_count * WORD_KEYS; k += GROUP) {   \
+    const Key key = first_key[k < lead ? k : k + word_count * WORD_KEYS];                          \
+    COUNT;                                                                                         \
   }
 
 INLINE uint digit_of(Pass pass, Key code) {

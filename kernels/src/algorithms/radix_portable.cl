@@ -13,7 +13,7 @@ KERNEL count_chunks(from, chunks, slot, counts) {
   for (uint digit = thread; digit < DIGITS; digit += GROUP)
     counters[digit] = 0;
   SYNC();
-  COUNT_CHUNK(from, atomic_inc(counters + digit_of(pass, encode(pass.order, keys[i]))));
+  COUNT_CHUNK(from, atomic_inc(counters + digit_of(pass, encode(pass.order, key))));
   SYNC();
   for (uint digit = thread; digit < DIGITS; digit += GROUP)
     counts[digit * (chunks.count + 1) + get_group_id(0)] = counters[digit];

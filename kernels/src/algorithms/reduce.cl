@@ -39,7 +39,7 @@ INLINE Total lift(Env *env, Item item, bool kept) {
 #endif
 
 INLINE void deliver(Env *env, Total total, Outcome outcome) {
-  report_count(env, outcome, IS_SOME(total));
   if (IS_SOME(total))
     RESULT(Output) = finish(env, VALUE_OF(total));
+  report_result(env, outcome, IS_SOME(total));
 }

@@ -33,7 +33,7 @@ INLINE Item scan_item(Env *env, Prefix *prefix, Item item) {
 
 // Goes on from reduce_tile.
 INLINE void finish_tile(Env *env, Group group, ulong start, uint count, HeldItems *held,
-                        local Total *runs, Total before, Prefix tile_prefix) {
+                        local Total *runs, local Item *turned, Total before, Prefix tile_prefix) {
   prefix_runs(env, group, count, runs, before, tile_prefix.is_some, tile_prefix.total);
   FOR_RUNS(r) {
     Prefix prefix = {r > 0 || group.thread > 0 || tile_prefix.is_some,
@@ -43,12 +43,14 @@ INLINE void finish_tile(Env *env, Group group, ulong start, uint count, HeldItem
         held->items[r][j] = scan_item(env, &prefix, held->items[r][j]);
     }
   }
-  store_tile(env, start, count, group.thread, held);
+  store_turned(env, start, count, group.thread, held, turned);
 }
 
 KERNEL scan_tiles(len, published) {
   OPEN_GROUP;
   local Total runs[TILE_RUNS];
+  local Item turned[TURNED];
+  prefetch_tile(env, len);
   FOR_TICKETS(tile, TICKET_COUNTER, TILES_OF(len)) {
     HeldItems held;
     Total before, total, earlier;
@@ -60,7 +62,7 @@ KERNEL scan_tiles(len, published) {
       earlier = look_back(env, group, published, &attempt, total);
     }
     const Prefix prefix = open_prefix(env, tile > 0, earlier);
-    finish_tile(env, group, (ulong)tile * TILE, count, &held, runs, before, prefix);
+    finish_tile(env, group, (ulong)tile * TILE, count, &held, runs, turned, before, prefix);
   }
 }
 
@@ -93,10 +95,11 @@ KERNEL scan_chunks(chunks, totals) {
 #else
   OPEN_GROUP;
   local Total runs[TILE_RUNS];
+  local Item turned[TURNED];
   FOR_TILES(chunk_start, chunk_end, group.thread) {
     Total before;
     const Total total = reduce_tile(env, group, &held, count, runs, &before);
-    finish_tile(env, group, start, count, &held, runs, before, prefix);
+    finish_tile(env, group, start, count, &held, runs, turned, before, prefix);
     prefix = extend(env, prefix, total);
   }
 #endif

@@ -28,6 +28,8 @@ KERNEL partition_point(len, rounds, outcome) {
     low += passed * step;
     high = low + min(high - low, step - 1);
   }
-  if (thread == 0)
+  if (thread == 0) {
     RESULT(Output) = finish(env, low);
+    report_result(env, outcome, true);
+  }
 }

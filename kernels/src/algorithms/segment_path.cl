@@ -11,19 +11,13 @@ INLINE ulong last_offset(Env *env, Path path) {
 }
 #define FIT_PATH(path) path.len = DEVICE_LENGTH ? min(path.len, last_offset(env, path)) : path.len
 
-// Set if the tiles overlap. It lies behind the splits.
-#define IS_BROKEN path.splits[TILE_COUNT + 1]
-
 // Leaves in `splits` the number of offsets before each tile, and after the last.
 KERNEL split_path(path, outcome) {
   const ulong tile = get_global_id(0), steps = min(tile * SPAN, path.len + path.offset_count);
   if (tile > TILE_COUNT)
     return;
-  if (tile == 0) {
-    IS_BROKEN = 0;
-    if (DEVICE_LENGTH)
-      report_count(env, outcome, last_offset(env, path));
-  }
+  if (DEVICE_LENGTH && tile == 0)
+    report_count(env, outcome, last_offset(env, path));
   ulong low = sub_sat(steps, path.len), high = min(steps, path.offset_count);
   while (low < high) {
     const ulong middle = (low + high) / 2;
@@ -45,7 +39,7 @@ INLINE uint steps_of(Path path, ulong number) {
   return min(path.len + path.offset_count - number * SPAN, (ulong)SPAN);
 }
 
-// Tiles are in bounds and apart if the offsets never decrease, or pass `check_path`.
+// Tiles are in bounds and apart if the offsets never decrease.
 INLINE Tile tile_at(Path path, ulong number) {
   const ulong first = path.splits[number];
   const uint cuts = path.splits[number + 1] - first;

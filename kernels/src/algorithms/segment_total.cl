@@ -28,3 +28,8 @@ INLINE Total append(Env *env, Total total, Item item) {
   const Total next = {item, SOME};
   return combine(env, total, next);
 }
+
+INLINE Total lift(Env *env, Item item, bool is_head) {
+  const Total alone = {item, SOME};
+  return is_head ? combine(env, fresh_total(env), alone) : alone;
+}

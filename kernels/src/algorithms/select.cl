@@ -29,7 +29,10 @@ INLINE void stage_tile(Env *env, Group group, const HeldItems *held, uint count,
 INLINE void store_staged(Env *env, Group group, ulong start, uint count, uint kept, ulong earlier,
                          ulong capacity, local const Item *staged) {
   const uint fitting = min((ulong)kept, capacity - min(earlier, capacity));
-  _Pragma("unroll 4") for (uint k = group.thread; k < fitting; k += GROUP) {
+  // The stores of 32 neighbours start at a multiple of 32 items.
+  const uint skew = (uint)earlier % (GROUP < 32 ? 1 : 32);
+  const uint first = group.thread - skew + (group.thread < skew ? GROUP : 0);
+  _Pragma("unroll 4") for (uint k = first; k < fitting; k += GROUP) {
     store(env, earlier + k, staged[k]);
   }
 #ifdef store_rejected
@@ -43,6 +46,7 @@ KERNEL select_tiles(len, capacity, published, outcome) {
   OPEN_GROUP;
   local Total runs[TILE_RUNS];
   local Item staged[TILE];
+  prefetch_tile(env, len);
   FOR_TICKETS(tile, TICKET_COUNTER, TILES_OF(len)) {
     const ulong start = (ulong)tile * TILE;
     HeldItems held;

@@ -6,12 +6,18 @@
 // A stage NAME with items of type T has two functions:
 //   bool NAME(env, index, T *item)         whether the item at `index` passes all filters
 //   uint NAME_run(env, first, T *items)    the same for RUN items, one bit each
+// and a third, with which a whole group asks the cache for the items that it reads in order:
+//   void NAME_ahead(env, first, count)
 // A sink has NAME(env, index, item) and NAME_run(env, first, items). The `_run` forms move up to 16
 // bytes at once. They need `env->aligned`, and `first` a multiple of RUN.
 
 #define WHOLE_RUN ((1u << RUN) - 1)
 #define FOR_RUN(j) UNROLL for (uint j = 0; j < RUN; j++)
 #define HAS_BIT(bits, j) (((bits) >> (j)) & 1)
+
+#define AHEAD(NAME, BODY)                                                                          \
+  INLINE void NAME##_ahead(Env *env, ulong first, uint count) { BODY; }
+#define AHEAD_IN(SOURCE) SOURCE##_ahead(env, first, count)
 
 // A run as items, and as the widest words that its size allows.
 #define RUN_UNION(T, Word)                                                                         \
@@ -22,6 +28,7 @@
 #define FOR_WORDS(k, T, Word) UNROLL for (uint k = 0; k < RUN * sizeof(T) / sizeof(Word); k++)
 
 #define RUN_BY_ITEMS(NAME, T)                                                                      \
+  AHEAD(NAME, )                                                                                    \
   INLINE uint NAME##_run(Env *env, ulong first, T *items) {                                        \
     uint kept = 0;                                                                                 \
     FOR_RUN(j)                                                                                     \
@@ -40,6 +47,7 @@
 #define RANGE_STAGE(NAME, T, START) COMPUTED_STAGE(NAME, T, (T)((ulong)START + index))
 
 #define SLICE_STAGE(NAME, T, Word, POINTER)                                                        \
+  AHEAD(NAME, prefetch_bytes(POINTER + first, count * sizeof(T)))                                  \
   INLINE bool NAME(Env *env, ulong index, T *item) {                                               \
     *item = POINTER[index];                                                                        \
     return true;                                                                                   \
@@ -63,6 +71,7 @@
 
 // A stage that passes each kept item of SOURCE through NAME_step, which may drop it.
 #define STEP_STAGE(NAME, In, Out, SOURCE)                                                          \
+  AHEAD(NAME, AHEAD_IN(SOURCE))                                                                    \
   INLINE bool NAME(Env *env, ulong index, Out *item) {                                             \
     In input;                                                                                      \
     const bool kept = SOURCE(env, index, &input);                                                  \
@@ -109,6 +118,7 @@
   STEP_STAGE(NAME, In, Out, SOURCE)
 
 #define ZIP_STAGE(NAME, Pair, Left, Right, LEFT, RIGHT)                                            \
+  AHEAD(NAME, AHEAD_IN(LEFT); AHEAD_IN(RIGHT))                                                     \
   INLINE bool NAME(Env *env, ulong index, Pair *item) {                                            \
     LEFT(env, index, &item->f0);                                                                   \
     RIGHT(env, index, &item->f1);                                                                  \

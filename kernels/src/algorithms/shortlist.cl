@@ -1,7 +1,7 @@
 // Lists, in any order, some items among which are the first `k` of a stable sort.
 //
-// Expects: shortlist_order.cl, tile.cl and group_scan.cl; Position, the host's `usize`; Shortlist,
-// whose room is below 2^31.
+// Expects: shortlist_order.cl, tile.cl, group_scan.cl and ranks.cl; Position, the host's `usize`;
+// Shortlist, whose room is below 2^31.
 //
 // A random sample gives a limit that a little more than `k` items reach. Positions break ties, so
 // the odds are the same for every input.
@@ -144,16 +144,18 @@ INLINE void sift_down(Env *env, global Position *heap, uint count, uint place) {
 
 // After a fault the result means nothing, and is not worth waiting for.
 #ifdef CAN_FAULT
-#define IS_WANTED (env->report[REPORT_SITE] == 0)
+#define IS_WANTED (env->claim[REPORT_SITE] == 0)
 #else
 #define IS_WANTED true
 #endif
 
-// If the sample has misled, one work-item finds the `k` items alone. That is slow, but happens in
+INLINE bool has_misled(Shortlist list, uint k) {
+  return *list.count < k || *list.count > list.room;
+}
+
+// If the sample has misled, one work-item lists the `k` items alone. That is slow, but happens in
 // fewer than one call of 10^8.
-KERNEL mend_list(len, k, list) {
-  if (get_local_id(0) > 0 || (*list.count >= k && *list.count <= list.room))
-    return;
+INLINE void list_alone(Env *env, ulong len, uint k, Shortlist list) {
   for (uint place = 0; place < k; place++)
     list.positions[place] = place;
   // The first `k` steps build the heap, from its end.
@@ -167,5 +169,44 @@ KERNEL mend_list(len, k, list) {
   }
   for (uint place = 0; place < k; place++)
     list.items[place] = entry_at(env, list.positions[place]).item;
-  *list.count = k;
+}
+
+KERNEL mend_list(len, k, list) {
+  if (get_local_id(0) == 0 && has_misled(list, k)) {
+    list_alone(env, len, k, list);
+    *list.count = k;
+  }
+}
+
+INLINE Total listed(Shortlist list, uint place) {
+  Total entry = ZERO_OF(Total);
+  entry.item = list.items[place];
+  entry.position = list.positions[place];
+  return entry;
+}
+
+// Instead of `mend_list`, stores the first `k` of a short list in order: their items, or else their
+// positions. A list that needs mending is left to one group.
+KERNEL rank_list(len, k, list, items, positions) {
+  OPEN_RANKS(Total);
+  const bool mends = has_misled(list, k);
+  const uint thread = get_local_id(0), listed_count = !mends                 ? *list.count
+                                                      : get_group_id(0) == 0 ? k
+                                                                             : 0;
+  if (mends && get_global_id(0) == 0)
+    list_alone(env, len, k, list);
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  const uint stride = RANKED * (mends ? 1 : get_num_groups(0));
+  for (uint first = get_group_id(0) * RANKED; first < listed_count; first += stride) {
+    const uint own = first + thread % RANKED;
+    const Total entry = listed(list, min(own, listed_count - 1));
+    COUNT_RANKS(Total, listed_count, index, listed(list, index), other,
+                comes_after(env, entry, other));
+    if (thread < RANKED && own < listed_count && ranks[thread] < k) {
+      if (items)
+        items[ranks[thread]] = entry.item;
+      else
+        positions[ranks[thread]] = entry.position;
+    }
+  }
 }

@@ -56,11 +56,13 @@ KERNEL survey_segments(tiling, longest, findings, left_over) {
   }
 }
 
-// The edges mean nothing unless the survey passes.
-KERNEL place_edges(tiling, longest) {
+// The edges mean nothing unless the survey passes. The count holds both of its findings.
+KERNEL place_edges(tiling, longest, findings, outcome) {
   const ulong number = get_global_id(0), position = min(number * STEP, tiling.len);
   if (number > DIVIDE_UP(tiling.len, STEP))
     return;
+  if (number == 0)
+    report_count(env, outcome, (ulong)findings[1] << 8 | findings[0]);
   Edge edge = {position, position, position, 0};
   const ulong next = first_offset_above(env, 0, tiling.offset_count, position);
   if (next > 0 && next < tiling.offset_count) {
@@ -89,29 +91,42 @@ INLINE Edge edge_of_whole(ulong len, ulong number) {
 
 #endif
 
-// Plans the pass numbered `pass`, with a job for each piece. Without segments a piece is a tile.
-// With them each inner edge has two jobs: for a first piece that ends there, and for the piece that
-// starts there.
-KERNEL plan_pass(tiling, pass, job_count, jobs, spare) {
-  const ulong job = get_global_id(0);
-  if (job >= (DEVICE_LENGTH ? DIVIDE_UP(tiling.len, SPAN) : job_count))
-    return;
+// The pass numbered `pass` has a job for each piece. Without segments a piece is a tile. With them
+// each inner edge has two jobs: for a first piece that ends there, and for the piece that starts
+// there. An idle job has no items.
+INLINE Piece piece_of_pass(Tiling tiling, uint pass, ulong job) {
   const ulong number = SEGMENTED ? job / 2 + 1 : max(job, 1ul);
   const bool is_first = SEGMENTED ? job % 2 == 0 : job == 0;
   const Edge edge = EDGE(number);
   const ulong edges_before = number - first_edge_in(edge.start);
-  if (pass >= edge.passes || (is_first && edges_before > 0)) {
-    const Job idle = {0};
-    jobs[job] = idle;
-    return;
-  }
+  if (pass >= edge.passes || (is_first && edges_before > 0))
+    return ZERO_OF(Piece);
   const ulong piece = is_first ? 0 : edges_before + 1;
   const ulong run = 1ul << pass, pair_piece = piece & ~(2 * run - 1);
   const Index middle = piece_start(edge, pair_piece + run), out = piece_start(edge, piece);
   const Ranges pair = {piece_start(edge, pair_piece), middle, middle,
                        piece_start(edge, pair_piece + 2 * run)};
   // The last pass ends in the sequence.
-  const View from = view_of((edge.passes - pass) % 2 ? IN_SPARE : IN_SEQUENCES, spare, 0);
-  plan_job(env, from, pair, out - pair.left, piece_start(edge, piece + 1) - out, out, jobs + job,
-           jobs + job - min(piece, SEGMENTED ? 2ul : 1ul));
+  const Piece found = {pair, out - pair.left, out, piece_start(edge, piece + 1) - out,
+                       (edge.passes - pass) % 2};
+  return found;
+}
+
+KERNEL plan_pass(tiling, pass, job_count, jobs, spare) {
+  const ulong job = get_global_id(0);
+  if (job >= (DEVICE_LENGTH ? DIVIDE_UP(tiling.len, SPAN) : job_count))
+    return;
+  const Piece piece = piece_of_pass(tiling, pass, job);
+  // An edge's two jobs lie between those of later pieces.
+  const bool skips = SEGMENTED && job / 2 + 1 > first_edge_in(EDGE(job / 2 + 1).start);
+  plan_job(env, piece, spare, jobs + job, jobs + job - min(job, skips ? 2ul : 1ul));
+}
+
+// Both `plan_pass` and `merge_tiles`.
+KERNEL pass_unplanned(tiling, pass, spare) {
+  local Item staged[STAGED_ITEMS];
+  local uint tallies[2];
+  FOR_TURNS(job, DIVIDE_UP(tiling.len, SPAN)) {
+    run_job(env, find_job(env, piece_of_pass(tiling, pass, job), spare, tallies), spare, staged);
+  }
 }

@@ -53,6 +53,18 @@ INLINE uint load_tile(Env *env, ulong start, ulong end, uint thread, HeldItems *
   return count;
 }
 
+// Groups that wait for each other leave memory idle, unless each asks for a later one's tile first.
+// Shorter inputs may be in the cache already.
+#define BYTES_AHEAD (2 << 20)
+#define LEAST_PREFETCHED (24 << 20)
+INLINE void prefetch_tile(Env *env, ulong len) {
+#if CLKIT_PTX && !DEVICE_LENGTH
+  const ulong start = (get_group_id(0) + BYTES_AHEAD / (TILE * sizeof(Item))) * (ulong)TILE;
+  if (start < len && len >= LEAST_PREFETCHED / sizeof(Item))
+    load_ahead(env, start, tile_count(start, len));
+#endif
+}
+
 // Loads each tile of a range in turn into `held`: `count` items from `start` on.
 #define FOR_TILES(from, to, thread)                                                                \
   HeldItems held;                                                                                  \
@@ -74,5 +86,28 @@ INLINE void store_tile(Env *env, ulong start, uint count, uint thread, const Hel
       if (FILTERED ? HAS_BIT(held->kept[r], j) : is_inside(place, thread, count))
         store(env, start + thread * RUN + place, held->items[r][j]);
     }
+}
+
+// The items of one run of each work-item, if runs are so long that single stores would scatter.
+#define TURNED (RUN > 2 ? GROUP * RUN : 1)
+
+// As `store_tile` without a filter. Where runs cannot be moved whole, neighbouring work-items store
+// neighbouring items. The whole group calls it.
+INLINE void store_turned(Env *env, ulong start, uint count, uint thread, const HeldItems *held,
+                         local Item *turned) {
+  if (TURNED == 1 || is_whole(env, count)) {
+    store_tile(env, start, count, thread, held);
+    return;
+  }
+  FOR_RUNS(r) {
+    FOR_RUN(j)
+      turned[thread * RUN + j] = held->items[r][j];
+    SYNC();
+    const uint end = min(sub_sat(count, (uint)RUN_START(r, 0)), (uint)TURNED);
+    _Pragma("unroll 4") for (uint k = thread; k < end; k += GROUP) {
+      store(env, start + RUN_START(r, 0) + k, turned[k]);
+    }
+    SYNC();
+  }
 }
 #endif

@@ -1,8 +1,7 @@
 //! The start of a stable sort: a sort of a short list, or else of all keys.
 
 use super::codes::{self, Whole};
-use crate::closure::cl;
-use crate::engine::shortlist::{self, List, Sample};
+use crate::engine::shortlist::{self, List, Out, Sample};
 use crate::sequence::{DeviceLength, Picked};
 use crate::{Collect, IndexedSequence, SortKey};
 use cl_core::{Buffer, DeviceKind, Error, Result, SliceMut};
@@ -35,10 +34,8 @@ impl<K: SortKey, S: IndexedSequence<Item = K>> Winners<S> {
         Ok(Self { keys, k, descending, sample })
     }
 
-    fn list(self, sample: Sample) -> Result<List<K>> {
-        let (compare, descending) = (K::compare(), self.descending);
-        let in_order = cl!(|a: K, b: K| if descending { compare(b, a) } else { compare(a, b) });
-        shortlist::run(&self.keys, &in_order, self.k, sample)
+    fn list(self, sample: Sample, out: Out<'_, K>) -> Result<Option<List<K>>> {
+        shortlist::run(&self.keys, &codes::in_order(self.descending), sample, out)
     }
 
     pub(super) fn positions(self) -> Result<Buffer<usize>> {
@@ -46,8 +43,11 @@ impl<K: SortKey, S: IndexedSequence<Item = K>> Winners<S> {
             _ if self.k == 0 => self.keys.queue().zeroed(0)?,
             None => codes::argsort(Whole, self.keys, self.descending)?,
             Some(sample) => {
-                let List { mut positions, count, items } = self.list(sample)?;
-                drop(items);
+                // SAFETY: it is dropped unless every element is written.
+                let mut ranked = unsafe { self.keys.queue().uninitialized(self.k)? };
+                let list = self.list(sample, Out::Positions(ranked.as_slice_mut()))?;
+                let Some(List { mut positions, count, items }) = list else { return Ok(ranked) };
+                drop((items, ranked));
                 let listed = DeviceLength::new(sample.room, Some(&count));
                 codes::sort::<_, u8>(listed, positions.as_slice_mut(), None, false)?;
                 let keys = Picked::new(self.keys, &positions);
@@ -66,7 +66,8 @@ impl<K: SortKey, S: IndexedSequence<Item = K>> Winners<S> {
         let Some(sample) = self.sample else {
             return Picked::new(self.keys, &self.positions()?).collect_into(out).map(drop);
         };
-        let List { mut items, count, positions } = self.list(sample)?;
+        let list = self.list(sample, Out::Items(out.as_slice_mut()))?;
+        let Some(List { mut items, count, positions }) = list else { return Ok(()) };
         drop(positions);
         let listed = DeviceLength::new(sample.room, Some(&count));
         codes::sort::<_, u8>(listed, items.as_slice_mut(), None, self.descending)?;

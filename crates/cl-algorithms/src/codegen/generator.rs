@@ -221,8 +221,8 @@ impl Generator {
         ))
     }
 
-    /// The whole source. If it can fault, a report and the number of its first site follow the
-    /// stages' arguments.
+    /// The whole source. If it can fault, a report, its claim and the number of its first site
+    /// follow the stages' arguments.
     pub(crate) fn finish(&self) -> String {
         let Self { members, parameters, initializers, addresses, code, .. } = self;
         let [faults, report_members, report_parameters, report_initializers] = match self.can_fault
@@ -232,9 +232,9 @@ impl Generator {
                     "#define CAN_FAULT\n#define REPORT_SITE {REPORT_SITE}\n\
                      #define REPORT_VALUES {REPORT_VALUES}\n"
                 ),
-                "  global ulong *report;\n  uint first_site;\n",
-                " global ulong *report, uint first_site,",
-                " state.report = report; state.first_site = first_site;",
+                "  global ulong *report, *claim;\n  uint first_site;\n",
+                " global ulong *report, global ulong *claim, uint first_site,",
+                " state.report = report; state.claim = claim; state.first_site = first_site;",
             ],
             false => [""; 4],
         };

@@ -33,8 +33,8 @@ impl Planner for ByKey {
 
     fn shape(self) -> (Engine, Shape) {
         let Items { ty, source_bytes, .. } = self.pairs;
-        let shape = Shape::streaming(source_bytes.max(ty.bytes / 4), true);
-        (Engine::ByKey, Shape { item_bytes: ty.bytes, total: Some(self.value), ..shape })
+        let run = Shape::streaming(source_bytes.max(ty.bytes / 4), true).run;
+        (Engine::ByKey, Shape { run, total: Some(self.value), ..Shape::scanned(ty.bytes) })
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {

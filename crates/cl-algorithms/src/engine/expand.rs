@@ -1,10 +1,16 @@
 //! Any number of outputs for each item, in tiles of equal work. Scratch is a word for each tile.
 
-use super::segments::Path;
+use super::segments::Offset;
 use super::{Items, strips};
 use crate::plan::prelude::*;
 
+groups! {
+    /// Outputs and offsets, and the number of offsets before each of their tiles.
+    Path { len: usize, offset_count: Length, splits: Memory<u64> } then FIT_PATH;
+}
+
 kernels! {
+    split_path(path: Path, outcome: Outcome) in SegmentPath;
     expand(path: Path) in Expand;
 }
 
@@ -25,13 +31,20 @@ impl Planner for Expand {
     fn define(self, generator: &mut Generator, layout: &Layout) {
         self.items.define(generator);
         Output::define(generator, self.output);
-        Path::define_all(generator, layout, ItemType::of::<u64>());
+        Offset::define(generator, ItemType::of::<u64>());
+        strips::define(generator, layout);
+        Path::define(generator);
     }
 
-    fn plan<'a>(self, layout: &Layout, (lengths, count): Self::Job<'a>) -> Plan<'a> {
+    fn plan<'a>(self, layout: &Layout, ([len, offsets], count): Self::Job<'a>) -> Plan<'a> {
         let mut plan = Plan::default();
         let outcome = plan.outcome(count);
-        let (path, tiles) = Path::split(&mut plan, layout, lengths, outcome);
+        // A path whose length overflows has no room for its splits.
+        let steps = len.checked_add(offsets);
+        let tiles = steps.map_or(usize::MAX - 1, |steps| steps.div_ceil(strips::span(layout)));
+        let splits = plan.scratch(tiles.saturating_add(1), ULONG);
+        let path = Path { len, offset_count: Length(offsets), splits };
+        plan.launch(layout.groups_over(tiles.saturating_add(1)), split_path { path, outcome });
         plan.launch(layout.groups_for(tiles), expand { path });
         plan
     }

@@ -7,11 +7,15 @@ use crate::plan::prelude::*;
 /// Samples for each bin that make it worth a CPU's while to start another table of bytes.
 const SAMPLES_PER_TABLE: usize = 64;
 
+/// Every work-group adds to the same few counts at its end, so a GPU takes no more for each unit.
+const TABLES_PER_UNIT: usize = 3;
+
 c_names!(Sample, Count);
 
 kernels! {
     count_few(chunks: Chunks, bins: usize, copies: u32, counts: Pointer<Count>) in Histogram;
     count_many(chunks: Chunks, bins: usize, copies: u32, counts: Pointer<Count>) in Histogram;
+    count_values(chunks: Chunks, bins: usize, counts: Pointer<Count>) in Histogram;
     count_in_bytes(chunks: Chunks, bins: usize, counts: Pointer<Count>) in HistogramBytes;
 }
 
@@ -58,14 +62,24 @@ impl Planner for Histogram {
     fn plan<'a>(self, layout: &Layout, (len, out): Self::Job<'a>) -> Plan<'a> {
         let (mut plan, chunks) = (Plan::default(), layout.chunks(len));
         let (bins, counts) = (out.len() / self.channels(), plan.slice(out));
+        let is_cpu = layout.strategy == Strategy::Cpu;
+        let few = if is_cpu {
+            chunks
+        } else {
+            layout.chunks_up_to(len, TABLES_PER_UNIT * layout.compute_units)
+        };
+        if !is_cpu && self.sample.bytes == 1 && self.slots(layout) >= 256 * self.channels() {
+            plan.launch(few.count, count_values { chunks: few, bins, counts });
+            return plan;
+        }
         // A copy for each bank, or on a CPU enough that an increment need not wait for the last one.
-        let most_copies = if layout.strategy == Strategy::Cpu { 4 } else { 32 };
+        let most_copies = if is_cpu { 4 } else { 32 };
         match (self.slots(layout) / out.len())
             .checked_ilog2()
             .map(|bits| most_copies.min(1 << bits))
         {
-            Some(copies) => plan.launch(chunks.count, count_few { chunks, bins, copies, counts }),
-            None if layout.strategy == Strategy::Cpu && out.len() < layout.local_room => {
+            Some(copies) => plan.launch(few.count, count_few { chunks: few, bins, copies, counts }),
+            None if is_cpu && out.len() < layout.local_room => {
                 let tables = layout.compute_units.max(len / SAMPLES_PER_TABLE / bins);
                 let chunks = layout.chunks_up_to(len, tables);
                 plan.launch(chunks.count, count_in_bytes { chunks, bins, counts });

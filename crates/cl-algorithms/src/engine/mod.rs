@@ -10,6 +10,7 @@ pub(crate) mod histogram;
 pub(crate) mod map;
 pub(crate) mod merge;
 pub(crate) mod radix;
+mod ranks;
 pub(crate) mod reduce;
 pub(crate) mod scan;
 pub(crate) mod scatter;

@@ -44,6 +44,11 @@ impl Planner for Reduce {
         let Items { ty, source_bytes, .. } = self.items;
         // Nothing is stored, so runs suit the narrowest column that is read.
         let shape = Shape::streaming(source_bytes.max(ty.bytes / 8), !self.commutative);
+        // Each tile of an ordered one ends in a scan of the group, which wide totals make slow.
+        let shape = match (self.commutative, ty.bytes) {
+            (false, 16..=32) => Shape { run: shape.run.max(2), largest_group: 128, ..shape },
+            _ => shape,
+        };
         (Engine::Reduce, Shape { item_bytes: ty.bytes, total: Some(ty), ..shape })
     }
 

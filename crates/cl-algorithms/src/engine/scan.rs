@@ -6,9 +6,6 @@ use crate::closure::cl;
 use crate::codegen::Binder;
 use crate::plan::prelude::*;
 
-/// Enough to fill a device, where the policy sets no limit.
-const CHUNKS_PER_UNIT: usize = 32;
-
 kernels! {
     scan_tiles(len: Length, published: Published) in Scan + LookBack;
     scan_chunks(chunks: Chunks, totals: Memory<Total>) in Scan;
@@ -27,11 +24,11 @@ impl Planner for Scan {
 
     fn shape(self) -> (Engine, Shape) {
         let ty = self.items.ty;
-        (Engine::Scan, Shape { total: Some(ty), ..Shape::streaming(ty.bytes, true) })
+        (Engine::Scan, Shape { total: Some(ty), ..Shape::scanned(ty.bytes) })
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {
-        layout.tile_scan_bytes(self.items.ty.bytes)
+        layout.tile_scan_bytes(self.items.ty.bytes) + layout.turned_bytes(self.items.ty.bytes)
     }
 
     fn define(self, generator: &mut Generator, _: &Layout) {
@@ -48,10 +45,7 @@ impl Planner for Scan {
             let published = plan.published(tiles, total);
             plan.launch(layout.groups_for(tiles), scan_tiles { len: Length(len), published });
         } else {
-            let chunks = match layout.looks_back {
-                true => layout.chunks_up_to(len, CHUNKS_PER_UNIT * layout.compute_units),
-                false => layout.chunks(len),
-            };
+            let chunks = layout.chunks(len);
             // The last chunk needs no total, if the host knows which that is.
             let count = chunks.count - usize::from(!layout.has_device_length);
             let totals =

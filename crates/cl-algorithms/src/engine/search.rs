@@ -43,6 +43,6 @@ pub(crate) fn run<R: Element>(
     let job = (verdicts.len(), Destination::of(out)?);
     // SAFETY: every probe is below the length, and the result is the `R` that `finish` gave.
     unsafe {
-        Ok(Search { output: ItemType::of::<R>() }.run(verdicts.queue(), &stages, job)?.value())
+        Ok(Search { output: ItemType::of::<R>() }.run(verdicts.queue(), &stages, job)?.result())
     }
 }

@@ -1,52 +1,30 @@
-//! Reduces or scans segments that offsets give, in tiles of equal work; see `segment_path.cl`.
+//! Reduces or scans segments that offsets give; see `segment_tile.cl`.
 //!
-//! Scratch is a word for each tile, and two totals for each work-group.
+//! Scratch is a total for each tile with look-back, and otherwise two for each chunk.
 
+use super::Items;
 use super::scan::Kind;
-use super::{Items, strips};
 use crate::closure::Integer;
 use crate::codegen::Blame;
 use crate::plan::prelude::*;
 use crate::sequence::Iter;
 use cl_core::Fault;
 
+/// The offsets that a work-item checks.
+const CHECKED_EACH: usize = 8;
+const REDUCED_RUN_BYTES: usize = 64;
+
 c_names!(Offset, Seam);
 
 groups! {
-    /// Items and offsets, and the number of offsets before each of their tiles.
-    Path { len: usize, offset_count: Length, splits: Memory<u64> } then FIT_PATH;
+    /// The numbers of items and of offsets.
+    Segmented { len: usize, offset_count: usize };
 }
 
 kernels! {
-    split_path(path: Path, outcome: Outcome) in SegmentPath;
-    check_path(path: Path) in SegmentFold;
-    fold_chunks(path: Path, chunks: Chunks, seams: Memory<Seam>, writes: bool) in SegmentFold;
-    join_seams(path: Path, chunks: Chunks, seams: Memory<Seam>) in SegmentFold;
-}
-
-impl Path {
-    /// Defines what `segment_path.cl` expects.
-    pub(super) fn define_all(generator: &mut Generator, layout: &Layout, offset: ItemType) {
-        strips::define(generator, layout);
-        Offset::define(generator, offset);
-        Self::define(generator);
-    }
-
-    /// Cuts `len` items and their offsets into tiles, and gives the number of those.
-    pub(super) fn split(
-        plan: &mut Plan<'_>,
-        layout: &Layout,
-        [len, offsets]: [usize; 2],
-        outcome: Outcome,
-    ) -> (Self, usize) {
-        // A path whose length overflows has no room for its splits.
-        let steps = len.checked_add(offsets);
-        let tiles = steps.map_or(usize::MAX - 2, |steps| steps.div_ceil(strips::span(layout)));
-        let splits = plan.scratch(tiles.saturating_add(2), ULONG);
-        let path = Self { len, offset_count: Length(offsets), splits };
-        plan.launch(layout.groups_over(tiles.saturating_add(1)), split_path { path, outcome });
-        (path, tiles)
-    }
+    fold_tiles(all: Segmented, published: Published) in SegmentTile + LookBack;
+    fold_chunks(all: Segmented, chunks: Chunks, seams: Memory<Seam>, writes: bool) in SegmentFold;
+    join_seams(chunks: Chunks, seams: Memory<Seam>) in SegmentFold;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,50 +40,73 @@ impl Segments {
         record!(Total { value: Item::like(self.items.ty), state: UINT })
     }
 
-    /// What a chunk leaves open at its end, and the part of a segment that it found open at its start.
+    /// What a chunk leaves open at its end, and the part of a segment that it found open at its
+    /// start. That segment ends at offset number `cut`, or this is 0.
     fn seam(self) -> Record {
         let total = self.total().ty();
-        record!(Seam { closing: total, opening: total })
+        record!(Seam { closing: total, opening: total, cut: ULONG })
     }
 }
 
 impl Planner for Segments {
-    /// The numbers of items and of offsets.
-    type Job<'a> = [usize; 2];
+    type Job<'a> = Segmented;
+    const OPERATOR: &[Source] = &[Source::SegmentTotal];
 
     fn shape(self) -> (Engine, Shape) {
-        (
-            Engine::Segments,
-            Shape { total: Some(self.items.ty), ..strips::shape(self.items.ty.bytes) },
-        )
+        let ty = self.items.ty;
+        let shape = Shape { total: Some(ty), ..Shape::scanned(ty.bytes) };
+        let shape = match (self.reduces, ty.bytes) {
+            // It stores no runs, so they can be longer than one load, and their totals fewer.
+            (true, bytes) => {
+                Shape { run: 1 << (REDUCED_RUN_BYTES / bytes).clamp(1, 16).ilog2(), ..shape }
+            }
+            // Its items stay in registers through the search, so more groups should share a unit.
+            (false, 4..) => Shape { percent: shape.percent * 3 / 5, ..shape },
+            (false, _) => shape,
+        };
+        (Engine::Segments, shape)
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {
-        strips::local_bytes(layout, self.items.ty.bytes, 4)
-            + layout.group_scan_bytes(self.total().ty().bytes)
+        let heads = layout.tile().div_ceil(32) * 4;
+        let turned = layout.turned_bytes(self.items.ty.bytes);
+        layout.tile_scan_bytes(self.total().ty().bytes) + heads + turned
     }
 
-    fn define(self, generator: &mut Generator, layout: &Layout) {
+    fn define(self, generator: &mut Generator, _: &Layout) {
         self.items.define(generator);
-        Path::define_all(generator, layout, self.offset);
+        Offset::define(generator, self.offset);
+        Segmented::define(generator);
         self.total().define(generator);
         self.seam().define(generator);
+        generator.define("CHECKED_EACH", CHECKED_EACH);
         generator.define("REDUCE", u8::from(self.reduces));
         generator.define("EXCLUSIVE", u8::from(self.exclusive));
     }
 
-    fn plan<'a>(self, layout: &Layout, [len, offsets]: Self::Job<'a>) -> Plan<'a> {
+    fn plan<'a>(self, layout: &Layout, all: Self::Job<'a>) -> Plan<'a> {
         let mut plan = Plan::default();
-        let (path, tiles) = Path::split(&mut plan, layout, [len, offsets], Outcome::NOWHERE);
-        let steps = layout.chunks(len.saturating_add(offsets)).size;
-        let chunks = Chunks::of_size(tiles, steps.div_ceil(strips::span(layout)));
-        let seams = plan.scratch(chunks.count, self.seam().ty());
-        let joins = usize::from(self.reduces || chunks.count > 1);
-        plan.launch(layout.groups_over(tiles), check_path { path });
-        plan.launch(joins * chunks.count, fold_chunks { path, chunks, seams, writes: false });
-        plan.launch(joins, join_seams { path, chunks, seams });
+        let checkers = match layout.strategy {
+            Strategy::Cpu => usize::from(all.len == 0),
+            _ => layout.groups_over(all.offset_count.div_ceil(CHECKED_EACH)),
+        };
+        if layout.looks_back {
+            let tiles = all.len.div_ceil(layout.tile());
+            let published = plan.published(tiles, self.total().ty());
+            plan.launch(tiles + checkers, fold_tiles { all, published });
+            return plan;
+        }
+        let chunks = layout.chunks(all.len);
+        let (groups, joins) = (chunks.count + checkers, chunks.count > 1);
+        let seams = plan.scratch(chunks.count.max(1), self.seam().ty());
+        let fold = |writes| fold_chunks { all, chunks, seams, writes };
+        plan.launch(
+            if self.reduces { groups } else { usize::from(joins) * chunks.count },
+            fold(false),
+        );
+        plan.launch(joins.into(), join_seams { chunks, seams });
         if !self.reduces {
-            plan.launch(chunks.count, fold_chunks { path, chunks, seams, writes: true });
+            plan.launch(groups, fold(true));
         }
         plan
     }
@@ -166,6 +167,7 @@ pub(crate) fn fold<T: Element, S: IndexedSequence<Item = T>>(
     let mut stages = stages![Load: items, Operator: operator, Store: sink; Initial: initial];
     stages.extend(offsets.stages());
     let planner = Segments { items: Items::of::<S>(), offset: offsets.ty, reduces, exclusive };
+    let all = Segmented { len, offset_count: offsets.len };
     // SAFETY: the sink has room, and the kernels stay in bounds whatever the offsets are.
-    unsafe { planner.run(items.queue(), &stages, [len, offsets.len]) }.map(drop)
+    unsafe { planner.run(items.queue(), &stages, all) }.map(drop)
 }

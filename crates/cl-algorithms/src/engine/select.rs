@@ -22,7 +22,7 @@ impl Planner for Select {
     const OPERATOR: &[Source] = &[Source::SelectOperator];
 
     fn shape(self) -> (Engine, Shape) {
-        (Engine::Select, Shape::streaming(self.items.ty.bytes, true))
+        (Engine::Select, Shape::scanned(self.items.ty.bytes))
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {

@@ -12,9 +12,6 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 const LARGEST_ITEM: usize = 4096;
 /// The most of that stack that the closures' values take.
 const STACK_BYTES: usize = 1 << 20;
-/// Lets three groups of a key sort share a compute unit. Uncapped, NVIDIA's compiler takes registers
-/// enough to leave room for only two, which costs a sixth of the speed.
-const REGISTER_CAP: &str = "-cl-nv-maxrregcount=56";
 /// Room for an engine's own arguments.
 const ENGINE_BYTES: usize = 192;
 
@@ -77,10 +74,10 @@ impl<P: Planner> Recipe<'_, P> {
         let (device, engine) = (self.device, self.planner.shape().0);
         // Only tests run tiles on a CPU, whose runtimes are slow to build them unrolled.
         let is_test = device.kind() == DeviceKind::Cpu && layout.strategy != Strategy::Cpu;
-        let is_capped =
-            device.quirks().greedy_for_registers && self.planner.caps_registers(layout, kernels);
+        let cap = self.planner.register_cap(layout, kernels);
+        let cap = cap.filter(|_| device.quirks().greedy_for_registers);
         let switches =
-            [("#define QUICK_BUILD\n", is_test), ("#define CAPPED_REGISTERS\n", is_capped)];
+            [("#define QUICK_BUILD\n", is_test), ("#define CAPPED_REGISTERS\n", cap.is_some())];
         let switches = switches.into_iter().filter_map(|(line, on)| on.then_some(line));
         let source = String::from_iter(switches) + &self.generate(layout, kernels).finish();
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&source);
@@ -88,7 +85,9 @@ impl<P: Planner> Recipe<'_, P> {
         dump(device, &name, &source)?;
         let builder = Program::builder(source).name(&name).exact_division().unchecked();
         let builder = policy::for_backend(builder, device, layout.backend);
-        Ok(if is_capped { builder.option(REGISTER_CAP) } else { builder })
+        Ok(cap
+            .into_iter()
+            .fold(builder, |builder, cap| builder.option(format!("-cl-nv-maxrregcount={cap}"))))
     }
 
     fn generate(&self, layout: &Layout, kernels: &[&Declaration]) -> Generator {
@@ -99,8 +98,13 @@ impl<P: Planner> Recipe<'_, P> {
         let emitted: Vec<_> = self.stages.iter().map(|(_, s)| s.emit(&mut generator)).collect();
         for ((role, _), emitted) in self.stages.iter().zip(emitted) {
             generator.define(role.name(), &emitted);
-            if let Role::Load | Role::Store = role {
-                generator.define(&format!("{}_run", role.name()), format_args!("{emitted}_run"));
+            let forms: &[&str] = match role {
+                Role::Load => &["_run", "_ahead"],
+                Role::Store => &["_run"],
+                _ => &[],
+            };
+            for form in forms {
+                generator.define(&[role.name(), form].concat(), format_args!("{emitted}{form}"));
             }
         }
         self.planner.define(&mut generator, layout);

@@ -26,6 +26,9 @@ const LOCAL_SLACK: usize = 192;
 /// once has to read that first.
 const GROUPS_FOR_A_BOUND: usize = 8;
 
+/// Where no limit on groups asks for look-back, so many chunks serve the calls that cannot have it.
+const CHUNKS_PER_UNIT: usize = 32;
+
 /// What a work-item of an engine holds.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
@@ -39,14 +42,28 @@ pub(crate) struct Shape {
     pub(crate) total: Option<ItemType>,
     /// How much of the policy's items it takes.
     pub(crate) percent: usize,
-    /// The most work-items that it takes, whatever the policy says.
+    /// The most work-items that it takes. They share the items of all that the policy has.
     pub(crate) largest_group: usize,
 }
 
 impl Shape {
     /// Runs of 16 bytes, or as near as the size allows.
     pub(crate) fn streaming(item_bytes: usize, rakes: bool) -> Self {
-        Self { run: 1 << (16 / item_bytes).max(1).ilog2(), rakes, ..Self::single(item_bytes) }
+        // A rake over so few items would leave most of the work to the scan of the group.
+        let percent = if rakes && item_bytes >= 16 { 150 } else { 100 };
+        Self {
+            run: 1 << (16 / item_bytes).max(1).ilog2(),
+            rakes,
+            percent,
+            ..Self::single(item_bytes)
+        }
+    }
+
+    /// For an engine that scans tiles and looks back. Each work-item then reads an earlier tile's
+    /// total, so those of wide items take fewer.
+    pub(crate) fn scanned(item_bytes: usize) -> Self {
+        let shape = Self::streaming(item_bytes, true);
+        if item_bytes < 32 { shape } else { Self { percent: 100, largest_group: 64, ..shape } }
     }
 
     /// Items that are loaded one by one.
@@ -104,8 +121,15 @@ impl Layout {
             .min(limits.per_group())
             .min(limits.per_dimension()[0]);
         let words = shape.run * shape.item_bytes.div_ceil(4);
-        let items = policy.items.min(LARGEST_TILE) * shape.percent / 100;
+        let shares = (policy.group_size / shape.largest_group).max(1);
+        let items = policy.items.saturating_mul(shares).min(LARGEST_TILE) * shape.percent / 100;
         let most_local = if cpu { LARGEST_TABLE } else { LARGEST_TILE };
+        let groups_per_unit = match (engine, policy.groups_per_unit) {
+            (Engine::Scan | Engine::Select | Engine::ByKey | Engine::Segments, UNLIMITED) => {
+                CHUNKS_PER_UNIT
+            }
+            (_, limit) => limit,
+        };
         let mut layout = Self {
             strategy,
             backend,
@@ -134,7 +158,7 @@ impl Layout {
             rounding: Rounding::new(engine, strategy, shape.total),
             rakes: shape.rakes,
             smallest_chunk: if cpu { policy.items } else { 0 },
-            most_groups: policy.groups_per_unit.saturating_mul(device.compute_units()).max(1),
+            most_groups: groups_per_unit.saturating_mul(device.compute_units()).max(1),
         };
         layout.settle();
         layout
@@ -190,6 +214,11 @@ impl Layout {
     /// Local memory of `OPEN_GROUP` and a tile's run totals.
     pub(crate) fn tile_scan_bytes(&self, total_bytes: usize) -> usize {
         self.group_scan_bytes(total_bytes) + self.group * self.runs * total_bytes
+    }
+
+    /// Local memory of `store_turned`.
+    pub(crate) fn turned_bytes(&self, item_bytes: usize) -> usize {
+        item_bytes * if self.run > 2 { self.group * self.run } else { 1 }
     }
 
     /// Groups for `turns` pieces of work: one each, unless most of them may turn out not to exist.

@@ -30,9 +30,10 @@ pub(crate) trait Planner: Copy + Eq + Hash + Send + Sync + 'static {
         0
     }
 
-    /// Whether these kernels gain from a cap on registers, where the compiler is greedy for them.
-    fn caps_registers(self, _: &Layout, _: &[&Declaration]) -> bool {
-        false
+    /// The most registers for these kernels, where the compiler takes so many that a compute unit
+    /// holds too few groups.
+    fn register_cap(self, _: &Layout, _: &[&Declaration]) -> Option<u32> {
+        None
     }
 
     /// Defines the names that its files expect.

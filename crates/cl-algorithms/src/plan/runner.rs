@@ -3,7 +3,7 @@
 use super::published::PublishedTotals;
 use super::{Argument, Location, Plan, Step};
 use crate::codegen::{Binder, Stages};
-use cl_core::internal::{Block, REPORT_WORDS, Readback};
+use cl_core::internal::{Block, Contents, REPORT_WORDS, Readback};
 use cl_core::{Arg, Buffer, Element, Kernel, NdRange, Queue, Result, Slice};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,16 +21,7 @@ impl Report {
     /// # Safety
     /// The kernels give a count of 1 only with a result that is a `T`.
     pub(crate) unsafe fn result<T: Element>(&self) -> Option<T> {
-        // SAFETY: the caller makes the same promise.
-        (self.count == 1).then(|| unsafe { self.value() }).flatten()
-    }
-
-    /// The result of kernels that give no count, if it went to the host.
-    ///
-    /// # Safety
-    /// They wrote a `T`.
-    pub(crate) unsafe fn value<T: Element>(&self) -> Option<T> {
-        (!self.result.is_empty()).then(|| {
+        (self.count == 1 && !self.result.is_empty()).then(|| {
             assert!(size_of::<T>() <= size_of_val(&self.result[..]));
             // SAFETY: there are enough bytes, and the caller knows them to be a `T`.
             unsafe { self.result.as_ptr().cast::<T>().read_unaligned() }
@@ -56,7 +47,7 @@ struct Taken<'a> {
     published: Option<PublishedTotals>,
     /// Where faults go inside a batch. Outside, they go to the start of the readback.
     batch: Option<Rc<Buffer<u64>>>,
-    readback: Option<Readback>,
+    readback: Option<Readback<'a>>,
 }
 
 /// Waits only if the plan's outcome goes to the host, or outside a batch if it can fault.
@@ -69,8 +60,12 @@ pub(super) unsafe fn carry_out(queue: &Queue, plan: &Plan<'_>, built: Built<'_>)
     built.stages.iter().for_each(|(_, stage)| stage.bind(&mut binder));
     let mut args = binder.into_args();
     if let Some(first_site) = built.first_site {
-        let own = || taken.arg(Argument::Memory(Location::Readback));
-        args.extend([taken.batch.as_deref().map_or_else(own, Arg::buffer), Arg::value(first_site)]);
+        args.extend(match (&taken.batch, &taken.readback) {
+            (Some(report), _) => [Arg::buffer(report), Arg::buffer(report)],
+            (None, Some(readback)) => [readback.arg(), readback.claim()],
+            (None, None) => unreachable!("a plan that can fault has a report"),
+        });
+        args.push(Arg::value(first_site));
     }
     let (shared, mut kernels) = (args.len(), built.kernels.iter());
     for step in &plan.steps {
@@ -96,7 +91,7 @@ pub(super) unsafe fn carry_out(queue: &Queue, plan: &Plan<'_>, built: Built<'_>)
         }
     }
 
-    let Some(readback) = &taken.readback else { return Ok(Report::default()) };
+    let Some(readback) = taken.readback else { return Ok(Report::default()) };
     let mut words = readback.collect()?;
     if built.first_site.is_some() && taken.batch.is_none() {
         queue.check_report(&words)?;
@@ -119,11 +114,13 @@ impl<'a> Taken<'a> {
             .transpose()?;
         let batch = if can_fault { queue.batch_report()? } else { None };
         let words = plan.result_words.as_ref().map(|words| words.end);
-        // A fault is raised with an atomic, which needs device memory.
-        let readback = if can_fault && batch.is_none() {
-            Some(Readback::on_device(queue, words.unwrap_or(REPORT_WORDS), REPORT_WORDS)?)
-        } else {
-            words.map(|words| Readback::near_host(queue, words)).transpose()?
+        let readback = match words {
+            _ if can_fault && batch.is_none() => {
+                Some(Readback::new(queue, words.unwrap_or(REPORT_WORDS), Contents::Report)?)
+            }
+            Some(REPORT_WORDS) => Some(Readback::new(queue, REPORT_WORDS, Contents::Words)?),
+            Some(words) => Some(Readback::new(queue, words, Contents::Announced)?),
+            None => None,
         };
         Ok(Self { queue, given: &plan.given, scratch, published, batch, readback })
     }

@@ -1,6 +1,6 @@
 //! The policies that ship, by vendor and then by class of device.
 
-use super::{Engine, Policy, Strategy};
+use super::{Engine, Policy, Strategy, UNLIMITED};
 use cl_core::{Device, DeviceKind, Vendor};
 
 const fn policy(group_size: usize, items: usize, groups_per_unit: usize) -> Policy {
@@ -22,9 +22,11 @@ pub(crate) fn shipped(device: Device, strategy: Strategy, engine: Engine) -> Pol
 fn nvidia(device: Device, strategy: Strategy, engine: Engine) -> Policy {
     // These generations would spill registers at an H100's sizes.
     match (engine, device.compute_capability().map(|capability| capability.major)) {
-        (Engine::Map, Some(..=6)) => policy(256, 4, usize::MAX),
-        (Engine::Segments, Some(8)) => policy(128, 25, 32),
-        (Engine::Merge | Engine::MergeSort | Engine::SortSegments, Some(8)) => policy(256, 15, 1),
+        (Engine::Map, Some(..=6)) => policy(256, 4, UNLIMITED),
+        (Engine::Segments, Some(8)) => policy(128, 25, UNLIMITED),
+        (Engine::Merge | Engine::MergeSort | Engine::SortSegments, Some(8)) => {
+            policy(256, 15, UNLIMITED)
+        }
         _ => h100(strategy, engine),
     }
 }
@@ -32,22 +34,23 @@ fn nvidia(device: Device, strategy: Strategy, engine: Engine) -> Policy {
 /// Measured on an H100.
 fn h100(strategy: Strategy, engine: Engine) -> Policy {
     match engine {
-        Engine::Map => policy(256, 8, usize::MAX),
-        Engine::Merge => policy(256, 17, 1),
+        Engine::Map => policy(256, 8, UNLIMITED),
+        Engine::Merge => policy(256, 17, UNLIMITED),
         Engine::MergeSort => policy(256, 17, 1),
-        Engine::Segments => policy(128, 31, 32),
+        Engine::Segments => policy(128, 60, UNLIMITED),
         Engine::SortSegments => policy(256, 17, 1),
-        Engine::Reduce => policy(256, 32, 16),
-        Engine::Scan => policy(128, 60, 32),
-        Engine::Select => policy(128, 60, 32),
-        Engine::ByKey => policy(128, 72, 32),
+        Engine::Reduce => policy(256, 32, 4),
+        Engine::Scan => policy(128, 60, UNLIMITED),
+        Engine::Select => policy(128, 60, UNLIMITED),
+        Engine::ByKey => policy(128, 72, UNLIMITED),
         Engine::Find => policy(256, 16, 128),
         Engine::Histogram => policy(512, 16, 12),
-        Engine::Shortlist => policy(256, 28, usize::MAX),
+        Engine::Shortlist => policy(256, 28, UNLIMITED),
         Engine::Bisect => policy(256, 1, 6),
         Engine::Search => policy(128, 1, 1),
         Engine::SortKeys if strategy == Strategy::Portable => policy(256, 24, 16),
         Engine::SortKeys => policy(384, 24, 12),
+        Engine::SortPairs if strategy == Strategy::Portable => policy(256, 24, 4),
         Engine::SortPairs => policy(512, 16, 16),
     }
 }
@@ -55,16 +58,16 @@ fn h100(strategy: Strategy, engine: Engine) -> Policy {
 /// Tiles that fit in 32 KiB of local memory and in modest register files.
 fn any_gpu(engine: Engine) -> Policy {
     match engine {
-        Engine::Map => policy(256, 8, usize::MAX),
-        Engine::Merge | Engine::MergeSort | Engine::SortSegments => policy(256, 11, 1),
-        Engine::Segments => policy(256, 11, 16),
+        Engine::Map => policy(256, 8, UNLIMITED),
+        Engine::Merge | Engine::MergeSort | Engine::SortSegments => policy(256, 11, UNLIMITED),
+        Engine::Segments => policy(256, 12, UNLIMITED),
         Engine::Reduce => policy(256, 16, 16),
-        Engine::Scan | Engine::Select => policy(256, 12, 16),
-        Engine::ByKey => policy(128, 24, 16),
+        Engine::Scan | Engine::Select => policy(256, 12, UNLIMITED),
+        Engine::ByKey => policy(128, 24, UNLIMITED),
         Engine::Find => policy(256, 16, 64),
         Engine::Histogram => policy(256, 16, 8),
-        Engine::Shortlist => policy(256, 12, usize::MAX),
-        Engine::Bisect => policy(256, 1, usize::MAX),
+        Engine::Shortlist => policy(256, 12, UNLIMITED),
+        Engine::Bisect => policy(256, 1, UNLIMITED),
         Engine::Search => policy(256, 1, 1),
         Engine::SortKeys | Engine::SortPairs => policy(256, 12, 16),
     }
@@ -79,7 +82,7 @@ fn has_narrow_registers(device: Device) -> bool {
 fn narrow_registers(engine: Engine) -> Policy {
     match engine {
         Engine::Reduce => policy(256, 8, 16),
-        Engine::ByKey => policy(256, 16, 16),
+        Engine::ByKey => policy(256, 16, UNLIMITED),
         Engine::SortKeys => policy(256, 5, 16),
         Engine::SortPairs => policy(256, 4, 16),
         _ => any_gpu(engine),

@@ -28,12 +28,18 @@ fn a_program_holds_only_the_kernels_of_its_plan() {
         drafts(Model::H100, |queue| queue.zeroed::<u32>(len)?.sort_by_bits(0..bits)).remove(0)
     };
     let names = |draft: &Draft| Vec::from_iter(draft.launches.iter().map(|launch| launch.kernel));
-    let [few, runs, one_tile, passes] =
-        [(1000, 32), (9000, 32), (9000, 31), (10_000, 31)].map(|(len, bits)| plan(len, bits));
-    assert_eq!((names(&few), names(&one_tile)), (vec!["sort_few"], vec!["sort_one_tile"]));
-    assert_eq!(names(&runs), ["sort_runs", "place_among_runs"]);
-    assert_eq!(names(&passes), [&["count_all_digits", "start_digits"][..], &["sweep"; 4]].concat());
-    for draft in [few, runs, one_tile, passes, plan(long(), 32)] {
+    let cases: [(_, _, &[_]); _] = [
+        (100, 32, &["sort_few"]),
+        (2000, 32, &["sort_by_ranks"]),
+        (2000, 31, &["sort_one_tile"]),
+        (10_000, 32, &["sort_at_once"]),
+    ];
+    let short = cases.map(|(len, bits, kernels)| {
+        let draft = plan(len, bits);
+        assert_eq!(names(&draft), kernels);
+        draft
+    });
+    for draft in short.into_iter().chain([plan(long(), 31), plan(long(), 32)]) {
         assert_eq!(kernels_in(&draft.source), BTreeSet::from_iter(names(&draft)));
     }
 }

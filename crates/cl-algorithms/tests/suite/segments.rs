@@ -37,9 +37,14 @@ fn check_reduce(queue: &Queue, maps: &[Affine], offsets: &[u32]) -> Result<()> {
     Ok(())
 }
 
+/// With one pass and with two.
+fn queues() -> Vec<Queue> {
+    every_configuration().into_iter().chain(crate::standing_in::queues()).collect()
+}
+
 #[test]
 fn reductions_keep_their_order() {
-    for_lengths(cpu_and_shared(), |queue, len, random| {
+    for_lengths(queues(), |queue, len, random| {
         check_reduce(queue, &affine_maps(len, random), &any_offsets(len, random))
     });
 }
@@ -48,8 +53,11 @@ fn reductions_keep_their_order() {
 fn reductions_of_no_segments_one_and_only_empty_ones() -> Result<()> {
     let len = many_tiles() as u32 / 2;
     let maps = affine_maps(len as usize, &mut Random(1));
-    for queue in shared_out_strategies() {
-        for offsets in [vec![], vec![3], vec![0, len], vec![len / 2; len as usize]] {
+    // Six copies of each offset are more than a tile walks through.
+    let crowded = Vec::from_iter((0..6 * (len / 4)).map(|k| k / 6 + k / 600));
+    for queue in queues() {
+        for offsets in [vec![], vec![3], vec![0, len], vec![len / 2; len as usize], crowded.clone()]
+        {
             check_reduce(&queue, &maps, &offsets)?;
         }
         check_reduce(&queue, &[], &[0, 0, 0])?;
@@ -59,7 +67,7 @@ fn reductions_of_no_segments_one_and_only_empty_ones() -> Result<()> {
 
 #[test]
 fn scans_start_again_at_each_offset() {
-    for_lengths(cpu_and_shared(), |queue, len, random| {
+    for_lengths(queues(), |queue, len, random| {
         let (maps, mut offsets) = (affine_maps(len, random), any_offsets(len, random));
         offsets.truncate(if len % 7 == 2 { 0 } else { usize::MAX });
         let (mut inclusive, mut exclusive) = (maps.clone(), maps.clone());
@@ -175,7 +183,7 @@ fn bad_offsets_are_found_anywhere() -> Result<()> {
         (0..len).map(|_| random.below(len as usize) as u32).collect(),
     ];
     let values = random.values::<u32>(len as usize);
-    for queue in cpu_and_shared() {
+    for queue in queues() {
         let maps = queue.upload(&affine_maps(len as usize, &mut random))?;
         let mut buffer = queue.upload(&values)?;
         for offsets in &cases {

@@ -9,7 +9,7 @@ use cl_algorithms::{Error, Fault, Feature, Result};
 /// Lifts the limit on groups, and with `tiny` takes two work-items that hold next to nothing.
 fn in_one_pass(queue: Queue, tiny: bool) -> Queue {
     queue.set_strategy(Strategy::Portable).unwrap();
-    for engine in [Engine::Scan, Engine::Select, Engine::ByKey, Engine::Merge] {
+    for engine in [Engine::Scan, Engine::Select, Engine::ByKey, Engine::Merge, Engine::Segments] {
         let policy = Policy { groups_per_unit: usize::MAX, ..queue.policy(engine).unwrap() };
         let policy = if tiny { Policy { group_size: 2, items: 1, ..policy } } else { policy };
         queue.set_policy(engine, Some(policy));
@@ -18,7 +18,7 @@ fn in_one_pass(queue: Queue, tiny: bool) -> Queue {
 }
 
 /// One for each back end.
-fn queues() -> Vec<Queue> {
+pub(crate) fn queues() -> Vec<Queue> {
     let is_portable = |queue: &Queue| queue.strategy().unwrap() == Strategy::Portable;
     every_configuration().into_iter().filter(is_portable).map(|q| in_one_pass(q, false)).collect()
 }
@@ -57,6 +57,13 @@ fn slow_tiles_change_nothing() {
 
         (1..len).for_each(|i| maps[i] = compose_on_host(maps[i - 1], maps[i]));
         assert_same(&dawdling(&input).inclusive_scan(compose())?.to_vec()?, &maps);
+
+        let ends = Vec::from_iter([0, 1, 2, 7, 8].map(|eighths| len * eighths / 8));
+        let (maps, offsets) = (input.to_vec()?, queue.upload(&ends)?);
+        let totals = dawdling(&input).reduce_segments(&offsets, (5, 7), compose())?;
+        let total =
+            |ends: &[usize]| maps[ends[0]..ends[1]].iter().copied().fold((5, 7), compose_on_host);
+        assert_same(&totals.to_vec()?, &Vec::from_iter(ends.windows(2).map(total)));
         Ok(())
     });
 }

@@ -190,6 +190,12 @@ quirks! {
 
     /// A work-group that has started keeps running, so a later one may wait for it.
     keeps_groups_running: driver == Nvidia,
+    /// Work-groups start in the order of their numbers, as the vendor's own scans assume.
+    starts_groups_in_order: driver == Nvidia,
+    /// PTX's `membar.sys` orders a kernel's stores for the host.
+    fences_for_the_host: driver == Nvidia,
+    /// The last cache has room for what PTX's `prefetch` asks for some tiles ahead.
+    prefetches_tiles: driver == Nvidia && info.compute_capability >= Some(Version::new(9, 0)),
     /// Several command queues may use different parts of one buffer at once.
     shares_buffers_among_queues: matches!(driver, Nvidia | IntelCpu),
     /// Sub-groups are waves of 32 or 64 neighbouring work-items, and the compiler knows

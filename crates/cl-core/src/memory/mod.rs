@@ -4,6 +4,7 @@
 mod array;
 mod asynchronous;
 mod buffer;
+mod mailbox;
 mod mapping;
 mod parallel_copy;
 mod pinned;
@@ -21,7 +22,7 @@ pub use buffer::Buffer;
 pub use pinned::Pinned;
 pub(crate) use pool::Pool;
 pub use pool::{Block, MemoryUsage};
-pub use readback::Readback;
+pub use readback::{Contents, Readback};
 pub use rect::Rect;
 pub use slice::{AsSlice, AsSliceMut, Slice, SliceMut};
 pub use staging::Staging;

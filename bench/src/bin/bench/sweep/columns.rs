@@ -56,7 +56,7 @@ pub(super) const fn case<T>(
     Case { name, element_bytes: size_of::<T>(), answer, clkit, rayon: None }
 }
 
-/// `work` fills the start of an output that has room for `room` items, and gives their number.
+/// `work` fills the start of an output that has room for `room` items, waits, and gives their number.
 pub(super) fn filling<'a, T: Item>(
     queue: &'a Queue,
     input: &Input,
@@ -65,7 +65,7 @@ pub(super) fn filling<'a, T: Item>(
 ) -> Prepared<'a> {
     Steps::new((Column::zeroed(queue, input, room)?, 0), move |(out, len)| {
         *len = work(out.items_mut())?;
-        Ok(queue.finish()?)
+        Ok(())
     })
     .check(|(out, len)| out.checksum(*len))
 }

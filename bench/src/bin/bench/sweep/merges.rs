@@ -13,6 +13,7 @@ pub(super) trait Operation {
     /// The copies that are kept of an item that is only left, only right, and on both sides.
     const COPIES: [usize; 3];
 
+    /// It waits.
     fn run<T: Item>(sides: [Slice<'_, T>; 2], out: SliceMut<'_, T>) -> Result<usize>;
 }
 
@@ -24,7 +25,12 @@ macro_rules! operations {
             const COPIES: [usize; 3] = $copies;
 
             fn run<T: Item>(sides: [Slice<'_, T>; 2], out: SliceMut<'_, T>) -> Result<usize> {
-                sides[0].iter().$method(sides[1].iter()).collect_into(out)
+                let len = sides[0].iter().$method(sides[1].iter()).collect_into(out)?;
+                // The others have waited for their count.
+                if Self::COPIES == Both::COPIES {
+                    sides[0].queue().finish()?;
+                }
+                Ok(len)
             }
         }
     )*};

@@ -160,7 +160,10 @@ pub(super) const fn top_k<T: Item, K: Wanted>(name: &'static str) -> Case {
         |queue, input| {
             let items = Column::of(queue, input, &uniform::<T>(input.len))?;
             let k = K::of(input.len);
-            filling(queue, input, k, move |out| items.items().iter().top_k_into(out).map(|()| k))
+            filling(queue, input, k, move |out| {
+                items.items().iter().top_k_into(out)?;
+                queue.finish().map(|()| k)
+            })
         },
     )
 }

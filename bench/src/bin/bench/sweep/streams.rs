@@ -37,7 +37,8 @@ pub(super) const fn map<T: Item>(name: &'static str) -> Case {
             let items = uploaded::<T>(queue, input)?;
             filling(queue, input, input.len, move |out| {
                 let plus = T::plus_on_device();
-                items.items().iter().map(cl!(|item| plus(item, item))).collect_into(out)
+                items.items().iter().map(cl!(|item| plus(item, item))).collect_into(out)?;
+                queue.finish().map(|()| input.len)
             })
         },
     )
@@ -87,7 +88,7 @@ pub(super) const fn scan<T: Item>(name: &'static str) -> Case {
             let items = uploaded::<T>(queue, input)?;
             filling(queue, input, input.len, move |out| {
                 items.items().iter().inclusive_scan_into(T::plus_on_device(), out)?;
-                Ok(input.len)
+                queue.finish().map(|()| input.len)
             })
         },
     )
@@ -127,7 +128,7 @@ pub(super) const fn partition<T: Item>(name: &'static str) -> Case {
             Steps::new((side()?, side()?, (0, 0)), move |(even, odd, lens)| {
                 let all = items.items().iter();
                 *lens = all.partition_into(is_even(), even.items_mut(), odd.items_mut())?;
-                Ok(queue.finish()?)
+                Ok(())
             })
             .check(|(even, odd, lens)| {
                 Ok(Checksum::of_pairs(even.checksum(lens.0)?, odd.checksum(lens.1)?))
@@ -179,7 +180,7 @@ pub(super) const fn reduce_pairs<T: Item>(name: &'static str) -> Case {
                     firsts.items_mut(),
                     totals.items_mut(),
                 )?;
-                Ok(queue.finish()?)
+                Ok(())
             })
             .check(|(firsts, totals, runs)| {
                 Ok(Checksum::of_pairs(firsts.checksum(*runs)?, totals.checksum(*runs)?))

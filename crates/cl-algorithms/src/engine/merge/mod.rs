@@ -8,11 +8,15 @@ use crate::plan::prelude::*;
 use std::cmp::Ordering;
 use std::marker::PhantomData;
 
+/// Up to this many tiles for each compute unit, each group finds its own cuts.
+const UNPLANNED_TILES: usize = 20;
+
 c_names!(Job);
 
 kernels! {
     plan_merge(left_len: usize, right_len: usize, jobs: Memory<Job>) in MergeTile;
     merge_tiles(len: Length, jobs: Memory<Job>, spare: Memory<Item>) in MergeTile;
+    merge_unplanned(left_len: usize, right_len: usize) in MergeTile;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,11 +66,20 @@ impl Planner for Merge {
     fn plan<'a>(self, layout: &Layout, [left_len, right_len]: Self::Job<'a>) -> Plan<'a> {
         let (mut plan, len) = (Plan::default(), left_len + right_len);
         let tiles = len.div_ceil(strips::span(layout));
+        if !pays_to_plan(layout, tiles, UNPLANNED_TILES) {
+            plan.launch(tiles, merge_unplanned { left_len, right_len });
+            return plan;
+        }
         let jobs = plan.scratch(tiles, self.job().ty());
         plan.launch(layout.groups_over(tiles), plan_merge { left_len, right_len, jobs });
         plan.launch(tiles, merge_tiles { len: Length(len), jobs, spare: Memory::NULL });
         plan
     }
+}
+
+/// Whether a launch of its own is to find the cuts of so many tiles.
+fn pays_to_plan(layout: &Layout, tiles: usize, most_unplanned: usize) -> bool {
+    layout.strategy == Strategy::Cpu || tiles > most_unplanned * layout.compute_units
 }
 
 /// Two sequences of `T`, and the order that they are sorted in.

@@ -2,7 +2,7 @@
 //!
 //! Scratch is one copy of the items, and for segments a bit for each item.
 
-use super::{Job, Merge, merge_tiles};
+use super::{Job, Merge, UNPLANNED_TILES, merge_tiles, pays_to_plan};
 use crate::engine::segments::{Offset, Offsets};
 use crate::engine::{Items, strips};
 use crate::plan::prelude::*;
@@ -17,12 +17,13 @@ groups! {
 }
 
 kernels! {
-    survey_segments(tiling: Tiling, longest: usize, findings: Memory<u32>, left_over: Memory<u64>)
+    survey_segments(tiling: Tiling, longest: usize, findings: Pointer<u32>, left_over: Memory<u64>)
         in SortEdges;
-    place_edges(tiling: Tiling, longest: usize) in SortEdges;
+    place_edges(tiling: Tiling, longest: usize, findings: Pointer<u32>, outcome: Outcome) in SortEdges;
     sort_tiles(tiling: Tiling, spare: Memory<Item>) in SortTile;
     plan_pass(tiling: Tiling, pass: u32, job_count: usize, jobs: Memory<Job>, spare: Memory<Item>)
         in SortEdges;
+    pass_unplanned(tiling: Tiling, pass: u32, spare: Memory<Item>) in SortEdges;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,9 +47,8 @@ struct Survey {
     /// Segments of this length are left over.
     longest: usize,
     edges: Buffer<u8>,
+    /// It ends in two findings: the most passes that a segment takes, and the number left over.
     heads: Buffer<u32>,
-    /// The most passes that a segment takes, and the number that are left over.
-    findings: Buffer<[u32; 2]>,
     left_over: Buffer<[u64; 2]>,
 }
 
@@ -102,19 +102,28 @@ impl Planner for MergeSort {
             Step::Whole => (tiles, tiles.next_power_of_two().ilog2()),
             Step::Segments(_, passes) => (2 * (tiles - 1), passes),
             Step::Survey(survey @ &Survey { longest, .. }) => {
-                let (findings, left_over) =
-                    (plan.whole(&survey.findings), plan.whole(&survey.left_over));
+                let findings = tiling.heads.from(survey.heads.len() - 2);
+                let (left_over, outcome) =
+                    (plan.whole(&survey.left_over), plan.outcome(Destination::COUNT));
                 let groups = survey.offset_count.div_ceil(strips::span(layout));
                 plan.launch(groups, survey_segments { tiling, longest, findings, left_over });
-                plan.launch(layout.groups_over(tiles + 1), place_edges { tiling, longest });
+                plan.launch(
+                    layout.groups_over(tiles + 1),
+                    place_edges { tiling, longest, findings, outcome },
+                );
                 return plan;
             }
         };
         let uses_spare = passes > 0 || layout.strategy == Strategy::Cpu;
         let spare = plan.scratch(if uses_spare { len } else { 1 }, Item::like(self.merge.items.ty));
-        let jobs = plan.scratch(job_count.max(1), self.merge.job().ty());
         plan.launch(layout.groups_for(tiles), sort_tiles { tiling, spare });
         let (planners, mergers) = (layout.groups_over(job_count), layout.groups_for(job_count));
+        if !pays_to_plan(layout, tiles, UNPLANNED_TILES) {
+            (0..passes)
+                .for_each(|pass| plan.launch(mergers, pass_unplanned { tiling, pass, spare }));
+            return plan;
+        }
+        let jobs = plan.scratch(job_count.max(1), self.merge.job().ty());
         for pass in 0..passes {
             plan.launch(planners, plan_pass { tiling, pass, job_count, jobs, spare });
             plan.launch(mergers, merge_tiles { len: Length(len), jobs, spare });
@@ -170,25 +179,29 @@ impl<'a> Sorting<'a> {
         let stages = [&self.stages[..], &offsets.stages()].concat();
         let planner = MergeSort { merge, offset: Some(offsets.ty) };
         let mut program = Program::new(queue, planner, &stages)?;
-        let layout = program.settle(&[KERNELS, &[merge_tiles::DECLARATION]].concat())?;
+        let mut kernels = [KERNELS, &[merge_tiles::DECLARATION]].concat();
+        if program.layout().strategy == Strategy::Cpu {
+            kernels.retain(|kernel| kernel.name != pass_unplanned::DECLARATION.name);
+        }
+        let layout = program.settle(&kernels)?;
         // From here on a segment fills the device by itself.
         let tiles = if layout.strategy == Strategy::Cpu { 4 } else { 1024 };
         let longest = if leaves_long { tiles * strips::span(&layout) } else { usize::MAX };
         let edge_bytes = (planner.tiles(&layout, len) + 1) * planner.edge().ty().bytes;
-        let (heads, findings) = (queue.zeroed(len / 32 + 2)?, queue.zeroed(1)?);
+        let heads = queue.zeroed(len / 32 + 4)?;
         // SAFETY: the survey writes every edge, and as many segments as it counts. If it refuses the
         // offsets, the read of its findings gives that fault, also in a batch. Otherwise the offsets
         // cannot change, so the edges are right.
         let long = unsafe {
             let edges = queue.uninitialized(edge_bytes)?;
             let left_over = queue.uninitialized((len / longest).max(1))?;
-            let survey = Survey { offset_count, longest, edges, heads, findings, left_over };
-            program.run((len, Step::Survey(&survey)))?;
-            let [passes, long] = survey.findings.read_at(0)?;
+            let survey = Survey { offset_count, longest, edges, heads, left_over };
+            let findings = program.run((len, Step::Survey(&survey)))?.count;
+            let (passes, long) = (findings as u32 & 0xff, findings >> 8);
             if len > 1 {
                 program.run((len, Step::Segments(&survey, passes)))?;
             }
-            survey.left_over.slice(..long as usize).to_vec()?
+            survey.left_over.slice(..long).to_vec()?
         };
         Ok(long.into_iter().map(|[start, end]| start as usize..end as usize).collect())
     }

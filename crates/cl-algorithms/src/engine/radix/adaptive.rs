@@ -1,7 +1,7 @@
 //! The counts of all digits, and the schedule that the device makes from them; see `radix_pass.cl`.
 
 use super::passes::{Columns, Order, Slot, Sort};
-use super::program::{Known, Radix};
+use super::program::Radix;
 use crate::plan::prelude::*;
 
 /// The table of totals has a row for each digit, and two for the highest digits of a spread. These
@@ -51,11 +51,7 @@ impl Radix {
 
     pub(super) fn head_slots(self, layout: &Layout) -> usize {
         // Under a bound, more would make a short sort wait for launches that do nothing.
-        (self.most_passes(layout) / 4 * 2).min(if self.length == Known::Exactly {
-            usize::MAX
-        } else {
-            2
-        })
+        (self.most_passes(layout) / 4 * 2).min(if self.length.is_exact() { usize::MAX } else { 2 })
     }
 
     pub(super) fn counted_rows(self, layout: &Layout) -> usize {
@@ -104,6 +100,10 @@ impl Finish {
             generator.define("SEGMENT", finish.segment);
             generator.define("WINDOW", finish.window());
             generator.define("BIN_BITS", finish.bin_bits);
+            // Picking narrow values out of global memory would take longer than all the rest.
+            let room = layout.local_room.saturating_sub(layout.group_scan_bytes(4));
+            let fits = (1..=8).contains(&radix.value) && finish.segment * radix.value <= room;
+            generator.define("PICKS_STAGED_VALUES", u8::from(fits));
         }
     }
 

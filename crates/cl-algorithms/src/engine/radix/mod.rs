@@ -15,6 +15,9 @@ use cl_core::DeviceKind;
 use cl_core::internal::Scalar;
 use std::ops::Range;
 
+/// Up to this length, tiles are small.
+const SHORT: usize = 1 << 18;
+
 /// How keys are ordered.
 #[derive(Clone, Debug)]
 pub(crate) struct KeyOrder {
@@ -82,8 +85,12 @@ pub(crate) fn run(
         return Ok(());
     }
     let (value, doubles) = (values.map_or(0, |values| values.item_bytes), order.key == Scalar::F64);
-    let bound = if len <= 1 << 18 { Known::SmallBound } else { Known::LargeBound };
-    let known = length.map_or(Known::Exactly, |_| bound);
+    let known = match (length, len <= SHORT) {
+        (Some(_), true) => Known::SmallBound,
+        (Some(_), false) => Known::LargeBound,
+        (None, true) if queue.device().kind() == DeviceKind::Gpu => Known::Short,
+        (None, _) => Known::Exactly,
+    };
     // A CPU's buffer may lie in the user's own memory, which need not suit wider words.
     let widest = if queue.device().kind() == DeviceKind::Cpu { 8 } else { 16 };
     let (word, index) = (1 << (value | widest).trailing_zeros(), ItemType::index(len));

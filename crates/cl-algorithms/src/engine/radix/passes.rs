@@ -104,22 +104,24 @@ impl<'a, 'l> Sort<'a, 'l> {
     }
 
     fn by_digits(&mut self) {
-        if self.radix.is_numbered(self.layout) && self.pass_count() % 2 == 1 {
-            // The first pass reads no values, so the last can write the caller's.
-            std::mem::swap(&mut self.data.values, &mut self.spare.values);
-        }
-        let Self { radix, layout, len, data, spare, slot, .. } = *self;
+        let Self { radix, layout, len, data, slot, .. } = *self;
         let is_one_digit = radix.most_passes(layout) == 1 && self.takes_whole_keys();
         // Its tasks are numbered in 32 bits.
         let fits_one_launch = len < 1 << COUNT_BITS && len / layout.tile() < 1 << 24;
+        let is_short = (layout.tile() + 1..self.least_that_fills()).contains(&len);
         if is_one_digit && radix.value == 0 && radix.index.bytes == 4 {
             let (chunks, totals) = (layout.chunks(len), self.count_digits(Memory::NULL, 0));
             return self
                 .plan
                 .launch(chunks.count, fill_by_counts { data, chunks, order: slot.order, totals });
-        } else if layout.has_device_length && layout.has_fences && fits_one_launch {
+        } else if (layout.has_device_length || is_short) && layout.has_fences && fits_one_launch {
             return self.at_once();
-        } else if len <= layout.tile() {
+        } else if radix.is_numbered(layout) && self.pass_count() % 2 == 1 {
+            // The first pass reads no values, so the last can write the caller's.
+            std::mem::swap(&mut self.data.values, &mut self.spare.values);
+        }
+        let Self { data, spare, .. } = *self;
+        if len <= layout.tile() {
             self.plan.launch(1, sort_one_tile { data, spare, length: Length(len), slot });
         } else if layout.strategy == Strategy::SinglePass {
             self.onesweep();

@@ -3,7 +3,7 @@
 use super::adaptive::Finish;
 use super::passes::{COUNT_BITS, Columns, Order, Portion, Slot, Sort};
 use super::{Column, KeyOrder};
-use crate::engine::{Key, Value};
+use crate::engine::{Key, Value, ranks};
 use crate::plan::prelude::*;
 use cl_kernels::Backend;
 
@@ -15,14 +15,31 @@ const MOST_MERGED: usize = 2048;
 
 c_names!(ValueWord);
 
-/// What the host knows of the length. Each value is the size of a tile, in percent of the policy's.
+/// What the host knows of the length.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Known {
-    Exactly = 100,
-    /// Small tiles spread so few keys over more of the device.
-    SmallBound = 34,
-    /// A loop over tiles leaves fewer registers for their keys.
-    LargeBound = 75,
+    Exactly,
+    /// Exactly, and too short to fill a GPU.
+    Short,
+    SmallBound,
+    LargeBound,
+}
+
+impl Known {
+    pub(super) fn is_exact(self) -> bool {
+        matches!(self, Self::Exactly | Self::Short)
+    }
+
+    /// The size of a tile, in percent of the policy's.
+    fn percent(self) -> usize {
+        match self {
+            Self::Exactly => 100,
+            // Small tiles spread so few keys over more of the device.
+            Self::Short | Self::SmallBound => 34,
+            // A loop over tiles leaves fewer registers for their keys.
+            Self::LargeBound => 75,
+        }
+    }
 }
 
 /// One program serves all keys and values of the same sizes in bytes.
@@ -47,6 +64,11 @@ impl Radix {
         self.key + if self.value > 0 { 2 } else { 0 }
     }
 
+    /// The bytes of a key and its place in `radix_ranks.cl`.
+    pub(super) fn ranked_bytes(self) -> usize {
+        2 * self.key.max(4)
+    }
+
     /// The most keys that `radix_few.cl` takes.
     pub(super) fn few(self, layout: &Layout) -> usize {
         let fitting = layout.local_room / (2 * self.traced_key());
@@ -59,7 +81,7 @@ impl Radix {
 
     /// Whether the first pass makes up the values. Otherwise a kernel of its own writes them.
     pub(super) fn is_numbered(self, layout: &Layout) -> bool {
-        self.numbers && self.length == Known::Exactly && layout.strategy != Strategy::Cpu
+        self.numbers && self.length.is_exact() && layout.strategy != Strategy::Cpu
     }
 
     /// The largest item that goes through local memory.
@@ -91,13 +113,17 @@ impl Planner for Radix {
 
     fn shape(self) -> (Engine, Shape) {
         let engine = if self.value > 0 { Engine::SortPairs } else { Engine::SortKeys };
-        let shape = Shape { percent: self.length as usize, ..Shape::single(self.staged()) };
-        if self.staged() <= 8 {
-            return (engine, shape);
-        }
-        // Each sub-group has a counter for every digit. With few keys in a tile, fewer work-items
-        // that fill all of local memory spend less of their time on those.
-        (engine, Shape { percent: shape.percent * 11 / 4, largest_group: 256, ..shape })
+        let shape = Shape { percent: self.length.percent(), ..Shape::single(self.staged()) };
+        let percent = match (self.staged(), self.length) {
+            // Each sub-group has a counter for every digit. With few keys in a tile, fewer
+            // work-items that fill all of local memory spend less of their time on those.
+            (9.., Known::Short) => 84,
+            (9.., _) => shape.percent * 11 / 8,
+            // These take more registers than their bytes, and a unit would hold only one large group.
+            (_, Known::Exactly) if self.value == 1 || self.value > 0 && self.key <= 2 => 88,
+            _ => return (engine, shape),
+        };
+        (engine, Shape { percent, largest_group: 256, ..shape })
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {
@@ -107,18 +133,30 @@ impl Planner for Radix {
         let tile = ranking.max(layout.tile() * self.staged()) + digits * index;
         let split = if self.value == 0 { (2 * digits + 2) * 4 } else { 0 };
         // `radix_at_once.cl` has these in the place of a tile.
-        let others =
-            (2 * self.few(layout) * self.traced_key()).max(self.most_passes(layout) * digits * 4);
-        let tile = if self.length == Known::Exactly { tile } else { tile.max(others) };
-        tile + split + layout.group_scan_bytes(index)
+        let merged =
+            if self.length.is_exact() { 0 } else { 2 * self.few(layout) * self.traced_key() };
+        let tile = tile.max(merged).max(self.most_passes(layout) * digits * 4);
+        let ranked =
+            if layout.has_fences { ranks::local_bytes(layout, self.ranked_bytes()) } else { 0 };
+        ranked.max(tile + split + layout.group_scan_bytes(index))
     }
 
-    fn caps_registers(self, layout: &Layout, kernels: &[&Declaration]) -> bool {
+    /// It lets three groups of a key sort share a compute unit, which gains a fifth over two.
+    fn register_cap(self, layout: &Layout, kernels: &[&Declaration]) -> Option<u32> {
         let is_for_few_keys = |files: &[_]| {
-            matches!(files, &[Source::RadixFew | Source::RadixRuns | Source::RadixTile])
+            matches!(
+                files,
+                &[Source::RadixFew
+                    | Source::RadixRanks
+                    | Source::RadixRuns
+                    | Source::RadixTile
+                    | Source::RadixAtOnce]
+            )
         };
-        (self.value, self.length, layout.strategy) == (0, Known::Exactly, Strategy::SinglePass)
-            && !kernels.iter().all(|kernel| is_for_few_keys(kernel.sources))
+        let suits = (self.value, self.length, layout.strategy)
+            == (0, Known::Exactly, Strategy::SinglePass)
+            && !kernels.iter().all(|kernel| is_for_few_keys(kernel.sources));
+        suits.then_some(56)
     }
 
     fn define(self, generator: &mut Generator, layout: &Layout) {
@@ -138,12 +176,14 @@ impl Planner for Radix {
             return super::cpu::define(generator, layout);
         }
         generator.define("STAGE_VALUES", u8::from(self.stages_values()));
-        generator.define("MOST_COPIES", if layout.local_room >= 42 << 10 { 8 } else { 2 });
+        generator.define("MOST_COPIES", if layout.local_room >= 42 << 10 { 16 } else { 4 });
         generator.define("WIDE_INDEX", u8::from(self.index.bytes == 8));
         generator.define("KEYS", layout.runs);
         generator.define("DIGIT_BITS", layout.digit_bits);
         generator.define("DIGITS", format_args!("{}u", 1 << layout.digit_bits));
         generator.define("MATCH_BY_BALLOT", u8::from(matches_by_ballot(layout)));
+        generator.define("KEY_BYTES", self.key);
+        ranks::define(generator, layout, self.ranked_bytes());
         generator.define("FEW", self.few(layout));
         generator.define("COUNT_BITS", COUNT_BITS);
         Finish::define(generator, self, layout);

@@ -3,13 +3,18 @@
 mod odds;
 
 pub(crate) use self::odds::Sample;
-use super::Items;
+use super::{Items, ranks};
 use crate::plan::prelude::*;
 use std::cmp::Ordering;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Every call draws other positions, so that no input is unlucky for good.
 static DRAWN: AtomicU64 = AtomicU64::new(0);
+
+/// For each compute unit, if a list that fills its room is ranked. Most lists fill less than half.
+const MOST_COMPARISONS: usize = 1 << 21;
+
+const RANKERS_PER_UNIT: usize = 8;
 
 c_names!(Position);
 
@@ -23,6 +28,14 @@ kernels! {
     choose_limit(firsts: Memory<Total>, rank: u32, list: Shortlist) in Shortlist;
     list_up_to(chunks: Chunks, limits: Pointer<Total>, list: Shortlist) in Shortlist;
     mend_list(len: usize, k: u32, list: Shortlist) in Shortlist;
+    rank_list(len: usize, k: u32, list: Shortlist, items: Pointer<Item>, positions: Pointer<Position>)
+        in Shortlist;
+}
+
+/// Where the first `k` go, in order, if the list is short enough to rank.
+pub(crate) enum Out<'a, T> {
+    Items(SliceMut<'a, T>),
+    Positions(SliceMut<'a, usize>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,6 +49,8 @@ struct Job<'a> {
     items: Slice<'a, u8>,
     positions: &'a Buffer<usize>,
     count: &'a Buffer<u64>,
+    /// The bytes of an [`Out`], and whether they are for items.
+    out: (Slice<'a, u8>, bool),
 }
 
 impl Listing {
@@ -52,10 +67,12 @@ impl Planner for Listing {
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {
-        layout.group_scan_bytes(self.total().ty().bytes)
+        let total = self.total().ty().bytes;
+        layout.group_scan_bytes(total).max(ranks::local_bytes(layout, total))
     }
 
-    fn define(self, generator: &mut Generator, _: &Layout) {
+    fn define(self, generator: &mut Generator, layout: &Layout) {
+        ranks::define(generator, layout, self.total().ty().bytes);
         self.0.define(generator);
         Position::define(generator, ItemType::of::<usize>());
         self.total().define(generator);
@@ -72,7 +89,17 @@ impl Planner for Listing {
         plan.launch(groups, draw_samples { len, each: each as u32, seed, firsts });
         plan.launch(groups, choose_limit { firsts, rank: rank as u32, list });
         plan.launch(chunks.count, list_up_to { chunks, limits: firsts.from(groups), list });
-        plan.launch(1, mend_list { len, k: k as u32, list });
+        let (k, (out, wants_items)) = (k as u32, job.out);
+        if ranks::are_few(layout, room, MOST_COMPARISONS) {
+            let (items, positions) = match wants_items {
+                true => (plan.bytes(out, self.0.ty.bytes), Pointer::NULL),
+                false => (Pointer::NULL, plan.bytes(out, size_of::<usize>())),
+            };
+            let groups = ranks::groups(layout, room).min(RANKERS_PER_UNIT * layout.compute_units);
+            plan.launch(groups, rank_list { len, k, list, items, positions });
+        } else {
+            plan.launch(1, mend_list { len, k, list });
+        }
         plan
     }
 }
@@ -85,22 +112,37 @@ pub(crate) struct List<T> {
     pub(crate) count: Buffer<u64>,
 }
 
-/// A list with the first `k` items of a stable sort. `compare` is a total order.
+/// Fills `out` with the first `k` of a stable sort, or else gives a list that has them. `compare` is
+/// a total order.
 pub(crate) fn run<T: Element, S: IndexedSequence<Item = T>>(
     source: &S,
     compare: &Func<(T, T), Ordering, impl Body<(T, T), Ordering>>,
-    k: usize,
     sample: Sample,
-) -> Result<List<T>> {
+    out: Out<'_, T>,
+) -> Result<Option<List<T>>> {
     let (queue, len, room) = (source.queue(), source.len(), sample.room);
+    // SAFETY: only a kernel uses the bytes, and it stores whole elements.
+    let (k, out) = unsafe {
+        match out {
+            Out::Items(items) => (items.len(), (items.into_slice().bytes(), true)),
+            Out::Positions(places) => (places.len(), (places.into_slice().bytes(), false)),
+        }
+    };
+    if out.0.queue() != queue {
+        return Err(Error::QueueMismatch);
+    }
     let _span = tracing::debug_span!("shortlist", len, k).entered();
     assert!((1..=len.min(room)).contains(&k) && room < 1 << 31 && sample.rank < sample.groups);
     // SAFETY: the kernels heed the room, and leave a count of entries that they have written.
+    // Ranks are below `k`, and `out` is borrowed exclusively.
     unsafe {
         let (items, positions) = (queue.uninitialized::<T>(room)?, queue.uninitialized(room)?);
         let (count, bytes) = (queue.uninitialized(1)?, items.as_slice().bytes());
-        let job = Job { len, k, sample, items: bytes, positions: &positions, count: &count };
-        Listing(Items::of::<S>()).run(queue, &stages![Load: source, Compare: compare], job)?;
-        Ok(List { items, positions, count })
+        let job = Job { len, k, sample, items: bytes, positions: &positions, count: &count, out };
+        let stages = stages![Load: source, Compare: compare];
+        let mut program = Program::new(queue, Listing(Items::of::<S>()), &stages)?;
+        program.run(job)?;
+        let is_ranked = ranks::are_few(&program.layout(), room, MOST_COMPARISONS);
+        Ok((!is_ranked).then_some(List { items, positions, count }))
     }
 }
