@@ -3,11 +3,12 @@
 //! The branches on `const` blocks spare rustc the paths that a key type never takes.
 
 use super::sort_by::with_items;
+use super::wide_keys;
 use crate::closure::{Body, Func, Integer, cl};
 use crate::engine::radix::{self, Column, KeyOrder, Values};
 use crate::sequence::{DeviceLength, Picked, same_length};
-use crate::{Collect, Configure, IndexedSequence, Iterate, Sequence, SortKey, Strategy};
-use cl_core::{Buffer, Element, Error, Queue, Result, SliceMut};
+use crate::{Collect, IndexedSequence, Iterate, Sequence, SortKey};
+use cl_core::{Buffer, Element, Error, Result, SliceMut};
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -15,10 +16,6 @@ use std::ops::Range;
 const LARGEST_CARRIED_VALUE: usize = 32;
 /// From this length on, sorting positions as `u32` saves more than a launch that widens them costs.
 const WORTH_NARROW_POSITIONS: usize = 1 << 18;
-
-/// Up to this length, tiles merge keys of several words in fewer launches than a sort for each word takes.
-const MOST_MERGED: usize = 1 << 18;
-const LARGEST_MERGED_KEY: usize = 56;
 
 /// What holds a code, or a part of one.
 pub(super) trait Word: Integer + SortKey {}
@@ -79,12 +76,6 @@ impl Extent for DeviceLength<'_> {
     }
 }
 
-/// The word of a key's code that starts at bit `from`.
-fn word_at<K: SortKey>(from: u32) -> Func<(K,), u64, impl Body<(K,), u64>> {
-    let code = K::code();
-    cl!(|key| code(key, from as i32))
-}
-
 /// A code that fits one word, inverted for a descending order.
 fn encode<K: SortKey, W: Word>(descending: bool) -> Func<(K,), W, impl Body<(K,), W>> {
     let (code, flip) = (K::code(), W::cast_from(if descending { u64::MAX } else { 0 }));
@@ -97,12 +88,6 @@ pub(super) fn in_order<K: SortKey>(
 ) -> Func<(K, K), Ordering, impl Body<(K, K), Ordering>> {
     let compare = K::compare();
     cl!(|a: K, b: K| if descending { compare(b, a) } else { compare(a, b) })
-}
-
-/// For codes of more than 64 bits.
-fn merges<K>(queue: &Queue, len: usize) -> Result<bool> {
-    let suits = len <= MOST_MERGED && size_of::<K>() <= LARGEST_MERGED_KEY;
-    Ok(suits && queue.strategy()? != Strategy::Cpu)
 }
 
 /// Sorts numbers by some of their bits.
@@ -135,7 +120,10 @@ pub(crate) fn sort<K: SortKey, V: Element>(
         }
     }
     return_if_a_word_fits!(sort_packed::<K>(extent, keys, Values::of(values), descending));
-    if const { K::CODE_BITS > 64 } && values.is_none() && merges::<K>(keys.queue(), keys.len())? {
+    if const { K::CODE_BITS > 64 }
+        && values.is_none()
+        && wide_keys::merges::<K>(keys.queue(), keys.len())?
+    {
         return with_items(extent, keys, in_order(descending), |sorting| sorting.whole());
     }
     let order = argsort(extent, keys.iter(), descending)?;
@@ -233,10 +221,7 @@ pub(super) fn argsort_into<K: SortKey>(
 ) -> Result<()> {
     let len = keys.len();
     if const { K::CODE_BITS > 64 } {
-        return match merges::<K>(keys.queue(), len)? {
-            true => argsort_by_merging(extent, keys, order, descending),
-            false => argsort_by_words(extent, keys, order, descending),
-        };
+        return wide_keys::argsort_into(extent, keys, order, descending);
     } else if K::CODE_BITS <= 16 || len < WORTH_NARROW_POSITIONS || u32::try_from(len).is_err() {
         return carry(extent, keys, Values::Origins(Column::of(order)), descending);
     }
@@ -244,37 +229,6 @@ pub(super) fn argsort_into<K: SortKey>(
     let mut narrow = unsafe { keys.queue().uninitialized::<u32>(len)? };
     carry(extent, keys, Values::Origins(Column::of(narrow.as_slice_mut())), descending)?;
     extent.cut(narrow.iter().map(cl!(|position| position as usize))).collect_into(order).map(drop)
-}
-
-fn argsort_by_merging<K: SortKey>(
-    extent: impl Extent,
-    keys: impl IndexedSequence<Item = K>,
-    order: SliceMut<'_, usize>,
-    descending: bool,
-) -> Result<()> {
-    let (mut rows, compare) = (extent.cut(keys.enumerate()).collect()?, in_order::<K>(descending));
-    let by_key = cl!(|a: (usize, K), b: (usize, K)| compare(a.1, b.1));
-    with_items(extent, rows.as_slice_mut(), by_key, |sorting| sorting.whole())?;
-    extent.cut(rows.iter().map(cl!(|row: (usize, K)| row.0))).collect_into(order).map(drop)
-}
-
-/// One stable sort for each word of the code, from the lowest up.
-fn argsort_by_words<K: SortKey>(
-    extent: impl Extent,
-    keys: impl IndexedSequence<Item = K>,
-    mut order: SliceMut<'_, usize>,
-    descending: bool,
-) -> Result<()> {
-    for from in (0..K::CODE_BITS).step_by(64) {
-        let (words, bits) = (keys.map(word_at(from)), (K::CODE_BITS - from).min(64));
-        let (mut words, values): (_, fn(_) -> _) = match from {
-            0 => (extent.cut(words).collect()?, Values::Origins),
-            _ => (extent.cut(Picked::new(words, &order)).collect()?, Values::Given),
-        };
-        let values = values(Column::of(order.as_slice_mut()));
-        sort_bits(extent, words.as_slice_mut(), values, 0..bits, descending)?;
-    }
-    Ok(())
 }
 
 pub(super) fn permute_pairs<K: Element, V: Element>(

@@ -35,6 +35,7 @@ mod sort;
 pub(crate) mod sort_by;
 mod sort_segments;
 mod top_k;
+mod wide_keys;
 pub(crate) mod winners;
 
 pub use argsort::Argsort;

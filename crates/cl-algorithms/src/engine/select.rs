@@ -2,7 +2,13 @@
 //! scratch is one count for each tile or chunk.
 
 use super::{Items, totals};
+use crate::Configure;
 use crate::plan::prelude::*;
+
+/// Larger items stay out of tiles, which would hold few and take long to build.
+const LARGEST_HELD: usize = 64;
+
+c_names!(Bulky);
 
 kernels! {
     select_tiles(len: Length, capacity: usize, published: Published, outcome: Outcome)
@@ -14,6 +20,8 @@ kernels! {
 struct Select {
     items: Items,
     index: ItemType,
+    /// If tiles hold only positions, the type of the true items.
+    bulky: Option<ItemType>,
 }
 
 impl Planner for Select {
@@ -22,7 +30,8 @@ impl Planner for Select {
     const OPERATOR: &[Source] = &[Source::SelectOperator];
 
     fn shape(self) -> (Engine, Shape) {
-        (Engine::Select, Shape::scanned(self.items.ty.bytes))
+        let shape = Shape::scanned(self.items.ty.bytes);
+        (Engine::Select, self.bulky.map_or(shape, |_| Shape { run: 1, percent: 20, ..shape }))
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {
@@ -32,6 +41,10 @@ impl Planner for Select {
     fn define(self, generator: &mut Generator, _: &Layout) {
         self.items.define(generator);
         Index::define(generator, self.index);
+        if let Some(bulky) = self.bulky {
+            Bulky::define(generator, bulky);
+            generator.define("BY_POSITION", 1);
+        }
     }
 
     fn plan<'a>(self, layout: &Layout, (len, capacity, count): Self::Job<'a>) -> Plan<'a> {
@@ -86,7 +99,10 @@ pub(crate) fn pack<S: Sequence<Item: Element>>(
     }
     let stages =
         stages![Load: items, Store: sink; StoreRejected: rejected, CheckRoom: count.room_check()];
-    let planner = Select { items: Items::of::<S>(), index: ItemType::index(len) };
+    let mut planner = Select { items: Items::of::<S>(), index: ItemType::index(len), bulky: None };
+    if size_of::<S::Item>() > LARGEST_HELD && items.queue().strategy()? != Strategy::Cpu {
+        planner.bulky = Some(std::mem::replace(&mut planner.items.ty, ItemType::of::<u64>()));
+    }
     // SAFETY: the sequence has `len` positions, and the kernels heed the sink's capacity.
     let kept = unsafe { planner.run(items.queue(), &stages, (len, sink.capacity(), count))? }.count;
     check_room(sink, kept).map(|()| kept)

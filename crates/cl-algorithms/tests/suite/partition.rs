@@ -114,3 +114,22 @@ fn dedup_matches_std() {
         Ok(())
     });
 }
+
+/// Tiles hold only the positions of such items.
+#[test]
+fn bulky_items_are_filtered_and_partitioned() {
+    for_lengths(crate::sort_by::cpu_and_shared(), |queue, len, random| {
+        let rows = random.values::<u32>(len / 8).into_iter();
+        let rows = Vec::from_iter(
+            rows.map(|lead| -> [u32; 33] { std::array::from_fn(|k| lead ^ k as u32) }),
+        );
+        let (odd, even): (Vec<_>, Vec<_>) = rows.iter().copied().partition(|row| row[0] % 2 == 1);
+        let (mut rows, is_odd) = (queue.upload(&rows)?, cl!(|row: [u32; 33]| row[0] % 2 == 1));
+        let parts = rows.iter().partition(is_odd)?;
+        assert_same(&parts.0.to_vec()?, &odd);
+        assert_same(&parts.1.to_vec()?, &even);
+        rows.retain(is_odd)?;
+        assert_same(&rows.to_vec()?, &odd);
+        Ok(())
+    });
+}

@@ -45,6 +45,19 @@ fn exclusive_scan_carries_across_every_edge() {
 }
 
 #[test]
+fn narrow_items_are_scanned_between_unaligned_slices() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        let values = random.values::<u8>(len + 1);
+        let (input, mut out) = (queue.upload(&values)?, queue.zeroed::<u8>(len + 4)?);
+        let add = cl!(|a: u8, b: u8| a.wrapping_add(b));
+        input.slice(1..).iter().inclusive_scan_into(add, out.slice_mut(3..len + 3))?;
+        let expected = [&[0; 3], &running(&values[1..], u8::wrapping_add)[..], &[0]].concat();
+        assert_same(&out.to_vec()?, &expected);
+        Ok(())
+    });
+}
+
+#[test]
 fn ones_count_up_around_every_power_of_two() -> Result<()> {
     let ones = vec![1u32; many_tiles()];
     for queue in shared_out_strategies() {

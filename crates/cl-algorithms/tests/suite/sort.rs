@@ -90,6 +90,44 @@ fn keys_of_any_shape_are_sorted_stably() -> Result<()> {
     Ok(())
 }
 
+/// The keys of a segment then differ in so few bits that `radix_finish.cl` packs their origins
+/// beside them. Some have copies, whose order must stay.
+#[test]
+fn pairs_with_close_keys() -> Result<()> {
+    let (len, mut random) = (many_tiles() * if scale() == Scale::Tiny { 1 } else { 2 }, Random(3));
+    for queue in shared_out_strategies() {
+        let shift = if scale() == Scale::Tiny { 20 } else { 8 };
+        let keys =
+            Vec::from_iter(random.values::<u32>(len).iter().map(|key| key >> shift | 5 << 28));
+        check_pairs(&queue, &keys, |row| row as u32)?;
+    }
+    Ok(())
+}
+
+/// One group counts more equal digits than half of a word holds.
+#[test]
+fn counts_of_a_long_chunk() -> Result<()> {
+    for queue in shared_out_strategies() {
+        let policy = Policy { groups_per_unit: 1, ..queue.policy(Engine::SortKeys)? };
+        queue.set_policy(Engine::SortKeys, Some(policy));
+        let each = match scale() {
+            Scale::Tiny => 1_000,
+            _ if is_real_gpu() => 1_200_000,
+            _ => 70_000,
+        };
+        let len = each * queue.device().compute_units();
+        let mut keys =
+            queue.range(0..len).map(cl!(|at| if at % 99 == 0 { 3u8 } else { 200 })).collect()?;
+        keys.sort()?;
+        let (keys, threes) = (keys.to_vec()?, len.div_ceil(99));
+        assert!(
+            keys[..threes].iter().all(|key| *key == 3)
+                && keys[threes..].iter().all(|key| *key == 200)
+        );
+    }
+    Ok(())
+}
+
 /// With short digits and few groups, `radix_split.cl` stores blocks over many tiles on any device.
 /// One value of each digit is so rare that its range holds less than a block, or barely one.
 #[test]

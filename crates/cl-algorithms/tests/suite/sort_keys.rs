@@ -57,6 +57,21 @@ fn fields_that_fit_one_word() {
     });
 }
 
+/// Past the lengths that are merged, and from which a CPU sorts by the leading word first. None,
+/// some and all of those words tie.
+#[test]
+fn long_inputs_of_wide_keys() -> Result<()> {
+    let (len, mut random) = (if scale() == Scale::Tiny { 300 } else { (1 << 18) + 5 }, Random(3));
+    for queue in crate::sort_by::cpu_and_shared() {
+        for distinct in [usize::MAX, 2 * len, 3] {
+            let mut key = || (random.below(distinct) as u64, random.below(3) as i32 - 1);
+            let keys = Vec::from_iter((0..len).map(|_| key()));
+            check_fields(&queue, &keys, distinct == 3, Ord::cmp, |key| key)?;
+        }
+    }
+    Ok(())
+}
+
 #[test]
 fn fields_that_straddle_two_words() {
     for_lengths(shared_out_strategies(), |queue, len, random| {

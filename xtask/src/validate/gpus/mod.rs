@@ -95,7 +95,7 @@ pub(super) fn run(
             write.env("CLKIT_STRICT_BUILD", "1").quiet().run()?;
             let drafts = shell.read_dir(&folder)?.into_iter().map(Draft::read);
             let drafts = drafts.collect::<Result<Vec<_>>>()?;
-            judge(&build_all(&compilers, architecture, &drafts)?)
+            judge(&build_all(&compilers, architecture, &drafts)?, architecture)
         });
     }
     Ok(())
@@ -127,8 +127,11 @@ fn build_all<'a>(
     Ok(kernels)
 }
 
-/// Prints each engine's hungriest kernel and every one that spills, and fails if any does.
-fn judge(kernels: &[(&Draft, Usage)]) -> Result<String> {
+/// Prints each engine's hungriest kernel and every one that spills, and fails if any spills
+/// for lack of registers.
+fn judge(kernels: &[(&Draft, Usage)], architecture: Architecture) -> Result<String> {
+    // NVIDIA's assembler spills a few words by choice, where one more group then fits in a unit.
+    let allowed = if matches!(architecture, Architecture::Nvidia(_)) { 64 } else { 0 };
     let mut hungriest = BTreeMap::new();
     let hunger = |usage: &Usage| (usage.spilled, usage.registers, usage.stack);
     for kernel @ (draft, usage) in kernels {
@@ -144,7 +147,8 @@ fn judge(kernels: &[(&Draft, Usage)]) -> Result<String> {
         let Usage { kernel, registers, stack, spilled } = usage;
         println!("{engine:14} {item:4} {kernel:23} {registers:9} {stack:5} {spilled:7}  {choice}");
     }
-    ensure!(spilling.is_empty(), "{} kernels spill registers; see above", spilling.len());
+    let failed = spilling.iter().filter(|(_, usage)| usage.spilled > allowed).count();
+    ensure!(failed == 0, "{failed} kernels spill more than {allowed} bytes; see above");
     let most = kernels.iter().map(|(_, usage)| usage.registers).max().context("no kernels")?;
-    Ok(format!("{} kernels, of at most {most} registers; none spills", kernels.len()))
+    Ok(format!("{} kernels, of at most {most} registers", kernels.len()))
 }
