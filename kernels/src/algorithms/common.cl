@@ -47,13 +47,15 @@
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 
 // Asks the last cache for memory that will be read soon. The whole group calls it.
-INLINE void prefetch_bytes(global const void *start, uint bytes) {
 #ifdef CLKIT_QUIRK_PREFETCHES_TILES
-  NO_UNROLL for (uint k = get_local_id(0) * 64; k < bytes; k += get_local_size(0) * 64) {
-    __asm__ volatile("prefetch.global.L2 [%0];" : : "l"((global const uchar *)start + k));
-  }
+#define prefetch_bytes(start, bytes)                                                               \
+  NO_UNROLL for (uint byte = get_local_id(0) * 64; byte < CLKIT_PTX * (bytes);                     \
+                 byte += get_local_size(0) *                                                       \
+                         64) __asm__ volatile("prefetch.global.L2 [%0];" : :                       \
+                                              "l"((global const uchar *)(start) + byte))
+#else
+#define prefetch_bytes(start, bytes) ((void)0)
 #endif
-}
 
 // `aligned` says that every streamed slice starts on a multiple of 16 bytes.
 #define ENV_MEMBERS                                                                                \

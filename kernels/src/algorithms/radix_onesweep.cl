@@ -1,6 +1,6 @@
 // A radix sort that reads the keys once for all histograms, and once in each pass.
 //
-// Expects: radix_tile.cl and coherent.cl; Portion; COUNT_BITS; COUNTED_ROWS.
+// Expects: radix_tile.cl and coherent.cl; Portion; COUNT_BITS; COUNTED_ROWS; STANDS_IN.
 //
 // A pass runs in portions of fewer than 2^29 keys, one launch each. For each tile and digit, a word
 // of `counts` holds a count: the tile's own at first, later that of the portion up to the tile's
@@ -29,17 +29,60 @@ KERNEL start_digits(order, totals) {
   start_row(env, group, totals, totals);
 }
 
-// The number of keys with this word's digit in the portion's earlier tiles.
-INLINE uint look_back(global uint *word, uint epoch) {
-  uint earlier = 0, entry;
+// Reads of a word before it counts as late, where no group may wait for another.
+#define PATIENCE 64
+
+// Adds a digit's counts in the first `*tiles` tiles to `earlier`, from the last down. It leaves in
+// `*tiles` the number that remain because one was late.
+INLINE void look_back(global uint *first_word, uint epoch, uint *tiles, uint *earlier) {
+  for (uint reads = 0; *tiles > 0 && reads < PATIENCE; reads += STANDS_IN) {
+    const uint entry = load_coherent32(first_word + (*tiles - 1) * DIGITS);
+    if (entry >> EPOCH_SHIFT == epoch) {
+      *earlier += entry & COUNT_MASK;
+      *tiles = entry & INCLUSIVE ? 0 : *tiles - 1;
+      reads = 0;
+    }
+  }
+}
+
+// Gives the number of keys with each owned digit in the portion's earlier tiles. A group that may
+// not wait counts a late tile itself, in `counters`. `late` starts as 0. The whole group calls it.
+INLINE void count_earlier(Group group, Pass pass, Columns from, global uint *words, uint tile,
+                          uint epoch, local uint *late, local uint *counters, uint earlier[OWNED]) {
+  uint tiles[OWNED];
+  FOR_OWNED(k, digit, group.thread) {
+    tiles[k] = tile;
+    earlier[k] = 0;
+  }
+  uint nearest = 0;
   do {
-    word -= DIGITS;
-    do
-      entry = load_coherent32(word);
-    while (entry >> EPOCH_SHIFT != epoch);
-    earlier += entry & COUNT_MASK;
-  } while (!(entry & INCLUSIVE));
-  return earlier;
+    FOR_OWNED(k, digit, group.thread) {
+      look_back(words + digit, epoch, &tiles[k], &earlier[k]);
+#if STANDS_IN
+      counters[digit] = 0;
+      if (tiles[k] > 0)
+        atomic_max(late, tiles[k]);
+#endif
+    }
+#if STANDS_IN
+    SYNC();
+    nearest = *late;
+    NO_UNROLL for (uint k = group.thread; k < (nearest > 0 ? TILE : 0); k += GROUP) {
+      atomic_inc(counters +
+                 digit_of(pass, encode(pass.order, from.keys[(nearest - 1) * TILE + k])));
+    }
+    SYNC();
+    FOR_OWNED(k, digit, group.thread) {
+      if (nearest > 0 && tiles[k] == nearest) {
+        earlier[k] += counters[digit];
+        tiles[k]--;
+      }
+    }
+    if (group.thread == 0)
+      *late = 0;
+    SYNC();
+#endif
+  } while (nearest > 0);
 }
 
 // Moves the keys of one portion. The pass's row of `starts` says where the first portion's
@@ -49,6 +92,9 @@ KERNEL sweep(from, to, portion, slot, starts, counts) {
   OPEN_GROUP;
   OPEN_PASS;
   local TileStorage storage;
+  local uint late;
+  if (get_local_id(0) < STANDS_IN)
+    late = 0;
   FOR_TICKETS(tile, counts, TURNS(DIVIDE_UP(portion.len, TILE))) {
     // Otherwise every address that follows from it is kept in a register between tiles.
     if (DEVICE_LENGTH)
@@ -70,13 +116,16 @@ KERNEL sweep(from, to, portion, slot, starts, counts) {
     }
     const Index origin = (Index)portion.number * portion.stride + tile * TILE;
     rank_tile(env, group, pass, source, origin, count, &storage, &held);
+    Index firsts[OWNED];
+    FOR_OWNED(k, digit, group.thread)
+      firsts[k] = starts[row * DIGITS + digit];
+    uint earlier[OWNED];
+    count_earlier(group, pass, from, counts + DIGITS, tile, epoch, &late,
+                  (local uint *)storage.offsets, earlier);
     FOR_OWNED(k, digit, group.thread) {
-      Index start = starts[row * DIGITS + digit];
-      if (tile > 0) {
-        const uint earlier = look_back(words + digit, epoch);
-        store_coherent32(words + digit, mark | INCLUSIVE | (earlier + held.counts[k]));
-        start += earlier;
-      }
+      if (tile > 0)
+        store_coherent32(words + digit, mark | INCLUSIVE | (earlier[k] + held.counts[k]));
+      const Index start = firsts[k] + earlier[k];
       storage.offsets[digit] = start - held.starts[k];
       if ((tile + 1) * TILE >= portion.len)
         starts[next_row * DIGITS + digit] = start + held.counts[k];

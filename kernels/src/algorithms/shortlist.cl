@@ -117,7 +117,7 @@ KERNEL list_up_to(chunks, limits, list) {
     place += first_of_tile;
     FOR_RUNS(r)
       FOR_RUN(j) {
-        const Total entry = {held.items[r][j], start + thread * RUN + (RUN_START(r, 0) + j)};
+        const Total entry = {start + thread * RUN + (RUN_START(r, 0) + j), held.items[r][j]};
         if (HAS_BIT(held.kept[r], j))
           list_entry(list, place++, entry);
       }

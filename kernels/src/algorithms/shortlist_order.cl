@@ -1,7 +1,7 @@
 // The order of a stable sort. A group's total is the first of its entries.
 //
-// Expects: Item; `compare(env, Item, Item)`, which gives an Ordering; Total, an item and its
-// position.
+// Expects: Item; `compare(env, Item, Item)`, which gives an Ordering; Total, a position and its
+// item.
 
 INLINE bool comes_after(Env *env, Total one, Total other) {
   const int order = compare(env, one.item, other.item);

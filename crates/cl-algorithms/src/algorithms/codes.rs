@@ -178,7 +178,7 @@ pub(super) fn sort_values<K: SortKey, V: Element>(
     if const { K::CODE_BITS > 64 || size_of::<V>() > LARGEST_CARRIED_VALUE } {
         return permute(extent, values, &argsort(extent, keys, descending)?);
     }
-    carry(extent, keys, Values::Given(Column::of(values)), descending)
+    carry(extent, keys, Values::Carried(Column::of(values)), descending)
 }
 
 /// For codes of at most 64 bits.

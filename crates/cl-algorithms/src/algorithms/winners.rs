@@ -28,9 +28,10 @@ impl<K: SortKey, S: IndexedSequence<Item = K>> Winners<S> {
             let problem = format!("{k} keys were asked for, but there are only {len}");
             return Err(Error::InvalidArgument { name: "k", problem });
         }
-        let is_few = len <= FEW_ON_A_GPU && keys.queue().device().kind() == DeviceKind::Gpu;
+        let kind = keys.queue().device().kind();
+        let is_few = len <= FEW_ON_A_GPU && kind == DeviceKind::Gpu;
         let pays = |sample: &Sample| sample.room <= (len / LEAST_GAIN).min(i32::MAX as usize);
-        let sample = (k > 0 && !is_few).then(|| Sample::new(len, k)).filter(pays);
+        let sample = (k > 0 && !is_few).then(|| Sample::new(len, k, kind)).filter(pays);
         Ok(Self { keys, k, descending, sample })
     }
 
@@ -83,6 +84,8 @@ pub fn smallest_despite_the_sample<K: SortKey>(
     limit_is_too_low: bool,
 ) -> Result<Buffer<usize>> {
     let winners = Winners::new(keys, k, false)?;
-    let sample = (k > 0).then(|| Sample::new(keys.len(), k).misleading(limit_is_too_low, k));
+    let sample = (k > 0).then(|| {
+        Sample::new(keys.len(), k, keys.queue().device().kind()).misleading(limit_is_too_low, k)
+    });
     Winners { sample, ..winners }.positions()
 }

@@ -11,7 +11,8 @@ pub struct Binder<'a> {
 
 impl Default for Binder<'_> {
     fn default() -> Self {
-        Self { args: Vec::with_capacity(24) }
+        // Allocators are far quicker up to a kilobyte.
+        Self { args: Vec::with_capacity(1000 / size_of::<Arg<'_>>()) }
     }
 }
 

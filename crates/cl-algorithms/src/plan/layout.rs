@@ -128,6 +128,7 @@ impl Layout {
             (Engine::Scan | Engine::Select | Engine::ByKey | Engine::Segments, UNLIMITED) => {
                 CHUNKS_PER_UNIT
             }
+            (Engine::SortKeys | Engine::SortPairs, UNLIMITED) => CHUNKS_PER_UNIT / 2,
             (_, limit) => limit,
         };
         let mut layout = Self {

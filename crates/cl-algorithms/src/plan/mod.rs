@@ -105,7 +105,7 @@ impl Default for Plan<'_> {
             scratch: Vec::new(),
             given: Vec::new(),
             steps: Vec::new(),
-            arguments: Vec::with_capacity(64),
+            arguments: Vec::with_capacity(40),
             published_words: 0,
             result_words: None,
         }

@@ -8,8 +8,8 @@ use crate::policy::{self, Choice, Engine};
 use cl_core::internal::FaultSite;
 use cl_core::{Kernel, Queue, Result};
 use cl_kernels::algorithms::Source;
+use foldhash::HashMap;
 use std::any::TypeId;
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, PoisonError, RwLock};
 

@@ -48,9 +48,9 @@ fn h100(strategy: Strategy, engine: Engine) -> Policy {
         Engine::Shortlist => policy(256, 28, UNLIMITED),
         Engine::Bisect => policy(256, 1, 6),
         Engine::Search => policy(128, 1, 1),
-        Engine::SortKeys if strategy == Strategy::Portable => policy(256, 24, 16),
+        Engine::SortKeys if strategy == Strategy::Portable => policy(384, 24, UNLIMITED),
         Engine::SortKeys => policy(384, 24, 12),
-        Engine::SortPairs if strategy == Strategy::Portable => policy(256, 24, 4),
+        Engine::SortPairs if strategy == Strategy::Portable => policy(512, 16, UNLIMITED),
         Engine::SortPairs => policy(512, 16, 16),
     }
 }
@@ -69,7 +69,7 @@ fn any_gpu(engine: Engine) -> Policy {
         Engine::Shortlist => policy(256, 12, UNLIMITED),
         Engine::Bisect => policy(256, 1, UNLIMITED),
         Engine::Search => policy(256, 1, 1),
-        Engine::SortKeys | Engine::SortPairs => policy(256, 12, 16),
+        Engine::SortKeys | Engine::SortPairs => policy(256, 12, UNLIMITED),
     }
 }
 
@@ -83,8 +83,8 @@ fn narrow_registers(engine: Engine) -> Policy {
     match engine {
         Engine::Reduce => policy(256, 8, 16),
         Engine::ByKey => policy(256, 16, UNLIMITED),
-        Engine::SortKeys => policy(256, 5, 16),
-        Engine::SortPairs => policy(256, 4, 16),
+        Engine::SortKeys => policy(256, 5, UNLIMITED),
+        Engine::SortPairs => policy(256, 4, UNLIMITED),
         _ => any_gpu(engine),
     }
 }
@@ -92,6 +92,7 @@ fn narrow_registers(engine: Engine) -> Policy {
 fn cpu(engine: Engine) -> Policy {
     match engine {
         Engine::SortKeys | Engine::SortPairs => policy(1, 1 << 13, 4),
+        Engine::Reduce | Engine::Scan => policy(1, 1 << 14, 32),
         _ => policy(1, 1 << 14, 8),
     }
 }

@@ -9,7 +9,15 @@ use cl_algorithms::{Error, Fault, Feature, Result};
 /// Lifts the limit on groups, and with `tiny` takes two work-items that hold next to nothing.
 fn in_one_pass(queue: Queue, tiny: bool) -> Queue {
     queue.set_strategy(Strategy::Portable).unwrap();
-    for engine in [Engine::Scan, Engine::Select, Engine::ByKey, Engine::Merge, Engine::Segments] {
+    for engine in [
+        Engine::Scan,
+        Engine::Select,
+        Engine::ByKey,
+        Engine::Merge,
+        Engine::Segments,
+        Engine::SortKeys,
+        Engine::SortPairs,
+    ] {
         let policy = Policy { groups_per_unit: usize::MAX, ..queue.policy(engine).unwrap() };
         let policy = if tiny { Policy { group_size: 2, items: 1, ..policy } } else { policy };
         queue.set_policy(engine, Some(policy));
@@ -82,6 +90,23 @@ fn rounded_totals_repeat_whoever_adds_them_up() -> Result<()> {
         assert!((f64::from(*found) - exact).abs() <= exact * 1e-3);
     }
     (0..3).try_for_each(|_| scan().map(|again| assert_same(&bits_of(&again), &bits_of(&first))))
+}
+
+/// Groups on other cores fall behind by chance, the more so the smaller the tiles.
+#[test]
+fn sorts_count_late_tiles_themselves() {
+    let tiny = in_one_pass(queue_with(Strategy::Portable), !is_real_gpu());
+    for_lengths(queues().into_iter().chain([tiny]).collect(), |queue, len, random| {
+        let mut rows = Vec::from_iter(random.skewed::<u32>(len).into_iter().zip(0u32..));
+        let (mut keys, mut values) = (
+            queue.upload(&Vec::from_iter(rows.iter().map(|row| row.0)))?,
+            queue.range(0..len as u32).collect()?,
+        );
+        keys.sort_pairs(&mut values)?;
+        rows.sort_unstable();
+        assert_same(&Vec::from_iter(keys.to_vec()?.into_iter().zip(values.to_vec()?)), &rows);
+        Ok(())
+    });
 }
 
 #[test]

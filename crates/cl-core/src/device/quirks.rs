@@ -210,6 +210,8 @@ quirks! {
         IntelCpu => cfg!(target_arch = "x86_64"),
         _ => false,
     },
+    /// Kernels work straight in the host memory that a buffer is made over.
+    works_in_host_memory: matches!(driver, IntelCpu | Pocl { .. }) && info.kind == DeviceKind::Cpu,
     /// Kernels are compiled for the host by LLVM, which knows `__builtin_prefetch` and
     /// `__atomic_store_n`. A front end that accepts them is not enough: Rusticl's ends the process.
     host_builtins: matches!(driver, IntelCpu | Pocl { .. }) && info.kind == DeviceKind::Cpu,

@@ -4,6 +4,8 @@
 mod array;
 mod asynchronous;
 mod buffer;
+#[cfg(target_os = "linux")]
+mod huge_pages;
 mod mailbox;
 mod mapping;
 mod parallel_copy;

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 
 /// A shorter copy would take hundreds of calls to make up for building the kernel.
 const SHORTEST: usize = 16 << 20;
-/// Enough that a core that starts late leaves no long tail.
-const PARTS_FOR_A_CORE: usize = 4;
+/// No core that starts late leaves a long tail, and the C library copies parts of this size fastest.
+const PART: usize = 64 << 10;
 
 #[derive(Default)]
 struct Built(Mutex<Option<Arc<Kernel>>>);
@@ -21,13 +21,11 @@ pub(super) fn pays(queue: &Queue, bytes: usize) -> bool {
 /// The slices have one length, and are of queues of one device. It runs on that of `to`.
 pub(super) fn copy<T: Element>(from: Slice<'_, T>, to: SliceMut<'_, T>) -> Result<()> {
     let (queue, bytes) = (to.queue(), size_of::<T>() * from.len());
-    let part =
-        bytes.div_ceil(PARTS_FOR_A_CORE * queue.device().compute_units()).next_multiple_of(64);
     let [(from, from_start), (to, to_start)] = [from.location(), to.as_slice().location()];
-    let numbers = [from_start * size_of::<T>(), to_start * size_of::<T>(), bytes, part];
+    let numbers = [from_start * size_of::<T>(), to_start * size_of::<T>(), bytes, PART];
     let mut args = vec![Arg::block(queue, from), Arg::block(queue, to)];
     args.extend(numbers.map(|number| Arg::value(number as u64)));
-    let range = NdRange::new(bytes.div_ceil(part))?.with_local(1)?;
+    let range = NdRange::new(bytes.div_ceil(PART))?.with_local(1)?;
     // SAFETY: the kernel touches only the two slices, and the one that it writes is borrowed
     // exclusively.
     unsafe { kernel(queue)?.launch(queue, &range, &args) }

@@ -11,7 +11,7 @@ use cl3::memory as driver;
 use cl3::types::cl_mem;
 use std::collections::VecDeque;
 use std::ptr::{self, null, null_mut};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 
 /// Blocks come in this many sizes for each doubling, which wastes at most 3%.
@@ -89,6 +89,8 @@ pub struct Block {
     /// The vector that this memory lies in, if it does.
     pub(super) lent: Option<Arc<Lent>>,
     is_retired: AtomicBool,
+    /// No other block ever has the same, though it may get the same handle.
+    pub(crate) number: u64,
 }
 
 impl Pool {
@@ -261,6 +263,10 @@ fn memory_of(device: Device) -> usize {
 }
 
 fn create(queue: &Queue, bytes: usize) -> Result<Handle> {
+    #[cfg(target_os = "linux")]
+    if let Some(handle) = super::huge_pages::create(queue.device(), bytes) {
+        return handle;
+    }
     let (context, flags) = (queue.device().context()?, driver::CL_MEM_READ_WRITE);
     // SAFETY: there is no host pointer, and the new buffer's reference is ours.
     let handle = unsafe {
@@ -291,7 +297,9 @@ impl Block {
     }
 
     fn new(handle: Option<Handle>, bytes: usize, pool: Option<Arc<Pool>>) -> Self {
-        Self { handle, bytes, pool, lent: None, is_retired: AtomicBool::new(false) }
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let number = MADE.fetch_add(1, Relaxed);
+        Self { handle, bytes, pool, lent: None, is_retired: AtomicBool::new(false), number }
     }
 
     /// Keeps the memory from any next owner, because a copy on another command queue could not be

@@ -55,21 +55,47 @@ impl Queue {
     /// On success, `lent` is given the owner of `values`.
     unsafe fn block_over<T>(&self, values: &mut [T], lent: &Arc<Lent>) -> Result<Block> {
         let bytes = self.pool().checked_bytes(values.len(), size_of::<T>())?;
-        let (context, host) = (self.device().context()?, values.as_mut_ptr().cast());
-        let flags = driver::CL_MEM_READ_WRITE | driver::CL_MEM_USE_HOST_PTR;
-        // SAFETY: the new buffer's reference is ours. On a failure it is released before any work
-        // has used it. Otherwise the callback's reference keeps the memory until the buffer's end.
-        unsafe {
-            let raw = driver::create_buffer(context, flags, bytes, host);
-            let handle = Handle::created(raw, "clCreateBuffer", driver::release_mem_object)?;
-            let (raw, mut block) = (handle.raw(), Block::foreign(handle, bytes));
-            let reference = Arc::into_raw(lent.clone());
-            driver::set_mem_object_destructor_callback(raw, release, reference.cast_mut().cast())
-                .inspect_err(|_| drop(Arc::from_raw(reference)))
-                .called("clSetMemObjectDestructorCallback")?;
-            block.lent = Some(lent.clone());
-            Ok(block)
-        }
+        // SAFETY: the caller makes the same promise.
+        let handle =
+            unsafe { create_over(self.device(), values.as_mut_ptr().cast(), bytes, lent)? };
+        let mut block = Block::foreign(handle, bytes);
+        block.lent = Some(lent.clone());
+        Ok(block)
+    }
+}
+
+impl Lent {
+    #[cfg(target_os = "linux")]
+    pub(super) fn of(memory: impl Any + Send) -> Self {
+        Self(Mutex::new(Some(Box::new(memory))))
+    }
+}
+
+/// A buffer that lies in the `bytes` at `host`.
+///
+/// # Safety
+/// `lent` holds that memory before any work uses the buffer, and until the driver is done with it.
+pub(super) unsafe fn create_over(
+    device: Device,
+    host: *mut c_void,
+    bytes: usize,
+    lent: &Arc<Lent>,
+) -> Result<Handle> {
+    let flags = driver::CL_MEM_READ_WRITE | driver::CL_MEM_USE_HOST_PTR;
+    // SAFETY: the new buffer's reference is ours. On a failure it is released before any work
+    // has used it. Otherwise the callback's reference keeps the memory until the buffer's end.
+    unsafe {
+        let raw = driver::create_buffer(device.context()?, flags, bytes, host);
+        let handle = Handle::created(raw, "clCreateBuffer", driver::release_mem_object)?;
+        let reference = Arc::into_raw(lent.clone());
+        driver::set_mem_object_destructor_callback(
+            handle.raw(),
+            release,
+            reference.cast_mut().cast(),
+        )
+        .inspect_err(|_| drop(Arc::from_raw(reference)))
+        .called("clSetMemObjectDestructorCallback")?;
+        Ok(handle)
     }
 }
 
@@ -83,7 +109,7 @@ fn can_share(device: Device, address: usize, bytes: usize) -> bool {
 }
 
 extern "C" fn release(_: cl_mem, lent: *mut c_void) {
-    // SAFETY: `block_over` gave up this reference, and the driver calls back once.
+    // SAFETY: `create_over` gave up this reference, and the driver calls back once.
     drop(unsafe { Arc::from_raw(lent.cast::<Lent>()) });
 }
 

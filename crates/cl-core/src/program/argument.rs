@@ -23,12 +23,13 @@ pub struct Arg<'a> {
     pub(super) repeatable: Option<Repeatable>,
 }
 
-/// The commonest arguments that name no object and have no padding. A kernel that holds an equal
-/// one need not be given it again.
+/// The commonest arguments, which have no padding. A kernel that holds an equal one need not be given
+/// it again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Repeatable {
     Uint(u32),
     Ulong(u64),
+    Block(u64),
     Null,
 }
 
@@ -131,7 +132,10 @@ impl<'a> Arg<'a> {
 
     #[doc(hidden)]
     pub fn block(queue: &'a Queue, block: &'a Block) -> Self {
-        Self::new(Kind::Memory(queue, block))
+        Self {
+            repeatable: Some(Repeatable::Block(block.number)),
+            ..Self::new(Kind::Memory(queue, block))
+        }
     }
 
     #[doc(hidden)]

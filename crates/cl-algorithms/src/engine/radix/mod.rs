@@ -17,6 +17,8 @@ use std::ops::Range;
 
 /// Up to this length, tiles are small.
 const SHORT: usize = 1 << 18;
+/// From this length on, the buckets of even keys are narrow enough to pack with their origins.
+const LONG: usize = 1 << 26;
 
 /// How keys are ordered.
 #[derive(Clone, Debug)]
@@ -50,6 +52,8 @@ impl<'a> Column<'a> {
 pub(crate) enum Values<'a> {
     None,
     Given(Column<'a>),
+    /// As `Given`, but the keys are left in any order.
+    Carried(Column<'a>),
     /// Unsigned numbers, which are not read. Each becomes the place that its key started at, and the
     /// keys are left in any order.
     Origins(Column<'a>),
@@ -69,9 +73,10 @@ pub(crate) fn run(
     order: &KeyOrder,
     length: Option<DeviceLength<'_>>,
 ) -> Result<()> {
+    let keeps_keys = matches!(values, Values::None | Values::Given(_));
     let (values, numbers) = match values {
         Values::None => (None, false),
-        Values::Given(values) => (Some(values), false),
+        Values::Given(values) | Values::Carried(values) => (Some(values), false),
         Values::Origins(values) => (Some(values), true),
     };
     let (queue, len, key) = (keys.bytes.queue(), keys.len(), keys.item_bytes);
@@ -85,10 +90,14 @@ pub(crate) fn run(
         return Ok(());
     }
     let (value, doubles) = (values.map_or(0, |values| values.item_bytes), order.key == Scalar::F64);
+    let is_gpu = queue.device().kind() == DeviceKind::Gpu;
     let known = match (length, len <= SHORT) {
         (Some(_), true) => Known::SmallBound,
         (Some(_), false) => Known::LargeBound,
-        (None, true) if queue.device().kind() == DeviceKind::Gpu => Known::Short,
+        (None, true) if is_gpu => Known::Short,
+        (None, false) if is_gpu && len >= LONG && key == 4 && (2..=4).contains(&value) => {
+            Known::Long
+        }
         (None, _) => Known::Exactly,
     };
     // A CPU's buffer may lie in the user's own memory, which need not suit wider words.
@@ -98,5 +107,5 @@ pub(crate) fn run(
     let length = length.as_ref().map(|length| (Role::Length, length as &dyn Stage));
     // SAFETY: both columns are borrowed exclusively and hold `len` items. Every place is worked out
     // from counts of these very keys, and so lies below the length.
-    unsafe { planner.run(queue, length.as_slice(), (keys, values, order)) }.map(drop)
+    unsafe { planner.run(queue, length.as_slice(), (keys, values, order, keeps_keys)) }.map(drop)
 }

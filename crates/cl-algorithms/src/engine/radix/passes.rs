@@ -57,6 +57,7 @@ pub(super) struct Sort<'a, 'l> {
     pub(super) len: usize,
     pub(super) data: Columns,
     pub(super) spare: Columns,
+    pub(super) keeps_keys: bool,
     /// The first.
     pub(super) slot: Slot,
     /// With a schedule, its last step and the totals of all digits.
@@ -86,7 +87,7 @@ impl<'a, 'l> Sort<'a, 'l> {
         let negative_flip = if key.is_float() { sign - 1 } else { 0 }.into();
         let (order, schedule) = (Order { flip, negative_flip, most_skipped: 1 }, Memory::NULL);
         let slot = Slot { order, low_bit: bits.start, high_bit: bits.end, schedule, number: 0 };
-        Self { plan, radix, layout, len, data, spare, slot, adaptive: None }
+        Self { plan, radix, layout, len, data, spare, keeps_keys: true, slot, adaptive: None }
     }
 
     pub(super) fn plan(mut self) -> Plan<'a> {
@@ -123,7 +124,7 @@ impl<'a, 'l> Sort<'a, 'l> {
         let Self { data, spare, .. } = *self;
         if len <= layout.tile() {
             self.plan.launch(1, sort_one_tile { data, spare, length: Length(len), slot });
-        } else if layout.strategy == Strategy::SinglePass {
+        } else if layout.strategy == Strategy::SinglePass || layout.looks_back {
             self.onesweep();
         } else {
             self.portable();
@@ -216,7 +217,9 @@ impl<'a, 'l> Sort<'a, 'l> {
             let chunks = self.layout.chunks(len);
             return self.plan.launch(chunks.count, copy_back { from, to, chunks, order });
         }
-        self.plan.copy(from.keys, to.keys, len, radix.key);
+        if self.keeps_keys {
+            self.plan.copy(from.keys, to.keys, len, radix.key);
+        }
         if radix.value > 0 {
             self.plan.copy(from.values, to.values, len, radix.value);
         }

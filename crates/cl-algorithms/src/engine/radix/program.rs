@@ -21,19 +21,21 @@ pub(super) enum Known {
     Exactly,
     /// Exactly, and too short to fill a GPU.
     Short,
+    /// Exactly, and long enough that `radix_finish.cl` packs keys and origins.
+    Long,
     SmallBound,
     LargeBound,
 }
 
 impl Known {
     pub(super) fn is_exact(self) -> bool {
-        matches!(self, Self::Exactly | Self::Short)
+        matches!(self, Self::Exactly | Self::Short | Self::Long)
     }
 
     /// The size of a tile, in percent of the policy's.
     fn percent(self) -> usize {
         match self {
-            Self::Exactly => 100,
+            Self::Exactly | Self::Long => 100,
             // Small tiles spread so few keys over more of the device.
             Self::Short | Self::SmallBound => 34,
             // A loop over tiles leaves fewer registers for their keys.
@@ -109,7 +111,8 @@ impl Radix {
 }
 
 impl Planner for Radix {
-    type Job<'a> = (Column<'a>, Option<Column<'a>>, &'a KeyOrder);
+    /// The last says whether the sorted keys are wanted.
+    type Job<'a> = (Column<'a>, Option<Column<'a>>, &'a KeyOrder, bool);
 
     fn shape(self) -> (Engine, Shape) {
         let engine = if self.value > 0 { Engine::SortPairs } else { Engine::SortKeys };
@@ -121,6 +124,8 @@ impl Planner for Radix {
             (9.., _) => shape.percent * 11 / 8,
             // These take more registers than their bytes, and a unit would hold only one large group.
             (_, Known::Exactly) if self.value == 1 || self.value > 0 && self.key <= 2 => 88,
+            // Packed keys are sorted in stretches, which would leave half of a large group idle.
+            (_, Known::Long) => 88,
             _ => return (engine, shape),
         };
         (engine, Shape { percent, largest_group: 256, ..shape })
@@ -191,8 +196,12 @@ impl Planner for Radix {
         Portion::define(generator);
     }
 
-    fn plan<'a>(self, layout: &Layout, (keys, values, order): Self::Job<'a>) -> Plan<'a> {
-        Sort::new(self, layout, keys, values, order).plan()
+    fn plan<'a>(
+        self,
+        layout: &Layout,
+        (keys, values, order, keeps_keys): Self::Job<'a>,
+    ) -> Plan<'a> {
+        Sort { keeps_keys, ..Sort::new(self, layout, keys, values, order) }.plan()
     }
 }
 

@@ -55,7 +55,7 @@ struct Job<'a> {
 
 impl Listing {
     fn total(self) -> Record {
-        record!(Total { item: Item::like(self.0.ty), position: ULONG })
+        record!(Total { position: ULONG, item: Item::like(self.0.ty) })
     }
 }
 

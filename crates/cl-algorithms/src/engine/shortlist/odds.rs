@@ -4,12 +4,17 @@
 //! number of groups that draw one of the first `n` items is binomial. As the angle `asin(sqrt(share))`,
 //! it has a deviation of `0.5 / sqrt(groups)` whatever its mean, so margins are added to that.
 
+use cl_core::DeviceKind;
+
 /// Seven deviations, times the root of the number of groups.
 const MARGIN: f64 = 3.5;
 /// From this `k` on, a shorter list is worth ranking more groups.
 const LARGE_K: usize = 1 << 14;
-/// For each root of the length. More draws would cost more than sorting a longer list.
-const MOST_DRAWS: usize = 24;
+
+/// For each root of the length. More draws would cost more than ordering a longer list.
+fn most_draws(kind: DeviceKind) -> usize {
+    if kind == DeviceKind::Gpu { 48 } else { 24 }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample {
@@ -24,9 +29,9 @@ pub(crate) struct Sample {
 
 impl Sample {
     /// For `k` from 1 to `len`.
-    pub(crate) fn new(len: usize, k: usize) -> Self {
+    pub(crate) fn new(len: usize, k: usize, kind: DeviceKind) -> Self {
         let groups = if k < LARGE_K { 256 } else { 1024 };
-        let each = (len / k).min(MOST_DRAWS * len.isqrt() / groups).max(1);
+        let each = (len / k).min(most_draws(kind) * len.isqrt() / groups).max(1);
         let with_margin = |share: f64| {
             let angle = share.min(1.0).sqrt().asin() + MARGIN / (groups as f64).sqrt();
             angle.min(std::f64::consts::FRAC_PI_2).sin().powi(2)
@@ -68,10 +73,17 @@ mod tests {
             for k in
                 [1, 7, 1000, LARGE_K, len / 1000, len / 64, len / 8].map(|k| k.clamp(1, len / 8))
             {
-                let sample = Sample::new(len, k);
-                let too_few: f64 = chances(sample, len, k)[sample.rank + 1..].iter().sum();
-                let too_many: f64 = chances(sample, len, sample.room)[..=sample.rank].iter().sum();
-                assert!(too_few + too_many < 1e-8, "{len}, {k}: {sample:?}, {too_few}, {too_many}");
+                for sample in
+                    [DeviceKind::Cpu, DeviceKind::Gpu].map(|kind| Sample::new(len, k, kind))
+                {
+                    let too_few: f64 = chances(sample, len, k)[sample.rank + 1..].iter().sum();
+                    let too_many: f64 =
+                        chances(sample, len, sample.room)[..=sample.rank].iter().sum();
+                    assert!(
+                        too_few + too_many < 1e-8,
+                        "{len}, {k}: {sample:?}, {too_few}, {too_many}"
+                    );
+                }
             }
         }
     }
@@ -80,7 +92,11 @@ mod tests {
     fn the_room_is_what_the_documentation_says() {
         for len in [1 << 17, 3_000_017, 1 << 28] {
             for k in [1, 1000, LARGE_K, len / 1000, len / 64, len / 8] {
-                assert!(Sample::new(len, k).room <= 4 * k + 12 * len.isqrt(), "{len}, {k}");
+                let room = |kind| Sample::new(len, k, kind).room;
+                assert!(
+                    room(DeviceKind::Cpu).max(room(DeviceKind::Gpu)) <= 4 * k + 12 * len.isqrt(),
+                    "{len}, {k}"
+                );
             }
         }
     }
