@@ -43,7 +43,7 @@ INLINE void count_keys(Columns from, Slot slot, ulong chunk_start, ulong chunk_e
     const uint row = k / DIGITS;
     local const uint *copies = counters + (row / 2 * DIGITS + k % DIGITS) * COPIES;
     Index count = 0;
-    UNROLL for (uint copy = 0; copy < COPIES; copy++) {
+    _Pragma("unroll 4") for (uint copy = 0; copy < COPIES; copy++) {
       count += copies[(copy + k / 2) % COPIES] >> row % 2 * 16 & USHRT_MAX;
     }
     if (count > 0)

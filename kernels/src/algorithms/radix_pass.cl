@@ -71,7 +71,11 @@ INLINE Pass open_pass(Slot slot) {
 
 // Neighbouring keys that are loaded at once, and the loads that go out before the first is used.
 #define WORD_KEYS (16 / sizeof(Key))
+#ifdef CLKIT_QUIRK_SPILLS_IN_WIDE_SUB_GROUPS
+#define WORDS_AT_ONCE 1
+#else
 #define WORDS_AT_ONCE (sizeof(Key) < 4 ? 2 : 4)
+#endif
 typedef union {
   uint4 word;
   Key keys[WORD_KEYS];

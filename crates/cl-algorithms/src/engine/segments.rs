@@ -14,7 +14,7 @@ use cl_core::Fault;
 const CHECKED_EACH: usize = 8;
 const REDUCED_RUN_BYTES: usize = 64;
 
-c_names!(Offset, Seam);
+c_names!(Offset, Seam, State);
 
 groups! {
     /// The numbers of items and of offsets.
@@ -36,8 +36,13 @@ struct Segments {
 }
 
 impl Segments {
+    /// No wider than an item's alignment, for a compiler that `crashes_choosing_padded_bytes`.
+    fn state(self) -> ItemType {
+        ItemType::unsigned(self.items.ty.align.min(4))
+    }
+
     fn total(self) -> Record {
-        record!(Total { value: Item::like(self.items.ty), state: UINT })
+        record!(Total { value: Item::like(self.items.ty), state: State::like(self.state()) })
     }
 
     /// What a chunk leaves open at its end, and the part of a segment that it found open at its
@@ -76,6 +81,7 @@ impl Planner for Segments {
     fn define(self, generator: &mut Generator, _: &Layout) {
         self.items.define(generator);
         Offset::define(generator, self.offset);
+        State::define(generator, self.state());
         Segmented::define(generator);
         self.total().define(generator);
         self.seam().define(generator);

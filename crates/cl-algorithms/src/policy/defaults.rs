@@ -82,7 +82,11 @@ fn has_narrow_registers(device: Device) -> bool {
 fn narrow_registers(engine: Engine) -> Policy {
     match engine {
         Engine::Reduce => policy(256, 8, 16),
-        Engine::ByKey => policy(256, 16, UNLIMITED),
+        // Standing in for a late tile takes too many registers, so these make two passes.
+        Engine::ByKey => policy(256, 12, 16),
+        Engine::Scan | Engine::Segments | Engine::Merge => {
+            Policy { groups_per_unit: 16, ..any_gpu(engine) }
+        }
         Engine::SortKeys => policy(256, 5, UNLIMITED),
         Engine::SortPairs => policy(256, 4, UNLIMITED),
         _ => any_gpu(engine),

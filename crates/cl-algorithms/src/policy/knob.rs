@@ -26,6 +26,7 @@ impl Knob {
             (Strategy::Cpu, Merge | MergeSort | SortSegments) => &[Items],
             (Strategy::Cpu, _) => &[Items, GroupsPerUnit],
             (_, Search) => &[GroupSize],
+            (Strategy::Portable, Merge) => &[GroupSize, Items, GroupsPerUnit],
             (_, Merge | MergeSort | SortSegments) => &[GroupSize, Items],
             (Strategy::SinglePass, Scan | Select | ByKey) => &[GroupSize, Items],
             (_, SortKeys | SortPairs) => &[GroupSize, Items, GroupsPerUnit, DigitBits],
