@@ -92,10 +92,14 @@
 // that is in `claim`, which is the report itself unless that lies in host memory.
 #ifdef CAN_FAULT
 #define SITE_IN(report) ((global uint *)((report) + REPORT_SITE))
+#define claims_fault(env, site)                                                                    \
+  ((env)->faulted = true, atomic_cmpxchg(SITE_IN((env)->claim), 0u, (uint)(site)) == 0)
+#ifdef CLKIT_QUIRK_STORES_TO_THE_HOST
 #define is_first_fault(env, site)                                                                  \
-  ((env)->faulted = true,                                                                          \
-   atomic_cmpxchg(SITE_IN((env)->claim), 0u, (uint)(site)) == 0 &&                                 \
-       ((env)->claim == (env)->report || (*SITE_IN((env)->report) = (site), true)))
+  (claims_fault(env, site) && (*SITE_IN((env)->report) = (site), true))
+#else
+#define is_first_fault claims_fault
+#endif
 #define raise_fault(env, site) ((void)is_first_fault(env, site))
 #define raise_fault_with(env, site, first, second)                                                 \
   ((void)(is_first_fault(env, site) &&                                                             \

@@ -79,7 +79,7 @@ INLINE void report_count(Env *env, Outcome outcome, ulong count) {
 
 // Follows the store to RESULT, if there is one. The host may be watching for it.
 INLINE void report_result(Env *env, Outcome outcome, bool is_some) {
-#ifdef CLKIT_QUIRK_FENCES_FOR_THE_HOST
+#ifdef CLKIT_QUIRK_STORES_TO_THE_HOST
   if (outcome.count)
     __asm__ volatile("membar.sys;" : : : "memory");
 #endif

@@ -6,7 +6,8 @@
 // A stage NAME with items of type T has two functions:
 //   bool NAME(env, index, T *item)         whether the item at `index` passes all filters
 //   uint NAME_run(env, first, T *items)    the same for RUN items, one bit each
-// and a third, with which a whole group asks the cache for the items that it reads in order:
+// and a third, with which a whole group asks the cache for the items that it reads in order,
+// unless they are so large that it may read only a part of each:
 //   void NAME_ahead(env, first, count)
 // A sink has NAME(env, index, item) and NAME_run(env, first, items). The `_run` forms move up to 16
 // bytes at once. They need `env->aligned`, and `first` a multiple of RUN.
@@ -47,7 +48,7 @@
 #define RANGE_STAGE(NAME, T, START) COMPUTED_STAGE(NAME, T, (T)((ulong)START + index))
 
 #define SLICE_STAGE(NAME, T, Word, POINTER)                                                        \
-  AHEAD(NAME, prefetch_bytes(POINTER + first, count * sizeof(T)))                                  \
+  AHEAD(NAME, prefetch_bytes(POINTER + first, count * (sizeof(T) <= 64 ? sizeof(T) : 0)))          \
   INLINE bool NAME(Env *env, ulong index, T *item) {                                               \
     *item = POINTER[index];                                                                        \
     return true;                                                                                   \

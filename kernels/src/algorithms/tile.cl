@@ -55,11 +55,11 @@ INLINE uint load_tile(Env *env, ulong start, ulong end, uint thread, HeldItems *
 
 // Groups that wait for each other leave memory idle, unless each asks for a later one's tile first.
 // Shorter inputs may be in the cache already.
-#define BYTES_AHEAD (2 << 20)
+#define TILES_AHEAD 64
 #define LEAST_PREFETCHED (24 << 20)
 INLINE void prefetch_tile(Env *env, ulong len) {
 #if CLKIT_PTX && !DEVICE_LENGTH
-  const ulong start = (get_group_id(0) + BYTES_AHEAD / (TILE * sizeof(Item))) * (ulong)TILE;
+  const ulong start = (get_group_id(0) + TILES_AHEAD) * (ulong)TILE;
   if (start < len && len >= LEAST_PREFETCHED / sizeof(Item))
     load_ahead(env, start, tile_count(start, len));
 #endif
@@ -102,7 +102,8 @@ INLINE void store_turned(Env *env, ulong start, uint count, uint thread, const H
   FOR_RUNS(r) {
     FOR_RUN(j)
       turned[thread * RUN + j] = held->items[r][j];
-    SYNC();
+    // In place, the stores overwrite what other work-items loaded.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     const uint end = min(sub_sat(count, (uint)RUN_START(r, 0)), (uint)TURNED);
     _Pragma("unroll 4") for (uint k = thread; k < end; k += GROUP) {
       store(env, start + RUN_START(r, 0) + k, turned[k]);

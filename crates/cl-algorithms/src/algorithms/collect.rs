@@ -9,8 +9,8 @@ use cl_core::{Buffer, Element, Result, SliceMut};
 pub trait Collect: Sequence<Item: Element> {
     /// The items, in a new buffer.
     ///
-    /// Without a filter it takes one pass and does not wait. With one it takes one pass (two unless
-    /// the strategy is `single-pass`) and waits for the count. The buffer then has room for every
+    /// Without a filter it takes one pass and does not wait. With one it takes one pass (two on a CPU)
+    /// and waits for the count. The buffer then has room for every
     /// item that was offered, unless fewer than a quarter were kept; see [`Buffer::shrink_to_fit`].
     /// Before it takes 64 MiB or more from the driver it tries the filter on a sample, so that it takes
     /// little if little is kept.

@@ -173,8 +173,8 @@ impl<S: IndexedSequence<Item: Element>> Merge for S {}
 
 /// What a method of [`Merge`] will give, once it is stored or counted.
 ///
-/// A merge takes one pass, and does not wait. A set operation takes one pass (two unless the strategy
-/// is `single-pass`), and waits for the count. Both need next to no scratch.
+/// A merge takes one pass, and does not wait. A set operation takes one pass (two on a CPU),
+/// and waits for the count. Both need next to no scratch.
 #[derive(Clone, Copy, Debug)]
 #[must_use = "nothing is merged until the result is stored or counted"]
 pub struct Merged<L: IndexedSequence, R, B: Copy> {

@@ -10,7 +10,7 @@ use std::cmp::Ordering;
 
 /// Splits an [`IndexedSequence`] into parts, each of which keeps its order.
 ///
-/// Two parts take one pass (two unless the strategy is `single-pass`) and next to no scratch. Three
+/// Two parts take one pass (two on a CPU) and next to no scratch. Three
 /// take twice that, and scratch for the items. Each method waits for the counts, and sizes new
 /// buffers as [`collect`](Collect::collect) does after a filter.
 pub trait Partition: IndexedSequence<Item: Element> {

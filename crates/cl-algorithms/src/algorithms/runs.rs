@@ -16,8 +16,8 @@ use std::marker::PhantomData;
 /// first, to bring all equal keys together.
 ///
 /// `values` has one item for each key. An operator must be associative; it need not be commutative,
-/// nor have an identity. Each method reads its input once (twice unless the strategy is
-/// `single-pass`), however long the runs, and needs next to no scratch. Float results have the same
+/// nor have an identity. Each method reads its input once (twice on a CPU),
+/// however long the runs, and needs next to no scratch. Float results have the same
 /// bits on every run, on one device and strategy.
 pub trait Runs: IndexedSequence<Item: Element + Equatable> {
     /// The first key of each run, and the total of its values. It waits for their number, and sizes

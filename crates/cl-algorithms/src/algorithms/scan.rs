@@ -10,7 +10,7 @@ use cl_core::{AsSliceMut, Buffer, Element, Result, SliceMut};
 /// Running totals of an [`IndexedSequence`].
 ///
 /// The operator must be associative. It need not be commutative, nor have an identity. A scan
-/// reads its input once (twice unless the strategy is `single-pass`), writes once, needs next to no
+/// reads its input once (twice on a CPU), writes once, needs next to no
 /// scratch, and does not wait. Float results have the same bits on every run, on one device and
 /// strategy. Each `_into` form writes to an `out` of the same length.
 pub trait Scan: IndexedSequence<Item: Element> {

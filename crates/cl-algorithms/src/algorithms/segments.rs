@@ -16,9 +16,9 @@ use cl_core::{Buffer, Element, Result, Slice, SliceMut};
 /// [`Fault::InvalidOffsets`](crate::Fault), so these calls wait, except in a batch.
 ///
 /// The operator must be associative, but need not be commutative. Time follows the number of items
-/// plus that of segments, however they are spread. A reduction takes one pass, and a scan reads long
-/// segments twice; both need next to no scratch. Float results have the same bits on every run, on
-/// one device and strategy. Each `_into` form needs an `out` of just the result's length.
+/// plus that of segments, however they are spread. Both take one pass and next to no scratch,
+/// except that a scan on a CPU reads long segments twice. Float results have the same bits on every
+/// run, on one device and strategy. Each `_into` form needs an `out` of just the result's length.
 pub trait Segments: IndexedSequence<Item: Element> {
     /// For each segment, the total of `initial` and its items.
     ///

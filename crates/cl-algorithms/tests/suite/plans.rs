@@ -47,7 +47,7 @@ fn a_program_holds_only_the_kernels_of_its_plan() {
 #[test]
 fn a_sort_takes_the_scratch_that_its_documentation_says() {
     for model in [Model::H100, Model::Rx7900, Model::CpuOnPocl3] {
-        for len in [2, 10_000, long()] {
+        for len in [2, 10_000, long() / 16, long() / 2, long()] {
             let draft = &drafts(model, |queue| queue.zeroed::<u64>(len)?.sort())[0];
             let most = 8 * len + 8 * len / 20 + (64 << 10);
             assert!((8 * len..most).contains(&draft.scratch_bytes), "{model:?}, {len}");

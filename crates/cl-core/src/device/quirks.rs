@@ -121,8 +121,8 @@ quirks! {
     /// The compiler crashes on a long function that reads an image or asks about its sub-group,
     /// unless it must be inlined.
     built_ins_need_inlining: matches!(driver, Rusticl(_)),
-    /// The compiler for an Arc A380 crashes where a scan of a group chooses between two structs of a
-    /// byte and a `ulong`. Avoiding it costs nothing, so the shortlist does, on any driver.
+    /// The compiler for an Arc A380 crashes on a choice between two structs of a byte and a wider
+    /// number. Avoiding it costs nothing, so the engines do, on any driver.
     crashes_choosing_padded_bytes: driver == IntelGpu,
     /// The compiler spells out every copy of an item, and takes minutes over tiles of large ones.
     slow_over_large_items: driver == Nvidia || info.name.starts_with("llvmpipe"),
@@ -143,8 +143,8 @@ quirks! {
     parses_a_long_header: matches!(driver, Pocl { major: 3.. }) && info.kind == DeviceKind::Cpu,
     /// Every kernel is said to take at most 256 work-items, yet larger groups run.
     understates_group_limit: driver == Nvidia,
-    /// A key sort gets registers enough to leave room for only two groups in a compute unit, whose
-    /// local memory has room for three. That of a consumer card has not, so a cap only costs there.
+    /// Some kernels get so many registers that a compute unit holds fewer groups than its local
+    /// memory has room for. That of a consumer card has less, so a cap only costs there.
     greedy_for_registers: driver == Nvidia && matches!(
         info.compute_capability,
         Some(Version { major: 8, minor: 0 } | Version { major: 9 | 10, .. })
@@ -192,8 +192,9 @@ quirks! {
     keeps_groups_running: driver == Nvidia,
     /// Work-groups start in the order of their numbers, as the vendor's own scans assume.
     starts_groups_in_order: driver == Nvidia,
-    /// PTX's `membar.sys` orders a kernel's stores for the host.
-    fences_for_the_host: driver == Nvidia,
+    /// Kernels can store to host memory from `cl_nv_create_buffer`, in an order that PTX's
+    /// `membar.sys` gives.
+    stores_to_the_host: driver == Nvidia,
     /// The last cache has room for what PTX's `prefetch` asks for some tiles ahead.
     prefetches_tiles: driver == Nvidia && info.compute_capability >= Some(Version::new(9, 0)),
     /// Several command queues may use different parts of one buffer at once.

@@ -52,17 +52,25 @@ impl Mailbox {
         let Some(create) = create else { return Ok(None) };
         let mailbox = Self::new(queue, create)?;
         mailbox.words()[0].store(1, Relaxed);
-        for (block, len) in [(&mailbox.block, WORDS), (&mailbox.claim, REPORT_WORDS)] {
-            // SAFETY: the block has that many words, and nothing else uses it yet.
-            unsafe { Slice::<u64>::from_block(queue, block, len).assume_exclusive().zero()? };
-        }
+        // SAFETY: the block has that many words, and nothing else uses it yet.
+        unsafe {
+            Slice::<u64>::from_block(queue, &mailbox.block, WORDS).assume_exclusive().zero()?
+        };
+        mailbox.clear_claim(queue)?;
         queue.finish()?;
         let shows_stores = mailbox.words()[0].load(Relaxed) == 0;
         driver.hides_stores.fetch_or(!shows_stores, Relaxed);
         Ok(shows_stores.then_some(mailbox))
     }
 
-    /// No kernel may be left to store to it, and its claim must still be zeros.
+    pub(super) fn clear_claim(&self, queue: &Queue) -> Result<()> {
+        // SAFETY: the block has that many words, which only the queue's own work uses.
+        unsafe {
+            Slice::<u64>::from_block(queue, &self.claim, REPORT_WORDS).assume_exclusive().zero()
+        }
+    }
+
+    /// No kernel may be left to store to it, and its claim must be clear.
     pub(super) fn give_back(self, queue: &Queue) {
         lock(&queue.extension_state().get::<Idle>().0).push(self);
     }
@@ -92,7 +100,9 @@ impl Driver {
     fn creator(&self, device: Device) -> Result<Option<CreateBuffer>> {
         if let Some(known) = self.create.get() {
             return Ok(*known);
-        } else if !device.has_extension("cl_nv_create_buffer") {
+        } else if !device.quirks().stores_to_the_host
+            || !device.has_extension("cl_nv_create_buffer")
+        {
             return Ok(*self.create.get_or_init(|| None));
         }
         let address = device.extension_function(c"clCreateBufferNV")?;

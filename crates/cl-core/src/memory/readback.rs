@@ -81,15 +81,14 @@ impl<'a> Readback<'a> {
             Place::Host(mailbox) => mailbox,
         };
         self.queue.check_batch()?;
-        let is_announced = self.contents == Contents::Announced
-            && self.queue.device().quirks().fences_for_the_host;
-        if !is_announced || !watch(self.queue, &mailbox)? {
+        if self.contents != Contents::Announced || !watch(self.queue, &mailbox)? {
             self.queue.finish()?;
         }
         let words = Vec::from_iter(mailbox.words()[..self.len].iter().map(|w| w.load(Relaxed)));
-        if self.contents != Contents::Report || words[REPORT_SITE] == 0 {
-            mailbox.give_back(self.queue);
+        if self.contents == Contents::Report && words[REPORT_SITE] != 0 {
+            mailbox.clear_claim(self.queue)?;
         }
+        mailbox.give_back(self.queue);
         Ok(words)
     }
 }

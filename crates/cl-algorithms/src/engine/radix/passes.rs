@@ -10,6 +10,8 @@ use crate::plan::prelude::*;
 const TABLE_SHARE: usize = 20;
 /// The bits for a count in a word that the tiles of a sweep publish.
 pub(super) const COUNT_BITS: u32 = 29;
+/// Rows that a short sort may have past that share, within the 64 KiB that the documentation adds.
+const SPARE_ROWS: usize = 48;
 /// The counts of this many tiles are too few to be worth more launches.
 const FEW_TILES: usize = 16;
 
@@ -109,7 +111,9 @@ impl<'a, 'l> Sort<'a, 'l> {
         let is_one_digit = radix.most_passes(layout) == 1 && self.takes_whole_keys();
         // Its tasks are numbered in 32 bits.
         let fits_one_launch = len < 1 << COUNT_BITS && len / layout.tile() < 1 << 24;
-        let is_short = (layout.tile() + 1..self.least_that_fills()).contains(&len);
+        let most_tiles = self.table_rows(UINT.array(1 << layout.digit_bits)) + SPARE_ROWS;
+        let is_short = (layout.tile() + 1..self.least_that_fills().min(most_tiles * layout.tile()))
+            .contains(&len);
         if is_one_digit && radix.value == 0 && radix.index.bytes == 4 {
             let (chunks, totals) = (layout.chunks(len), self.count_digits(Memory::NULL, 0));
             return self
