@@ -46,13 +46,19 @@ fn a_policy_shrinks_to_fit_a_small_device() -> Result<()> {
     Ok(())
 }
 
-/// NVIDIA's cards before `sm_70` have no relaxed loads and stores, and no use for a cap on registers.
-/// Any other device takes that path as it is.
+/// NVIDIA's cards before `sm_70` have no relaxed loads and stores, no fences among groups, and no use
+/// for prefetches or a cap on registers. Any other device takes that path as it is.
 #[test]
 fn the_path_of_older_nvidia_cards_gives_right_results() -> Result<()> {
     let template = shared_out_strategies().pop().unwrap();
     let device = template.device();
-    let quirks = Quirks { relaxed_ptx: false, greedy_for_registers: false, ..device.quirks() };
+    let quirks = Quirks {
+        relaxed_ptx: false,
+        greedy_for_registers: false,
+        prefetches_tiles: false,
+        fences_among_groups: device.quirks().fences_among_groups && !device.quirks().relaxed_ptx,
+        ..device.quirks()
+    };
     // SAFETY: it asks less of the driver.
     let queue = Queue::new(unsafe { device.with_quirks(quirks) })?;
     queue.set_strategy(template.strategy()?)?;
