@@ -14,7 +14,7 @@ use std::ops::Range;
 /// spread keys in three passes, whatever their size. Scratch is one copy of what it sorts, and up to 5%
 /// and 64 KiB more. The fields of a tuple or array are first packed into one word of up to 8 bytes, which
 /// adds two passes and a second such word for each key. Longer keys go through
-/// [`argsort`](super::Argsort::argsort), and are then moved once.
+/// [`argsort`](super::Argsort::argsort), and are then moved once; a GPU merges short inputs instead.
 pub trait Sort: AsSliceMut {
     /// Sorts from the smallest up.
     ///
