@@ -4,7 +4,7 @@ use crate::support::*;
 use crate::tour::{take, whole_tour};
 use cl_algorithms::internal::{Draft, rehearse};
 use cl_algorithms::prelude::*;
-use cl_algorithms::{Program, Result};
+use cl_algorithms::{Feature, Program, Result};
 use cl_core::test_hooks::Model;
 use cl_kernels::algorithms::Source;
 use std::collections::{BTreeMap, BTreeSet};
@@ -114,14 +114,21 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
         let long = queue.zeroed::<u32>(long())?;
         long.iter().top_k(1)?;
         long.iter().histogram(1 << 14)?;
+        long.iter().includes(long.iter())?;
         let mut pairs = crate::bounded::hidden(queue, &[1u8], 1 << 17)?;
         pairs.sort_by_key(cl!(|x| x + 1))?;
         take(&whole_tour(), queue, &Random(1).values(many_tiles().max(10_000)))
     };
     let own = rehearse(queue().device(), queue().device(), work)?;
     check_signatures(&own, &queue())?;
-    let all =
+    let mut all =
         [Model::H100, Model::Rx7900, Model::CpuOnPocl3].map(|model| drafts(model, work)).concat();
+    // Without these atomics a GPU cannot look back, and sorts in two passes for each digit.
+    let poorer =
+        Model::Rx7900.device().restricted(&[Feature::Int64Atomics], usize::MAX, usize::MAX);
+    all.extend(rehearse(poorer, queue().device(), |queue| {
+        queue.zeroed::<u32>(long())?.sort_by_bits(0..8)
+    })?);
     let used = BTreeSet::from_iter(all.iter().flat_map(|draft| kernels_in(&draft.source)));
     let written = BTreeSet::from_iter(Source::ALL.iter().flat_map(|file| kernels_in(file.text())));
     // Only doubles need the first, and the others more keys than a simulator can take.
