@@ -73,6 +73,20 @@ impl<T: Element> Buffer<T> {
         unsafe { self.as_slice().assume_exclusive() }
     }
 
+    /// A copy on the same queue. It does not wait. A buffer is not `Clone`, because memory can run out.
+    ///
+    /// ```
+    /// let mut buffer = cl_core::Queue::best()?.upload(&[1u8, 2])?;
+    /// let copy = buffer.try_clone()?;
+    /// buffer.write(&[7, 8])?;
+    /// assert_eq!(copy.to_vec()?, [1, 2]);
+    /// # Ok::<(), cl_core::Error>(())
+    /// ```
+    #[doc(alias = "clone")]
+    pub fn try_clone(&self) -> Result<Self> {
+        self.copy_to(&self.queue)
+    }
+
     /// Keeps the first `len` elements, or all if there are fewer. The memory stays allocated.
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
