@@ -13,6 +13,7 @@ mod coordinates;
 mod cut;
 mod filter;
 mod gather;
+mod into_indexed;
 mod iter;
 mod map;
 mod picked;
@@ -29,6 +30,7 @@ pub use chain::Chain;
 pub use coordinates::Coordinates;
 pub use filter::{Filter, FilterMap};
 pub use gather::Gather;
+pub use into_indexed::IntoIndexed;
 pub use iter::{Iter, Iterate};
 pub use map::Map;
 pub(crate) use picked::Picked;
@@ -160,18 +162,18 @@ pub trait IndexedSequence: Sequence {
         self.len() == 0
     }
 
-    /// Pairs the items with those of `other`. As in `std`, it ends where the shorter one does.
-    /// The function [`zip`] takes up to 8 sequences, and checks their lengths.
+    /// Pairs the items with those of `other`: a sequence, a slice or a borrowed buffer. As in `std`,
+    /// it ends where the shorter one does. The function [`zip`] takes up to 8, and checks their lengths.
     ///
     /// ```
     /// # use cl_algorithms::prelude::*;
     /// # let queue = Queue::best()?;
     /// let (x, y) = (queue.upload(&[1, 2, 3])?, queue.upload(&[4, 5, 6])?);
-    /// assert_eq!(x.iter().zip(y.iter()).map(cl!(|(x, y)| x * y)).sum()?, 32);
+    /// assert_eq!(x.iter().zip(&y).map(cl!(|(x, y)| x * y)).sum()?, 32);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
-    fn zip<S: IndexedSequence>(self, other: S) -> Zip<Self, S> {
-        Zip(self, other)
+    fn zip<S: IntoIndexed>(self, other: S) -> Zip<Self, S::Sequence> {
+        Zip(self, other.into_indexed())
     }
 
     /// Pairs each item with its index, which comes first.

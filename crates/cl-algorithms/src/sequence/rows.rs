@@ -1,16 +1,16 @@
 //! Up to eight sequences side by side, as flat tuples.
 
-use super::{IndexedSequence, Positions, Sequence};
+use super::{IndexedSequence, IntoIndexed, Positions, Sequence};
 use crate::codegen::{Binder, Generator, Stage};
 use cl_core::{Error, Queue, Result};
 
-/// The items of a tuple of 2 to 8 sequences, as flat tuples.
+/// The items of a tuple of 2 to 8 sequences, slices or borrowed buffers, as flat tuples.
 ///
 /// ```
 /// # use cl_algorithms::prelude::*;
 /// # let queue = Queue::best()?;
 /// let (price, count) = (queue.upload(&[3u32, 8])?, queue.upload(&[4u32, 1])?);
-/// let rows = zip((price.iter(), count.iter(), queue.repeat(10, 2)))?;
+/// let rows = zip((&price, &count, queue.repeat(10, 2)))?;
 /// assert_eq!(rows.map(cl!(|(price, count, fee)| price * count + fee)).sum()?, 40);
 /// # Ok::<(), cl_algorithms::Error>(())
 /// ```
@@ -22,7 +22,7 @@ pub fn zip<C: Columns>(columns: C) -> Result<Rows<C>> {
     columns.check_lengths().map(|()| Rows(columns))
 }
 
-/// A tuple of 2 to 8 [`IndexedSequence`]s, for [`zip`]. Sealed.
+/// A tuple of 2 to 8 columns that are [`IntoIndexed`], for [`zip`]. Sealed.
 pub trait Columns: Lengths {}
 
 /// The hidden part of [`Columns`].
@@ -56,55 +56,57 @@ pub(crate) use for_tuples;
 
 macro_rules! rows {
     ($($field:tt $column:ident $unused:ident),*) => {
-        impl<$($column: IndexedSequence),*> Columns for ($($column,)*) {}
+        impl<$($column: IntoIndexed),*> Columns for ($($column,)*) {}
 
-        impl<$($column: IndexedSequence),*> Lengths for ($($column,)*) {
+        impl<$($column: IntoIndexed),*> Lengths for ($($column,)*) {
             fn check_lengths(&self) -> Result<()> {
-                [$(self.$field.len()),*].into_iter().try_for_each(|len| same_length(self.0.len(), len))
+                let lengths = [$(self.$field.into_indexed().len()),*];
+                lengths.into_iter().try_for_each(|len| same_length(lengths[0], len))
             }
         }
 
-        impl<$($column: IndexedSequence),*> Stage for Rows<($($column,)*)> {
+        impl<$($column: IntoIndexed),*> Stage for Rows<($($column,)*)> {
             fn emit(&self, generator: &mut Generator) -> String {
                 let row = generator.name_of::<($($column::Item,)*)>();
                 let rows = generator.stage("COMPUTED_STAGE", &[&row, &format!("ZERO_OF({row})")]);
                 $(
                     let item = generator.name_of::<$column::Item>();
-                    let (column, field) = (self.0.$field.emit(generator), concat!("f", $field));
+                    let column = self.0.$field.into_indexed().emit(generator);
+                    let field = concat!("f", $field);
                     let rows = generator.adaptor("FIELD_STAGE", &[&row, &item, &rows, &column, field]);
                 )*
                 rows
             }
 
             fn bind<'a>(&'a self, binder: &mut Binder<'a>) {
-                $(self.0.$field.bind(binder);)*
+                $(self.0.$field.lend_arguments(binder);)*
             }
         }
 
-        impl<$($column: IndexedSequence),*> Positions for Rows<($($column,)*)> {
+        impl<$($column: IntoIndexed),*> Positions for Rows<($($column,)*)> {
             const FILTERED: bool = false;
             const SOURCE_BYTES: usize = {
                 let mut least = usize::MAX;
-                $(if $column::SOURCE_BYTES < least {
-                    least = $column::SOURCE_BYTES;
+                $(if $column::Sequence::SOURCE_BYTES < least {
+                    least = $column::Sequence::SOURCE_BYTES;
                 })*
                 least
             };
 
             fn queue(&self) -> &Queue {
-                self.0.0.queue()
+                self.0.0.lend_queue()
             }
 
             fn positions(&self) -> usize {
-                self.0.0.len()
+                self.0.0.into_indexed().len()
             }
         }
 
-        impl<$($column: IndexedSequence),*> Sequence for Rows<($($column,)*)> {
+        impl<$($column: IntoIndexed),*> Sequence for Rows<($($column,)*)> {
             type Item = ($($column::Item,)*);
         }
 
-        impl<$($column: IndexedSequence),*> IndexedSequence for Rows<($($column,)*)> {}
+        impl<$($column: IntoIndexed),*> IndexedSequence for Rows<($($column,)*)> {}
     };
 }
 
