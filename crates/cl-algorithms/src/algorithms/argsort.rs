@@ -10,7 +10,8 @@ use cl_core::{Buffer, Result, SliceMut};
 /// It is a radix sort with at most one pass for each byte of the key, and does not wait. Scratch is one
 /// index and two words of up to 8 bytes for each key. Keys of more than 8 bytes are read once for
 /// each 8, or on a GPU merged if there are few, which takes two copies of them and their indices.
-/// Each `_into` form writes to an `out` of the same length.
+/// Each `_into` form writes to an `out` of the same length. For a comparator, see
+/// [`argsort_by`](super::Collect::argsort_by).
 pub trait Argsort: IndexedSequence<Item: SortKey> {
     /// The index of each key, from the smallest key up.
     ///

@@ -5,7 +5,7 @@ use super::reduce::write_one;
 use crate::closure::{Body, Func, cl};
 use crate::engine::find::{self, Hit};
 use crate::{Equatable, IndexedSequence, Sequence, SortKey};
-use cl_core::{Result, SliceMut};
+use cl_core::{Result, SliceMut, Value};
 use std::cmp::Ordering;
 
 /// Compares the items of an [`IndexedSequence`] with those of another, or with their neighbours.
@@ -90,8 +90,7 @@ pub trait Compare: IndexedSequence {
         sign(self, other, Some(out.into())).map(drop)
     }
 
-    /// Whether no item is greater than the next, in the order of [`SortKey`]. For another order, ask
-    /// whether it holds for [`all`](crate::Find::all) [`adjacent_pairs`](IndexedSequence::adjacent_pairs).
+    /// Whether no item is greater than the next, in the order of [`SortKey`].
     ///
     /// ```
     /// # use cl_algorithms::prelude::*;
@@ -121,6 +120,72 @@ pub trait Compare: IndexedSequence {
         Self::Item: SortKey,
     {
         ascends(self, Some(out.into())).map(drop)
+    }
+
+    /// Whether `in_order` is true of each item and the next. As in `std`, it gives a `bool`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert!(queue.upload(&[5u32, 2, 2])?.iter().is_sorted_by(cl!(|a, b| a >= b))?);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn is_sorted_by<B>(self, in_order: Func<(Self::Item, Self::Item), bool, B>) -> Result<bool>
+    where
+        B: Body<(Self::Item, Self::Item), bool>,
+    {
+        follows(self, in_order, None)
+    }
+
+    /// As [`is_sorted_by`](Self::is_sorted_by), into `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut sorted = queue.zeroed(1)?;
+    /// queue.upload(&[5u32, 2, 2])?.iter().is_sorted_by_into(cl!(|a, b| a >= b), &mut sorted)?;
+    /// assert!(sorted.read_at(0)?);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn is_sorted_by_into<'o, B: Body<(Self::Item, Self::Item), bool>>(
+        self,
+        in_order: Func<(Self::Item, Self::Item), bool, B>,
+        out: impl Into<SliceMut<'o, bool>>,
+    ) -> Result<()> {
+        follows(self, in_order, Some(out.into())).map(drop)
+    }
+
+    /// Whether no item's key is greater than the next one's, in the order of [`SortKey`].
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert!(queue.upload(&[20u32, 31, 11])?.iter().is_sorted_by_key(cl!(|x| x % 10))?);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn is_sorted_by_key<K: SortKey, B>(self, key: Func<(Self::Item,), K, B>) -> Result<bool>
+    where
+        B: Body<(Self::Item,), K>,
+    {
+        self.map(key).is_sorted()
+    }
+
+    /// As [`is_sorted_by_key`](Self::is_sorted_by_key), into `out`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (values, mut sorted) = (queue.upload(&[20u32, 31, 11])?, queue.zeroed(1)?);
+    /// values.iter().is_sorted_by_key_into(cl!(|x| x % 10), &mut sorted)?;
+    /// assert!(sorted.read_at(0)?);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn is_sorted_by_key_into<'o, K: SortKey, B: Body<(Self::Item,), K>>(
+        self,
+        key: Func<(Self::Item,), K, B>,
+        out: impl Into<SliceMut<'o, bool>>,
+    ) -> Result<()> {
+        self.map(key).is_sorted_into(out)
     }
 
     /// Whether all the items for which `predicate` is true come before the others.
@@ -173,6 +238,14 @@ fn ascends<T: SortKey>(
 ) -> Result<bool> {
     let compare = T::compare();
     verdict(items.adjacent_pairs(), cl!(|(a, b)| compare(a, b).is_le()), false, out)
+}
+
+fn follows<T: Value>(
+    items: impl IndexedSequence<Item = T>,
+    in_order: Func<(T, T), bool, impl Body<(T, T), bool>>,
+    out: Option<SliceMut<'_, bool>>,
+) -> Result<bool> {
+    verdict(items.adjacent_pairs(), cl!(|(a, b)| in_order(a, b)), false, out)
 }
 
 fn sign<T: SortKey>(

@@ -3,6 +3,7 @@
 use crate::closure::{Body, Func, cl};
 use crate::engine::map;
 use crate::sequence::sink::{Backward, Fields};
+use crate::sequence::{IntoIndexed, same_length};
 use crate::{Collect, ColumnsMut, Generate, IndexedSequence, Iterate, Sequence};
 use cl_core::{AsSliceMut, Element, Result, Slice, SliceMut};
 
@@ -25,8 +26,8 @@ pub trait InPlace: AsSliceMut {
         items.queue().repeat(value, items.len()).collect_into(out).map(drop)
     }
 
-    /// Replaces each element by what `function` makes of it. For several columns at once, see
-    /// [`ColumnsMut::map_in_place`].
+    /// Replaces each element by what `function` makes of it. To read others beside it, see
+    /// [`zip_mut_with`](Self::zip_mut_with), and to change several columns, [`ColumnsMut::map_in_place`].
     ///
     /// ```
     /// # use cl_algorithms::prelude::*;
@@ -43,6 +44,34 @@ pub trait InPlace: AsSliceMut {
     {
         let (items, out) = aliased(self);
         map::run(&items.iter().map(function), &out)
+    }
+
+    /// Replaces each element by what `function` makes of it and of the item of `other` at its index.
+    /// `other` is a sequence, a slice or a borrowed buffer; [`zip`](crate::zip) makes one of several.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (x, mut y) = (queue.upload(&[1.0f32, 2.0])?, queue.upload(&[10.0f32, 20.0])?);
+    /// let a = 3.0f32;
+    /// y.zip_mut_with(&x, cl!(|y, x| y + a * x))?;
+    /// assert_eq!(y.to_vec()?, [13.0, 26.0]);
+    /// y.zip_mut_with(zip((&x, x.iter().rev()))?, cl!(|y, (p, q)| y - p * q))?;
+    /// assert_eq!(y.to_vec()?, [11.0, 24.0]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::LengthMismatch`](crate::Error::LengthMismatch) unless both have one length.
+    #[doc(alias = "axpy", alias = "saxpy", alias = "scaled_add", alias = "transform")]
+    fn zip_mut_with<S: IntoIndexed, B: Body<(Self::Item, S::Item), Self::Item>>(
+        &mut self,
+        other: S,
+        function: Func<(Self::Item, S::Item), Self::Item, B>,
+    ) -> Result<()> {
+        let ((items, out), other) = (aliased(self), other.into_indexed());
+        same_length(items.len(), other.len())?;
+        map::run(&items.iter().zip(other).map(cl!(|(own, other)| function(own, other))), &out)
     }
 
     /// Reverses the order of the elements.
@@ -84,6 +113,26 @@ pub trait InPlace: AsSliceMut {
         let before = items.copy_to(items.queue())?;
         items.slice_mut(..len - count).copy_from(before.slice(count..))?;
         items.slice_mut(len - count..).copy_from(before.slice(..count))
+    }
+
+    /// Moves the last `count` elements to the front. Two passes, and scratch for the elements.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut values = queue.upload(&[1u32, 2, 3])?;
+    /// values.rotate_right(1)?;
+    /// assert_eq!(values.to_vec()?, [3, 1, 2]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If `count` is above the length.
+    #[track_caller]
+    fn rotate_right(&mut self, count: usize) -> Result<()> {
+        let len = self.as_slice().len();
+        assert!(count <= len, "cannot rotate {len} elements by {count}");
+        self.rotate_left(len - count)
     }
 
     /// Exchanges the elements with those of `other`.

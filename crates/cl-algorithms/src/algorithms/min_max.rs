@@ -1,10 +1,14 @@
 //! The least and the greatest item.
 
 use super::extremes::{End, both_by, both_by_key, index_of, one_by, one_by_key};
+use super::room::trim;
+use super::select_by;
+use super::winners::Winners;
 use crate::closure::{Body, Func};
 use crate::key::Ordered;
-use crate::{IndexedSequence, Sequence, SortKey};
-use cl_core::{Element, Result, SliceMut};
+use crate::sequence::Picked;
+use crate::{Collect, IndexedSequence, Sequence, SortKey};
+use cl_core::{Buffer, Element, Result, SliceMut};
 use std::cmp::Ordering;
 
 /// Finds the extremes of a [`Sequence`], in one pass with next to no scratch.
@@ -12,7 +16,8 @@ use std::cmp::Ordering;
 /// The order is that of [`SortKey`], so floats follow `total_cmp`, and a NaN can be the result. As in
 /// `std`, of equal items the first is the least and the last the greatest. Each method gives `None`
 /// if there are no items. Each `_into` form writes to the first element of `out`, leaves it as it
-/// is if there are no items, and does not wait.
+/// is if there are no items, and does not wait. The `top_k` methods, which give several items, have
+/// their own rules and costs.
 pub trait MinMax: Sequence<Item: Element> {
     /// The least item.
     ///
@@ -384,6 +389,102 @@ pub trait MinMax: Sequence<Item: Element> {
         Self: IndexedSequence<Item: SortKey>,
     {
         index_of(self, End::Greatest, Some(out.into())).map(drop)
+    }
+
+    /// The `k` items with the largest keys, from the largest down. Of equal keys the earliest are taken.
+    /// It costs what [`top_k`](crate::TopK::top_k) does, and is an error if `k` is above the length.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let values = queue.upload(&[15u32, 32, 8, 25])?;
+    /// assert_eq!(values.iter().top_k_by_key(2, cl!(|x| x % 10))?.to_vec()?, [8, 15]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "k_largest_by_key")]
+    fn top_k_by_key<K: SortKey, B: Body<(Self::Item,), K>>(
+        self,
+        k: usize,
+        key: Func<(Self::Item,), K, B>,
+    ) -> Result<Buffer<Self::Item>>
+    where
+        Self: IndexedSequence,
+    {
+        Picked::new(self, &Winners::new(self.map(key), k, true)?.positions()?).collect()
+    }
+
+    /// As [`top_k_by_key`](Self::top_k_by_key), with the length of `out` as `k`.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (values, mut best) = (queue.upload(&[15u32, 32, 8, 25])?, queue.zeroed(2)?);
+    /// values.iter().top_k_by_key_into(cl!(|x| x % 10), &mut best)?;
+    /// assert_eq!(best.to_vec()?, [8, 15]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn top_k_by_key_into<'o, K: SortKey, B: Body<(Self::Item,), K>>(
+        self,
+        key: Func<(Self::Item,), K, B>,
+        out: impl Into<SliceMut<'o, Self::Item>>,
+    ) -> Result<()>
+    where
+        Self: IndexedSequence,
+    {
+        let out = out.into();
+        let positions = Winners::new(self.map(key), out.len(), true)?.positions()?;
+        Picked::new(self, &positions).collect_into(out).map(drop)
+    }
+
+    /// The `k` greatest items in the order of `compare`, from the greatest down. Of equal items the
+    /// earliest are taken. It is an error if `k` is above the length.
+    ///
+    /// It sorts a sample of up to 16,384 items, [`collect`](Collect::collect)s those that reach a limit
+    /// from it, waits for their number, and sorts them. Of a long input those are at most about
+    /// `2 * k + len / 1000`. If the input is short, if `k` is near half of it or more, or if
+    /// the sample misleads, it costs a [`sorted_by`](Collect::sorted_by). Where a key gives the order,
+    /// [`top_k_by_key`](Self::top_k_by_key) is faster, and does not wait.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let values = queue.upload(&[15u32, 32, 8, 25])?;
+    /// assert_eq!(values.iter().top_k_by(2, cl!(|a, b| b.cmp(&a)))?.to_vec()?, [8, 15]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "k_largest_by", alias = "partial_sort_copy")]
+    fn top_k_by<B: Body<(Self::Item, Self::Item), Ordering>>(
+        self,
+        k: usize,
+        compare: Func<(Self::Item, Self::Item), Ordering, B>,
+    ) -> Result<Buffer<Self::Item>>
+    where
+        Self: IndexedSequence,
+    {
+        trim(select_by::greatest(self, k, compare)?, k)
+    }
+
+    /// As [`top_k_by`](Self::top_k_by), with the length of `out` as `k`. It waits too.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (values, mut best) = (queue.upload(&[15u32, 32, 8, 25])?, queue.zeroed(2)?);
+    /// values.iter().top_k_by_into(cl!(|a, b| b.cmp(&a)), &mut best)?;
+    /// assert_eq!(best.to_vec()?, [8, 15]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn top_k_by_into<'o, B: Body<(Self::Item, Self::Item), Ordering>>(
+        self,
+        compare: Func<(Self::Item, Self::Item), Ordering, B>,
+        out: impl Into<SliceMut<'o, Self::Item>>,
+    ) -> Result<()>
+    where
+        Self: IndexedSequence,
+    {
+        let mut out = out.into();
+        let k = out.len();
+        out.copy_from(select_by::greatest(self, k, compare)?.slice(..k))
     }
 }
 

@@ -29,6 +29,7 @@ mod runs;
 mod scan;
 mod scatter;
 mod segments;
+mod select_by;
 mod select_nth;
 mod shuffle;
 mod sort;

@@ -1,15 +1,20 @@
 //! From a sequence to one value.
 
+use super::runs::collect_runs;
 use crate::closure::{Body, Func, Number, cl};
+use crate::engine::by_key;
 use crate::engine::reduce::{self, Laws};
-use crate::{Collect, Generate, Sequence};
+use crate::plan::Destination;
+use crate::sequence::same_length;
+use crate::{Collect, Generate, IndexedSequence, Sequence};
 use cl_core::internal::{Scalar, Type};
-use cl_core::{Element, Error, Queue, Result, SliceMut};
+use cl_core::{Buffer, Element, Error, Queue, Result, SliceMut};
 
 /// Folds a [`Sequence`] into one value, in one pass with next to no scratch.
 ///
 /// Each `_into` form writes the value to the first element of `out`, and does not wait. A float
 /// result has the same bits on every run, on one device and strategy.
+/// [`reduce_pairs_by`](Self::reduce_pairs_by) gives a value for each run, as [`Runs`](crate::Runs) does.
 pub trait Reduce: Sequence {
     /// Combines the items in order, or gives `None` if there are none. `operator` must be
     /// associative. It need not be commutative, nor have an identity.
@@ -149,6 +154,71 @@ pub trait Reduce: Sequence {
             return self.map(cl!(|_| 1usize)).sum_into(out);
         }
         write_one(self.queue(), self.positions(), out.into())
+    }
+
+    /// As [`reduce_pairs`](crate::Runs::reduce_pairs) and at its cost, for keys of any type. As in
+    /// [`dedup_by`](IndexedSequence::dedup_by), a run goes on while `same(key, the one before)` is true.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (keys, same) = (queue.upload(&[10u32, 11, 20])?, cl!(|a: u32, b: u32| a / 10 == b / 10));
+    /// let (keys, sums) = keys.iter().reduce_pairs_by(queue.range(3..6u32), same, cl!(|a, b| a + b))?;
+    /// assert_eq!((keys.to_vec()?, sums.to_vec()?), (vec![10, 20], vec![7, 5]));
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "reduce_by_key", alias = "chunk_by")]
+    fn reduce_pairs_by<V: Element, E: Body<(Self::Item, Self::Item), bool>, B: Body<(V, V), V>>(
+        self,
+        values: impl IndexedSequence<Item = V>,
+        same: Func<(Self::Item, Self::Item), bool, E>,
+        operator: Func<(V, V), V, B>,
+    ) -> Result<(Buffer<Self::Item>, Buffer<V>)>
+    where
+        Self: IndexedSequence<Item: Element>,
+    {
+        same_length(self.len(), values.len())?;
+        // SAFETY: it writes as many keys and totals as it counts.
+        unsafe {
+            collect_runs(self.dedup_by(same), |keys, totals| {
+                self.reduce_pairs_by_into(values, same, operator, keys, totals)
+            })
+        }
+    }
+
+    /// As [`reduce_pairs_by`](Self::reduce_pairs_by), to the starts of `keys` and `totals`. It waits
+    /// for the number of runs, and gives that, or [`Error::OutputTooShort`].
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (mut keys, mut sums) = (queue.zeroed(3)?, queue.zeroed(3)?);
+    /// let (input, values) = (queue.upload(&[10u32, 11, 20])?, queue.range(3..6u32));
+    /// let (same, add) = (cl!(|a: u32, b: u32| a / 10 == b / 10), cl!(|a, b| a + b));
+    /// let runs = input.iter().reduce_pairs_by_into(values, same, add, &mut keys, &mut sums)?;
+    /// assert_eq!((runs, sums.to_vec()?), (2, vec![7, 5, 0]));
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn reduce_pairs_by_into<
+        'k,
+        'o,
+        V: Element,
+        E: Body<(Self::Item, Self::Item), bool>,
+        B: Body<(V, V), V>,
+    >(
+        self,
+        values: impl IndexedSequence<Item = V>,
+        same: Func<(Self::Item, Self::Item), bool, E>,
+        operator: Func<(V, V), V, B>,
+        keys: impl Into<SliceMut<'k, Self::Item>>,
+        totals: impl Into<SliceMut<'o, V>>,
+    ) -> Result<usize>
+    where
+        Self: IndexedSequence<Item: Element>,
+    {
+        same_length(self.len(), values.len())?;
+        let (same, sinks) = (cl!(|(a, _), (b, _)| same(a, b)), (&keys.into(), &totals.into()));
+        by_key::run_by(self.zip(values), same, &operator, sinks, Destination::COUNT)
     }
 }
 

@@ -13,7 +13,8 @@ use cl_core::{Buffer, Element, Fault, Result, SliceMut};
 use std::marker::PhantomData;
 
 /// Treats an [`IndexedSequence`] as keys, in which each run of equal neighbours is a group. Sort
-/// first, to bring all equal keys together.
+/// first, to bring all equal keys together. For your own equality, see
+/// [`reduce_pairs_by`](crate::Reduce::reduce_pairs_by).
 ///
 /// `values` has one item for each key. An operator must be associative; it need not be commutative,
 /// nor have an identity. Each method reads its input once (twice on a CPU),
@@ -38,13 +39,12 @@ pub trait Runs: IndexedSequence<Item: Element + Equatable> {
         operator: Func<(V, V), V, B>,
     ) -> Result<(Buffer<Self::Item>, Buffer<V>)> {
         same_length(self.len(), values.len())?;
-        with_room(self.dedup(), &[size_of::<Self::Item>(), size_of::<V>()], |room| {
-            // SAFETY: both are cut to the runs that were written before anything reads them.
-            let (mut keys, mut totals) =
-                unsafe { (self.queue().uninitialized(room)?, self.queue().uninitialized(room)?) };
-            let runs = self.reduce_pairs_into(values, operator, &mut keys, &mut totals)?;
-            Ok((trim(keys, runs)?, trim(totals, runs)?))
-        })
+        // SAFETY: it writes as many keys and totals as it counts.
+        unsafe {
+            collect_runs(self.dedup(), |keys, totals| {
+                self.reduce_pairs_into(values, operator, keys, totals)
+            })
+        }
     }
 
     /// As [`reduce_pairs`](Self::reduce_pairs), to the starts of `keys` and `totals`. It gives the
@@ -233,6 +233,23 @@ pub trait Runs: IndexedSequence<Item: Element + Equatable> {
 }
 
 impl<S: IndexedSequence<Item: Element + Equatable>> Runs for S {}
+
+/// Has `fill` store a key and a total for each of `heads`, in new buffers.
+///
+/// # Safety
+/// `fill` reads neither buffer, and gives a number of elements that it wrote to the start of both.
+pub(super) unsafe fn collect_runs<K: Element, V: Element>(
+    heads: impl Sequence<Item = K>,
+    fill: impl Fn(&mut Buffer<K>, &mut Buffer<V>) -> Result<usize>,
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    with_room(heads, &[size_of::<K>(), size_of::<V>()], |room| {
+        // SAFETY: both are cut to the runs that were written before anything reads them.
+        let (mut keys, mut totals) =
+            unsafe { (heads.queue().uninitialized(room)?, heads.queue().uninitialized(room)?) };
+        let runs = fill(&mut keys, &mut totals)?;
+        Ok((trim(keys, runs)?, trim(totals, runs)?))
+    })
+}
 
 /// Constants of the program, which take no registers.
 fn ones(keys: &impl IndexedSequence) -> impl IndexedSequence<Item = usize> {

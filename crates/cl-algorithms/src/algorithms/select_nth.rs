@@ -11,7 +11,8 @@ const DIGIT_BITS: u32 = 11;
 /// Sorting one key in this many costs less than another look at them all.
 const SORTED_SHARE: usize = 32;
 
-/// Finds a median or another rank of a buffer or slice, without sorting it.
+/// Finds a median or another rank of a buffer or slice, without sorting it. For other elements and
+/// orders, see [`select_nth_unstable_by`](super::SortBy::select_nth_unstable_by).
 pub trait SelectNth: AsSliceMut<Item: SortKey> {
     /// Gives the key that a sort would put at `index`, and puts it there, with no greater key before
     /// it and no smaller one after it.

@@ -3,6 +3,7 @@
 use super::batched_search::element;
 use super::codes::{Extent, Whole, permute, permute_pairs};
 use super::merge::on_keys;
+use super::select_by;
 use crate::closure::{Body, Func, cl};
 use crate::engine::merge::sort::Sorting;
 use crate::prelude::*;
@@ -14,7 +15,7 @@ use std::cmp::Ordering;
 /// Larger items are moved once, after their positions were sorted, and not in every pass.
 const LARGEST_MERGED: usize = 128;
 
-/// Stable merge sorts of a buffer or slice of any elements.
+/// Stable merge sorts of a buffer or slice of any elements, and selection by a comparator.
 ///
 /// A sort makes one pass to sort tiles of a few thousand elements, and one more for each doubling
 /// from there. It needs scratch of about the size of what it sorts, and does not wait. Where a key
@@ -61,6 +62,53 @@ pub trait SortBy: AsSliceMut {
         B: Body<(Self::Item, Self::Item), Ordering>,
     {
         with_pairs(self.as_slice_mut(), values.into(), compare, |sorting| sorting.whole())
+    }
+
+    /// Gives an element that a sort could put at `index`, and puts it there, with no greater element
+    /// before it and no smaller one after it.
+    ///
+    /// It takes two pivots from a sorted sample, makes a
+    /// [`partition3_in_place`](super::PartitionInPlace::partition3_in_place) around them, and sorts the
+    /// part that holds `index`. Of a long input that is about a thirtieth, and those that equal a pivot;
+    /// at worst it is all. It needs one copy of the elements as scratch, and waits.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut values = queue.upload(&[50u32, 10, 40, 30, 20])?;
+    /// assert_eq!(values.select_nth_unstable_by(1, cl!(|a, b| b.cmp(&a)))?, 40);
+    /// assert_eq!(values.read_at(0)?, 50);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `index` is not below the length.
+    #[doc(alias = "nth_element")]
+    fn select_nth_unstable_by<B: Body<(Self::Item, Self::Item), Ordering>>(
+        &mut self,
+        index: usize,
+        compare: Func<(Self::Item, Self::Item), Ordering, B>,
+    ) -> Result<Self::Item> {
+        select_by::nth(self.as_slice_mut(), index, compare)
+    }
+
+    /// As [`select_nth_unstable_by`](Self::select_nth_unstable_by), in the order of a key of each
+    /// element. The keys are computed anew for each comparison.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let mut values = queue.upload(&[15u32, 32, 8])?;
+    /// assert_eq!(values.select_nth_unstable_by_key(1, cl!(|x| x % 10))?, 15);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn select_nth_unstable_by_key<K: SortKey, B: Body<(Self::Item,), K>>(
+        &mut self,
+        index: usize,
+        key: Func<(Self::Item,), K, B>,
+    ) -> Result<Self::Item> {
+        let compare = K::compare();
+        self.select_nth_unstable_by(index, cl!(|a, b| compare(key(a), key(b))))
     }
 }
 

@@ -14,6 +14,8 @@ use cl_core::{Buffer, Element, Result, SliceMut};
 /// costs as much as [`argsort`](super::Argsort::argsort).
 ///
 /// It is an error if `k` is above the length. Each `_into` form takes `k` from the length of `out`.
+/// For other items and orders, see [`top_k_by_key`](super::MinMax::top_k_by_key) and
+/// [`top_k_by`](super::MinMax::top_k_by).
 pub trait TopK: IndexedSequence<Item: SortKey> {
     /// The `k` largest keys, from the largest down.
     ///

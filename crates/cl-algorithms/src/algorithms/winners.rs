@@ -24,10 +24,7 @@ pub(super) struct Winners<S> {
 impl<K: SortKey, S: IndexedSequence<Item = K>> Winners<S> {
     pub(super) fn new(keys: S, k: usize, descending: bool) -> Result<Self> {
         let len = keys.len();
-        if k > len {
-            let problem = format!("{k} keys were asked for, but there are only {len}");
-            return Err(Error::InvalidArgument { name: "k", problem });
-        }
+        check_k(k, len)?;
         let kind = keys.queue().device().kind();
         let is_few = len <= FEW_ON_A_GPU && kind == DeviceKind::Gpu;
         let pays = |sample: &Sample| sample.room <= (len / LEAST_GAIN).min(i32::MAX as usize);
@@ -74,6 +71,14 @@ impl<K: SortKey, S: IndexedSequence<Item = K>> Winners<S> {
         codes::sort::<_, u8>(listed, items.as_slice_mut(), None, self.descending)?;
         out.copy_from(items.slice(..self.k))
     }
+}
+
+pub(super) fn check_k(k: usize, len: usize) -> Result<()> {
+    if k > len {
+        let problem = format!("{k} keys were asked for, but there are only {len}");
+        return Err(Error::InvalidArgument { name: "k", problem });
+    }
+    Ok(())
 }
 
 /// The positions of the `k` smallest keys, from a sample that misleads: its limit is the least or the

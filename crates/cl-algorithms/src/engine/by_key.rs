@@ -72,10 +72,21 @@ impl Planner for ByKey {
 pub(crate) fn run<K: Element + Equatable, V: Element, S: IndexedSequence<Item = (K, V)>>(
     pairs: S,
     operator: &Func<(V, V), V, impl Body<(V, V), V>>,
+    sinks: (&impl Sink<K>, &impl Sink<V>),
+    count: Destination<'_>,
+) -> Result<usize> {
+    run_by(pairs, cl!(|(a, _), (b, _)| a == b), operator, sinks, count)
+}
+
+/// As [`run`], where a run goes on while `same(pair, the one before)` is true.
+pub(crate) fn run_by<K: Element, V: Element, S: IndexedSequence<Item = (K, V)>>(
+    pairs: S,
+    same: Func<((K, V), (K, V)), bool, impl Body<((K, V), (K, V)), bool>>,
+    operator: &Func<(V, V), V, impl Body<(V, V), V>>,
     (keys, totals): (&impl Sink<K>, &impl Sink<V>),
     count: Destination<'_>,
 ) -> Result<usize> {
-    let (len, heads) = (pairs.len(), pairs.dedup_by(cl!(|(a, _), (b, _)| a == b)));
+    let (len, heads) = (pairs.len(), pairs.dedup_by(same));
     let _span = tracing::debug_span!("reduce by key", len).entered();
     if len == 0 {
         return Ok(0);
