@@ -63,6 +63,8 @@ pub use closure::private as __private;
 /// The traits and types that most programs need.
 pub mod prelude {
     pub use crate::algorithms::*;
+    #[doc(hidden)]
+    pub use crate::sequence::UnknownLength as _;
     pub use crate::{
         AsSlice, AsSliceMut, Backend, Body, Buffer, Configure, DefineFunction, Element, Equatable,
         Float, Func, Generate, HostBody, IndexedSequence, Integer, Iterate, Number, OutOfCore,

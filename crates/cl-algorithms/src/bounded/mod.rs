@@ -6,7 +6,7 @@ mod length;
 mod runs;
 
 use self::length::Length;
-use crate::sequence::Unindexed;
+use crate::sequence::{Unindexed, UnknownLength};
 use crate::{IndexedSequence, Iterate, Sequence};
 use cl_core::{Buffer, Element, Queue, Result, Slice, SliceMut};
 use std::fmt;
@@ -85,7 +85,7 @@ impl<T: Element> Bounded<T> {
     /// assert_eq!(small.iter().map(cl!(|x| x * x)).sum()?, 14);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
-    pub fn iter(&self) -> impl Sequence<Item = T> + use<'_, T> {
+    pub fn iter(&self) -> impl Sequence<Item = T> + UnknownLength + use<'_, T> {
         Unindexed(self.indexed())
     }
 
@@ -104,7 +104,7 @@ impl<T: Element> Bounded<T> {
     pub fn iter_pairs<'a, V: Element>(
         &'a self,
         values: &'a Bounded<V>,
-    ) -> impl Sequence<Item = (T, V)> + use<'a, T, V> {
+    ) -> impl Sequence<Item = (T, V)> + UnknownLength + use<'a, T, V> {
         Unindexed(self.indexed().zip(values.indexed()))
     }
 

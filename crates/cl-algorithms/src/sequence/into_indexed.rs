@@ -8,11 +8,6 @@ use cl_core::{Buffer, Element, Queue, Slice, SliceMut, Value};
 
 /// An [`IndexedSequence`], or a `&Buffer`, [`Slice`], `&Slice` or `&SliceMut`, which stands for its
 /// [`iter`](Iterate::iter). Sealed.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is neither a sequence of known length nor borrowed device memory",
-    note = "pass a buffer as `&buffer`, and `upload` what is on the host",
-    note = "the length is unknown after a filter, and in the `iter` of a `Bounded`: `collect` gives it one"
-)]
 pub trait IntoIndexed: Lend + Copy {
     /// The type of the items.
     type Item: Value;

@@ -23,6 +23,7 @@ mod rows;
 mod sampled;
 mod searches;
 pub(crate) mod sink;
+mod unknown_length;
 mod zip;
 
 pub use adjacent::{AdjacentPairs, Dedup};
@@ -38,6 +39,8 @@ pub use range::{Generate, Range, Repeat};
 pub use reindex::{Strided, Take};
 pub use rows::{Columns, Rows, zip};
 pub use searches::Searches;
+#[doc(hidden)]
+pub use unknown_length::UnknownLength;
 pub use zip::{Enumerate, Zip};
 
 pub(crate) use adjacent::Preceded;
@@ -149,7 +152,8 @@ pub trait Sequence: Positions + Copy {
 /// A [`Sequence`] with no filter in it, so that its length is known and its items have indices.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a sequence of known length",
-    note = "after `filter` or `filter_map`, `collect` the items first"
+    note = "the length is unknown after a filter: `collect` gives it one, as does a `Bounded` for its own methods",
+    note = "if this is a buffer or slice, pass its `.iter()`"
 )]
 pub trait IndexedSequence: Sequence {
     /// The number of items.
