@@ -29,6 +29,43 @@ fn zip_refuses_columns_of_different_lengths() {
 }
 
 #[test]
+fn zip_takes_borrowed_memory() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        let (left, right) = (random.values::<u32>(len), random.values::<u32>(len + 1));
+        let (a, mut b) = (queue.upload(&left)?, queue.upload(&right)?);
+        let pairs = |start| Vec::from_iter(left.iter().copied().zip(right[start..].to_vec()));
+        assert_same(&a.iter().zip(&b).collect()?.to_vec()?, &pairs(0));
+        let (part, whole) = (b.slice(1..), a.as_slice());
+        assert_same(&a.iter().zip(part).collect()?.to_vec()?, &pairs(1));
+        assert_same(&zip((&whole, part))?.collect()?.to_vec()?, &pairs(1));
+        assert!(matches!(zip((&a, &b)), Err(Error::LengthMismatch { .. })));
+        assert_same(&zip((&a, &b.slice_mut(1..)))?.collect()?.to_vec()?, &pairs(1));
+        Ok(())
+    });
+}
+
+/// What makes the errors of `compile_fail/sequences.rs` hides no method that a program may call.
+#[test]
+fn stand_ins_hide_no_method() {
+    trait Mine: Sized {
+        fn len(&self) -> usize {
+            7
+        }
+
+        fn take(self, count: usize) -> usize {
+            count
+        }
+    }
+    impl<S: Sequence, B: Copy> Mine for cl_algorithms::sequence::Filter<S, B> {}
+
+    let queue = queue();
+    let both = &mut queue.range(0..3u32).map(cl!(|x| x + 1)).chain(queue.range(0..2));
+    assert_eq!((both.len(), both.skip(1).len()), (5, 4));
+    let odd = both.filter(cl!(|x| x % 2 == 1));
+    assert_eq!((odd.len(), odd.take(2)), (7, 2));
+}
+
+#[test]
 fn coordinates_follow_the_order_of_extents() {
     for_lengths(shared_out_strategies(), |queue, len, random| {
         let (width, height) = (1 + random.below(9), 1 + random.below(4));

@@ -114,11 +114,23 @@ fn comparisons_match_std() {
             assert_eq!(written(queue, !equal, |out| left.eq_into(right, out))?, equal);
             assert_eq!(written(queue, 7, |out| left.cmp_into(right, out))?, order as i8);
             assert_eq!(written(queue, !ascends, |out| right.is_sorted_into(out))?, ascends);
+            let in_order = cl!(|a: u32, b: u32| a <= b);
+            assert_eq!(right.is_sorted_by(in_order)?, ascends);
+            assert_eq!(
+                written(queue, !ascends, |out| right.is_sorted_by_into(in_order, out))?,
+                ascends
+            );
 
             let limit = len as u32 / 2;
             let (low, parted) = (cl!(|x: u32| x < limit), other.is_sorted_by_key(|&x| x >= limit));
             assert_eq!(right.is_partitioned(low)?, parted);
             assert_eq!(written(queue, !parted, |out| right.is_partitioned_into(low, out))?, parted);
+            let high = cl!(|x: u32| x >= limit);
+            assert_eq!(right.is_sorted_by_key(high)?, parted);
+            assert_eq!(
+                written(queue, !parted, |out| right.is_sorted_by_key_into(high, out))?,
+                parted
+            );
         }
         Ok(())
     });

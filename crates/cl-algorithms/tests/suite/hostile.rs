@@ -62,6 +62,13 @@ fn comparators_that_lie_or_fault() -> Result<()> {
             run(&|rows| input.copy_to(&queue)?.sort_pairs_by(rows, compare))?;
             run(&|mut keys| keys.sort_segments_by(&offsets, compare))?;
             run(&|mut keys| keys.sort_by_key(cl!(|x| side(x).is_lt())))?;
+            run(&|mut keys| keys.select_nth_unstable_by(len / 2, compare).map(drop))?;
+            run(&|mut out| input.iter().top_k_by_into(compare, out.slice_mut(..len / 50)))?;
+            run(&|_| {
+                let order = input.iter().argsort_by(compare)?.to_vec()?;
+                assert!(order.into_iter().all(|row| row < len));
+                Ok(())
+            })?;
             run(&|mut keys| keys.partition3_in_place(side).map(|equal| assert!(equal.end <= len)))?;
             run(&|out| left.merge_by(right, compare).collect_into(out).map(drop))?;
             run(&|out| left.union_by(right, compare).collect_into(out).map(drop))?;

@@ -35,6 +35,10 @@ fn reverse_and_rotate_match_std() {
             |mut part| part.rotate_left(part.len() * thirds / 3),
             |part| part.rotate_left(part.len() * thirds / 3),
         );
+        check_change(
+            |mut part| part.rotate_right(part.len() * thirds / 3),
+            |part| part.rotate_right(part.len() * thirds / 3),
+        );
     }
 }
 
@@ -42,6 +46,30 @@ fn reverse_and_rotate_match_std() {
 #[should_panic = "cannot rotate 2 elements by 3"]
 fn a_rotation_cannot_exceed_the_length() {
     queue().upload(&[1u32, 2]).unwrap().rotate_left(3).unwrap();
+}
+
+#[test]
+#[should_panic = "cannot rotate 2 elements by 3"]
+fn nor_can_a_rotation_to_the_right() {
+    queue().upload(&[1u32, 2]).unwrap().rotate_right(3).unwrap();
+}
+
+#[test]
+fn zip_mut_with_reads_other_columns() {
+    check_change(
+        |mut part| {
+            let (queue, a) = (part.queue().clone(), 3u32);
+            let (before, indices) = (part.copy_to(&queue)?, queue.range(0..part.len()));
+            let others = zip((before.iter().rev(), indices))?;
+            part.zip_mut_with(others, cl!(|y, (x, i)| y + a * x + i as u32))
+        },
+        |part| {
+            let before = part.to_vec();
+            for (i, x) in before.iter().rev().enumerate() {
+                part[i] = part[i].wrapping_add(x.wrapping_mul(3)).wrapping_add(i as u32);
+            }
+        },
+    );
 }
 
 #[test]
@@ -134,6 +162,10 @@ fn columns_must_match() -> Result<()> {
     let short = values.swap_with_slice(&mut values.queue().zeroed(1)?);
     assert!(matches!(short, Err(Error::LengthMismatch { left: 2, right: 1 })));
     assert!(matches!(values.swap_with_slice(&mut queue().zeroed(2)?), Err(Error::QueueMismatch)));
+    let add = cl!(|y: u32, x: u32| y + x + 1);
+    let long = values.zip_mut_with(&values.queue().zeroed(3)?, add);
+    assert!(matches!(long, Err(Error::LengthMismatch { left: 2, right: 3 })));
+    assert!(matches!(values.zip_mut_with(&queue().zeroed(2)?, add), Err(Error::QueueMismatch)));
     assert_eq!(values.to_vec()?, [1, 2]);
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use cl_algorithms::prelude::*;
+use cl_algorithms::sequence::Iter;
 use cl_algorithms::{Error, Result};
 
 /// Keys that recur, in runs of about `mean` items.
@@ -39,6 +40,46 @@ fn reduce_pairs_keeps_its_operands_in_order() {
                 runs(&keys, &maps[part]).map(|(key, run)| (key, total(run))).unzip();
             assert_same(&found.0.to_vec()?, &expected.0);
             assert_same(&found.1.to_vec()?, &expected.1);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn reduce_pairs_by_asks_about_each_key_and_the_one_before() {
+    #[derive(Clone, Copy, Debug, PartialEq, Element)]
+    struct Reading {
+        level: u32,
+    }
+    let rises = cl!(|key: Reading, before: Reading| key.level >= before.level);
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        let levels = keys_in_runs(len, means(len)[random.below(4)], random);
+        let keys = Vec::from_iter(levels.into_iter().map(|level| Reading { level }));
+        let maps = affine_maps(len, random);
+        let (mut expected, mut rest) = ((vec![], vec![]), &maps[..]);
+        for run in keys.chunk_by(|before, key| key.level >= before.level) {
+            let values = rest.split_off(..run.len()).unwrap().iter().copied();
+            expected.extend([(run[0], values.reduce(compose_on_host).unwrap())]);
+        }
+        let (keys, maps) = (queue.upload(&keys)?, queue.upload(&maps)?);
+        let (mut firsts, mut totals) =
+            keys.iter().reduce_pairs_by(maps.iter(), rises, compose())?;
+        assert_same(&firsts.to_vec()?, &expected.0);
+        assert_same(&totals.to_vec()?, &expected.1);
+
+        let mut into = |values: Iter<'_, Affine>, start| {
+            keys.iter().reduce_pairs_by_into(
+                values,
+                rises,
+                compose(),
+                &mut firsts,
+                totals.slice_mut(start..),
+            )
+        };
+        assert_eq!(into(maps.iter(), 0)?, expected.0.len());
+        if len > 0 {
+            assert!(matches!(into(maps.iter(), 1), Err(Error::OutputTooShort { .. })));
+            assert!(matches!(into(maps.slice(1..).iter(), 0), Err(Error::LengthMismatch { .. })));
         }
         Ok(())
     });

@@ -38,6 +38,52 @@ fn sort_by_is_stable_and_stays_in_its_slice() {
     });
 }
 
+#[test]
+fn a_filtered_sequence_sorts_into_other_memory() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        let (values, mask) = (random.values::<u32>(len), any_mask(random));
+        let (input, mut out) = (queue.upload(&values)?, queue.zeroed(len + 1)?);
+        let (odd, key) = (input.iter().filter(cl!(|x| x % 2 == 1)), cl!(|x: u32| x & mask));
+        let mut expected = Vec::from_iter(values.into_iter().filter(|x| x % 2 == 1));
+        let count = expected.len();
+        let padded = |items: &[u32]| [items, &vec![0; len + 1 - count]].concat();
+
+        expected.sort_by_key(|value| value & mask);
+        assert_same(&odd.sorted_by(by_bits(mask, 0))?.to_vec()?, &expected);
+        assert_same(&odd.sorted_by_key(key)?.to_vec()?, &expected);
+        assert_eq!(odd.sorted_by_into(by_bits(mask, 0), &mut out)?, count);
+        assert_same(&out.to_vec()?, &padded(&expected));
+        assert_eq!(odd.sorted_by_key_into(key, &mut out)?, count);
+        assert_same(&out.to_vec()?, &padded(&expected));
+
+        expected.sort();
+        assert_same(&odd.sorted()?.to_vec()?, &expected);
+        assert_eq!(odd.sorted_into(&mut out)?, count);
+        assert_same(&out.to_vec()?, &padded(&expected));
+        if count > 0 {
+            let short = odd.sorted_into(out.slice_mut(..count - 1));
+            assert!(matches!(short, Err(Error::OutputTooShort { needed, .. }) if needed == count));
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn argsort_by_is_stable() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        let (values, mask) = (random.values::<u32>(len), any_mask(random));
+        let (input, mut out) = (queue.upload(&values)?, queue.zeroed(len + 1)?);
+        let mut order = Vec::from_iter(0..len);
+        order.sort_by_key(|row| values[*row] & mask);
+        assert_same(&input.iter().argsort_by(by_bits(mask, 0))?.to_vec()?, &order);
+        input.iter().argsort_by_into(by_bits(mask, 0), out.slice_mut(1..))?;
+        assert_same(&out.slice(1..).to_vec()?, &order);
+        let long = input.iter().argsort_by_into(by_bits(mask, 0), &mut out);
+        assert!(matches!(long, Err(Error::LengthMismatch { .. })));
+        Ok(())
+    });
+}
+
 /// The `cpu` kernels of these engines share little with the others, and are quick to build.
 pub(crate) fn cpu_and_shared() -> Vec<Queue> {
     let mut queues = shared_out_strategies();

@@ -1,5 +1,6 @@
 //! Selection without a full sort.
 
+use crate::sort_by::{any_mask, assert_drawn_from, by_bits};
 use crate::support::*;
 use cl_algorithms::internal::smallest_despite_the_sample;
 use cl_algorithms::prelude::*;
@@ -151,4 +152,109 @@ fn the_nth_key_parts_the_others() {
         assert_same(&bits_of(&found), &bits_of(&keys));
         Ok(())
     });
+}
+
+/// In no order, rising or falling by the bits of `mask`.
+fn arranged(len: usize, mask: u32, random: &mut Random) -> Vec<u32> {
+    let mut values = random.values::<u32>(len);
+    match random.below(4) {
+        0 => values.sort_by_key(|value| value & mask),
+        1 => values.sort_by_key(|value| !value & mask),
+        _ => {}
+    }
+    values
+}
+
+fn check_winners_by(queue: &Queue, mut values: Vec<u32>, mask: u32, ks: &[usize]) -> Result<()> {
+    let (input, key) = (queue.upload(&values)?, cl!(|x: u32| x & mask));
+    values.sort_by_key(|value| !value & mask);
+    for &k in ks {
+        assert_same(&input.iter().top_k_by(k, by_bits(mask, 0))?.to_vec()?, &values[..k]);
+        assert_same(&input.iter().top_k_by_key(k, key)?.to_vec()?, &values[..k]);
+    }
+    let k = ks[0];
+    let (mut by, mut by_key) = (queue.zeroed(k)?, queue.zeroed(k)?);
+    input.iter().top_k_by_into(by_bits(mask, 0), &mut by)?;
+    input.iter().top_k_by_key_into(key, &mut by_key)?;
+    assert_same(&by.to_vec()?, &values[..k]);
+    assert_same(&by_key.to_vec()?, &values[..k]);
+    for too_many in [
+        input.iter().top_k_by(values.len() + 1, by_bits(mask, 0)),
+        input.iter().top_k_by_key(values.len() + 1, key),
+    ] {
+        assert!(matches!(too_many, Err(Error::InvalidArgument { name: "k", .. })));
+    }
+    Ok(())
+}
+
+#[test]
+fn winners_by_a_comparator_or_key_are_the_start_of_a_stable_sort() -> Result<()> {
+    let queues = shared_out_strategies();
+    for_lengths(queues.clone(), |queue, len, random| {
+        let (mask, ks) = (any_mask(random), [len.min(7), random.below(len + 1)]);
+        check_winners_by(queue, arranged(len, mask, random), mask, &ks)
+    });
+    let (len, mut random) = (many_tiles(), Random(4));
+    for mask in [u32::MAX << 4, 0x30, 0] {
+        check_winners_by(&queues[0], arranged(len, mask, &mut random), mask, &[1, len / 8])?;
+    }
+    Ok(())
+}
+
+fn check_nth_by(
+    queue: &Queue,
+    mut values: Vec<u32>,
+    (index, mask): (usize, u32),
+    select: impl Fn(SliceMut<'_, u32>, usize) -> Result<u32>,
+) -> Result<()> {
+    let mut buffer = queue.upload(&values)?;
+    let past_the_end = select(buffer.slice_mut(1..), values.len() - 1);
+    assert!(matches!(past_the_end, Err(Error::IndexOutOfBounds { .. })));
+    let nth = select(buffer.slice_mut(1..), index)?;
+    let mut found = buffer.to_vec()?;
+    assert_eq!(found[1 + index], nth);
+    assert!(found[1..1 + index].iter().all(|value| value & mask <= nth & mask));
+    assert!(found[1 + index..].iter().all(|value| value & mask >= nth & mask));
+    found[1..].sort();
+    values[1..].sort();
+    assert_same(&found, &values);
+    Ok(())
+}
+
+#[test]
+fn the_nth_by_a_comparator_or_key_parts_the_others() -> Result<()> {
+    let check = |queue: &Queue, len, index, mask, random: &mut Random| {
+        check_nth_by(queue, arranged(len + 1, mask, random), (index, mask), |mut part, index| {
+            part.select_nth_unstable_by(index, by_bits(mask, 0))
+        })
+    };
+    let queues = shared_out_strategies();
+    for_lengths(queues.clone(), |queue, len, random| {
+        check(queue, len + 1, random.below(len + 1), any_mask(random), random)
+    });
+    let (len, mut random) = (many_tiles(), Random(6));
+    for mask in [u32::MAX << 4, 0x10, 0] {
+        for index in [0, len / 3, len / 2, len - 1] {
+            check(&queues[0], len, index, mask, &mut random)?;
+        }
+    }
+    check_nth_by(&queues[0], random.values(500), (99, 0xFF00), |mut part, index| {
+        part.select_nth_unstable_by_key(index, cl!(|x| x & 0xFF00))
+    })
+}
+
+#[test]
+fn selection_by_a_comparator_that_is_no_order_invents_nothing() -> Result<()> {
+    let (values, noisy) = (Random(1).values::<u32>(many_tiles()), by_bits(u32::MAX, 0x9E37_79B9));
+    for queue in shared_out_strategies() {
+        let (mut buffer, len) = (queue.upload(&values)?, values.len());
+        for k in [9, len / 3] {
+            let winners = queue.batch(|| buffer.iter().top_k_by(k, noisy))?.to_vec()?;
+            assert_eq!(winners.len(), k);
+            assert_drawn_from(&winners, values.clone());
+        }
+        queue.batch(|| buffer.select_nth_unstable_by(len / 2, noisy))?;
+        assert_drawn_from(&buffer.to_vec()?, values.clone());
+    }
+    Ok(())
 }

@@ -128,3 +128,17 @@ fn a_long_copy_moves_just_its_bytes() -> Result<()> {
     assert!(buffer.to_vec()? == model);
     Ok(())
 }
+
+#[test]
+fn a_clone_has_its_own_memory_on_the_same_queue() -> Result<()> {
+    for len in [0, 1000] {
+        let values = Vec::from_iter(0..len as u32 + 5);
+        let mut buffer = queue().upload(&values)?;
+        buffer.truncate(len);
+        let copy = buffer.try_clone()?;
+        buffer.write(&vec![7; len])?;
+        assert!(copy.queue() == buffer.queue());
+        assert_eq!(copy.to_vec()?, values[..len]);
+    }
+    Ok(())
+}
