@@ -439,10 +439,10 @@ pub trait MinMax: Sequence<Item: Element> {
     /// The `k` greatest items in the order of `compare`, from the greatest down. Of equal items the
     /// earliest are taken. It is an error if `k` is above the length.
     ///
-    /// It sorts a sample of up to 16,384 items, [`collect`](Collect::collect)s those that reach a limit
-    /// from it, waits for their number, and sorts them. Of a long input those are at most about
-    /// `2 * k + len / 1000`. If the input is short, if `k` is near half of it or more, or if
-    /// the sample misleads, it costs a [`sorted_by`](Collect::sorted_by). Where a key gives the order,
+    /// It sorts a sample of up to 16,384 items, [`collect`](Collect::collect)s those that reach a
+    /// limit from it, waits for their number, and sorts them. Of a long input those are at most about
+    /// `2 * k + len / 1000`. If the input is short, if `k` is near half of it or more, or if the
+    /// sample misleads, it costs a [`sorted_by`](Collect::sorted_by). Where a key gives the order,
     /// [`top_k_by_key`](Self::top_k_by_key) is faster, and does not wait.
     ///
     /// ```
