@@ -3,19 +3,45 @@
 use crate::closure::{Body, Func, cl};
 use cl_core::internal::Scalar;
 use cl_core::{Element, bf16, f16};
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
-/// A type that can be sorted and searched without a comparator: a number, `bool`, or a tuple or
-/// array of keys. Sealed.
+/// A type that can be sorted and searched without a comparator: a number, `bool`, a tuple,
+/// array or [`Reverse`] of keys, or a type that [derives](derive@SortKey) it.
 ///
 /// The order is that of `Ord`, so tuples and arrays compare field by field. For floats it is that
 /// of `total_cmp`: -0 comes before +0, and NaN after infinity, or before negative infinity if its
 /// sign is set.
-#[diagnostic::on_unimplemented(message = "`{Self}` has no built-in order on a device")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no built-in order on a device",
+    note = "a struct of keys, or an enum without fields, gets one from `#[derive(SortKey)]`"
+)]
 pub trait SortKey: Element + Ordered {}
+
+/// Orders a struct by its fields in turn, and an enum without fields by its discriminant. Such keys
+/// take the radix sorts, as tuples do.
+///
+/// ```
+/// use cl_algorithms::prelude::*;
+/// use std::cmp::Reverse;
+///
+/// #[derive(Clone, Copy, Element, SortKey)]
+/// struct Rank {
+///     league: u8,
+///     points: Reverse<f32>,
+/// }
+///
+/// let rank = |league, points| Rank { league, points: Reverse(points) };
+/// let ranks = Queue::best()?.upload(&[rank(2, 9.0), rank(1, 0.5), rank(1, 7.0)])?;
+/// assert_eq!(ranks.iter().argsort()?.to_vec()?, [2, 1, 0]);
+/// # Ok::<(), cl_algorithms::Error>(())
+/// ```
+///
+/// The order does not depend on any `Ord` that the type has.
+pub use cl_algorithms_macros::SortKey;
 
 /// The hidden part of [`SortKey`]. A key's *code* is an unsigned number with the same order, in
 /// which the fields lie side by side.
+#[doc(hidden)]
 pub trait Ordered: Sized {
     /// The key's type, unless it has fields.
     const SCALAR: Option<Scalar> = None;
@@ -134,6 +160,61 @@ impl<T: SortKey, const N: usize> Ordered for [T; N] {
             }
             key
         })
+    }
+}
+
+impl<T: SortKey> SortKey for Reverse<T> {}
+
+impl<T: SortKey> Ordered for Reverse<T> {
+    const CODE_BITS: u32 = T::CODE_BITS;
+
+    fn compare() -> Func<(Self, Self), Ordering, impl Body<(Self, Self), Ordering>> {
+        let compare = T::compare();
+        cl!(|a: Self, b: Self| compare(b.0, a.0))
+    }
+
+    fn code() -> Func<(Self, i32), u64, impl Body<(Self, i32), u64>> {
+        let code = T::code();
+        let ones_below = cl!(|bit: i32| match bit {
+            ..=0 => 0,
+            1..64 => (1u64 << bit) - 1,
+            _ => u64::MAX,
+        });
+        cl!(|key: Self, from: i32| {
+            code(key.0, from) ^ ones_below(T::CODE_BITS as i32 - from) ^ ones_below(-from)
+        })
+    }
+
+    fn from_code() -> Func<(u64,), Self, impl Body<(u64,), Self>> {
+        let key = T::from_code();
+        cl!(|code: u64| Reverse(key(!code)))
+    }
+}
+
+/// What `#[derive(SortKey)]` makes an order of: a key, and closures between it and its parts.
+#[doc(hidden)]
+pub mod by_parts {
+    use super::{Body, Element, Func, Ordering, SortKey, cl};
+
+    pub fn compare<K: Element, P: SortKey>(
+        parts: Func<(K,), P, impl Body<(K,), P>>,
+    ) -> Func<(K, K), Ordering, impl Body<(K, K), Ordering>> {
+        let compare = P::compare();
+        cl!(|a, b| compare(parts(a), parts(b)))
+    }
+
+    pub fn code<K: Element, P: SortKey>(
+        parts: Func<(K,), P, impl Body<(K,), P>>,
+    ) -> Func<(K, i32), u64, impl Body<(K, i32), u64>> {
+        let code = P::code();
+        cl!(|key, from| code(parts(key), from))
+    }
+
+    pub fn from_code<K: Element, P: SortKey>(
+        key: Func<(P,), K, impl Body<(P,), K>>,
+    ) -> Func<(u64,), K, impl Body<(u64,), K>> {
+        let parts = P::from_code();
+        cl!(|code| key(parts(code)))
     }
 }
 

@@ -33,6 +33,8 @@ pub mod doctor;
 mod engine;
 mod equality;
 mod key;
+mod list;
+mod optional;
 mod out_of_core;
 mod plan;
 mod policy;
@@ -48,10 +50,12 @@ pub use cl_kernels::sub_group::{Family, Library};
 pub use cl_kernels::{Backend, ParseBackendError};
 pub use closure::{
     Atomic, AtomicElement, Body, DefineFunction, EffectBody, Element, Float, Func, HostBody,
-    Integer, Number, cl,
+    Integer, Number, cl, device,
 };
 pub use equality::Equatable;
 pub use key::SortKey;
+pub use list::List;
+pub use optional::Optional;
 pub use out_of_core::OutOfCore;
 pub use policy::{Configure, ParseStrategyError, Strategy};
 pub use samples::Samples;

@@ -62,7 +62,7 @@ pub use waits::wait_count;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::device::{Quirks, driver_list};
-    pub use crate::element::{Declarations, Field, Scalar, Struct, Type};
+    pub use crate::element::{Declarations, Enum, Field, Scalar, Struct, Type, Variant, Vector};
     pub use crate::environment::{parsed_variable, path_variable};
     pub use crate::extensions::Extensions;
     pub use crate::fault::{FaultSite, REPORT_SITE, REPORT_VALUES, REPORT_WORDS};

@@ -1,7 +1,9 @@
 //! The procedural macros of cl-algorithms, which re-exports and documents them.
 
 mod closure;
+mod device;
 mod element;
+mod sort_key;
 
 use proc_macro::TokenStream;
 use proc_macro2::Span;
@@ -20,6 +22,22 @@ pub fn derive_element(input: TokenStream) -> TokenStream {
     element::expand(&parse_macro_input!(input)).unwrap_or_else(report).into()
 }
 
+#[expect(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(SortKey)]
+pub fn derive_sort_key(input: TokenStream) -> TokenStream {
+    sort_key::expand(&parse_macro_input!(input)).unwrap_or_else(report).into()
+}
+
+#[expect(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_attribute]
+pub fn device(arguments: TokenStream, input: TokenStream) -> TokenStream {
+    parse_macro_input!(arguments as syn::parse::Nothing);
+    let mut item = parse_macro_input!(input as syn::Item);
+    // The item stays whatever happens, so that a mistake gives one error.
+    let additions = device::expand(&mut item).unwrap_or_else(report);
+    quote!(#item #additions).into()
+}
+
 /// Calls the macro that it is given with the names of the methods that a user's trait could shadow.
 #[doc(hidden)]
 #[proc_macro]
@@ -35,6 +53,19 @@ fn report(error: syn::Error) -> proc_macro2::TokenStream {
 /// A span for generated code: errors point at `user`, while lints and names treat it as ours.
 fn generated(user: Span) -> Span {
     Span::mixed_site().located_at(user)
+}
+
+/// The items as nested pairs, of the least depth. rustc limits how deep it follows a type.
+fn balanced<T: quote::ToTokens>(items: &[T]) -> proc_macro2::TokenStream {
+    match items {
+        [] => quote!(()),
+        [item] => quote!(#item),
+        _ => {
+            let (left, right) = items.split_at(items.len() / 2);
+            let (left, right) = (balanced(left), balanced(right));
+            quote!((#left, #right))
+        }
+    }
 }
 
 /// The module that holds everything an expansion refers to.

@@ -1,6 +1,7 @@
 //! [`Func`], and the traits that say where one can run.
 
 use super::capture::{Captures, OnHost, Pure};
+use super::host::call::Tupled;
 use super::source::Source;
 use super::translate::{Emitted, translate};
 use crate::codegen::{Binder, Generator, Stage};
@@ -75,12 +76,6 @@ impl<Args, Ret, B: EffectBody<Args, Ret>> Func<Args, Ret, B> {
     }
 }
 
-/// What `helper(x)` becomes inside `cl!`.
-#[inline]
-pub fn invoke<Args, Ret, B: EffectBody<Args, Ret>>(helper: &Func<Args, Ret, B>, args: Args) -> Ret {
-    helper.invoke(args)
-}
-
 /// Calls the closure on the host. It wraps as it does on a device, and panics where that faults.
 impl<Args: Parameters, Ret, B: HostBody<Args, Ret>> Deref for Func<Args, Ret, B> {
     type Target = Args::Function<Ret>;
@@ -113,7 +108,11 @@ pub trait Translate<Args, Ret> {
 /// A tuple of parameters.
 pub trait Parameters {
     type Function<Ret>: ?Sized;
+    type Pointer<Ret>;
     fn device_types() -> Vec<Type>;
+    fn spread<Ret, F: Tupled<Self, Ret>>() -> Self::Pointer<Ret>
+    where
+        Self: Sized;
 }
 
 /// `Fn` with its parameters as a tuple.
@@ -179,9 +178,9 @@ pub struct Faithful(());
 
 impl Faithful {
     /// # Safety
-    /// Only `cl!` calls this: kernels rely on a tree that rustc has checked in its host form.
+    /// Only `cl!` and `#[device]` call this: kernels rely on a tree that rustc has checked in its host form.
     #[inline(always)]
-    pub unsafe fn new() -> Self {
+    pub const unsafe fn new() -> Self {
         Self(())
     }
 }
@@ -202,6 +201,12 @@ macro_rules! arities {
 
         impl<$($ty: Value),*> Parameters for ($($ty,)*) {
             type Function<Ret> = dyn Fn($($ty),*) -> Ret;
+            type Pointer<Ret> = fn($($ty),*) -> Ret;
+
+            #[inline(always)]
+            fn spread<Ret, F: Tupled<Self, Ret>>() -> Self::Pointer<Ret> {
+                |$($value),*| F::call(($($value,)*))
+            }
 
             fn device_types() -> Vec<Type> {
                 vec![$($ty::device_type()),*]

@@ -6,12 +6,16 @@
 mod atomic;
 mod capture;
 mod constant;
+mod definition;
+mod derived;
 mod export;
 mod func;
+mod helper;
 mod host;
 mod infallible;
 mod number;
 mod source;
+mod table;
 #[cfg(test)]
 mod tests;
 mod translate;
@@ -44,12 +48,12 @@ pub use number::{Float, Integer, Number};
 /// the host would panic, the call that ran it returns [`Error::Fault`](crate::Error::Fault).
 ///
 /// It takes up to 8 parameters, by value. It may use variables, `if`, `match`, loops, tuples,
-/// arrays, structs, `Option`, `Ordering`, casts and the numeric methods of `std`. It captures
-/// copies of [`Element`](trait@crate::Element)s, buffers and slices to index, and other [`Func`]s
+/// arrays, structs, enums, casts, the numeric methods of `std` and [`device`] functions. It captures
+/// copies of [`Element`](trait@crate::Element)s, buffers and slices to read, and other [`Func`]s
 /// to call. Anything else is a compile error. `docs/closures.md` has the whole language.
 pub use cl_algorithms_macros::cl;
 
-/// Lets a buffer hold a struct, and a closure take it apart and build it.
+/// Lets a buffer hold a struct or an enum, and a closure take it apart and build it.
 ///
 /// ```
 /// use cl_algorithms::prelude::*;
@@ -64,27 +68,76 @@ pub use cl_algorithms_macros::cl;
 /// assert!(!cull(Particle { position: [1.0, -1.0], alive: true }).alive);
 /// ```
 ///
-/// Every field must be an element, and the struct `Copy`. It needs no `repr`: the device follows
-/// the layout that rustc chose. Packed and empty structs, enums and unions are refused.
+/// Every field must be an element, and the type `Copy`. A struct needs no `repr`: the device follows
+/// the layout that rustc chose. Packed and empty structs, and unions, are refused.
 ///
-/// Deriving this says that the struct is plain data. Device code can make one from any values of
+/// An enum needs an integer `repr`, such as `#[repr(u8)]`. Zeroed memory and writes that race must
+/// leave a valid value, so one variant has the discriminant 0, and no field holds a `bool` or an enum.
+///
+/// Deriving this says that the type is plain data. Device code can make one from any values of
 /// its fields, private or not, so it must not have an invariant that safety depends on.
 pub use cl_algorithms_macros::Element;
+
+/// Lets closures call a function, or the functions of an `impl` block. They stay ordinary Rust.
+///
+/// ```
+/// use cl_algorithms::{device, prelude::*};
+///
+/// #[derive(Clone, Copy, Element)]
+/// struct Point(f32, f32);
+///
+/// #[device]
+/// impl std::ops::Sub for Point {
+///     type Output = Point;
+///
+///     fn sub(self, other: Point) -> Point {
+///         Point(self.0 - other.0, self.1 - other.1)
+///     }
+/// }
+///
+/// #[device]
+/// fn distance(a: Point, b: Point) -> f32 {
+///     let Point(x, y) = a - b;
+///     (x * x + y * y).sqrt()
+/// }
+///
+/// let (queue, home) = (Queue::best()?, Point(1.0, 1.0));
+/// let points = queue.upload(&[Point(4.0, 5.0), Point(1.0, 2.0)])?;
+/// assert_eq!(points.iter().filter(cl!(|p| distance(p, home) < 2.0)).count()?, 1);
+/// assert_eq!(distance(Point(4.0, 5.0), home), 5.0);
+/// # Ok::<(), cl_algorithms::Error>(())
+/// ```
+///
+/// A body is written in the language of [`cl!`](crate::cl), with references as well. Functions may
+/// be generic, call each other, and live in any module or crate, but not recurse.
+///
+/// Above the `#[derive(PartialEq, PartialOrd)]` of a struct or enum, it gives closures those
+/// comparisons. `docs/closures.md` has the rules.
+pub use cl_algorithms_macros::device;
 
 /// What the expansions of the macros refer to. No part of it is stable.
 #[doc(hidden)]
 pub mod private {
     pub use super::atomic::{capture_atomic, operations as atomic};
-    pub use super::capture::{at, capture_helper, capture_indexed, capture_value, is_empty, len};
-    pub use super::constant::{Constant, Named, fixed};
+    pub use super::capture::capture_value;
+    pub use super::constant::{Constant, fixed};
+    pub use super::definition::{Defined, Definition, Function, define, run, type_of};
     pub use super::func::{
-        Faithful, func0, func1, func2, func3, func4, func5, func6, func7, func8, invoke,
+        Faithful, func0, func1, func2, func3, func4, func5, func6, func7, func8,
     };
+    pub use super::helper::{callee, capture_helper};
     pub use super::host::*;
-    pub use super::source::{Slot, Source, element_field, element_struct};
+    pub use super::source::{Slot, Source};
+    pub use super::table::{capture_indexed, viewed};
     pub use super::{Number, tree};
+    pub use crate::key::{Ordered, by_parts};
     pub use cl_core::internal::Type;
-    pub use cl_core::{Element, Value};
+    pub use cl_core::{Element, Value, f16};
+    pub use std::vec;
+
+    pub mod derived {
+        pub use super::super::derived::*;
+    }
 }
 
 #[cfg(doctest)]

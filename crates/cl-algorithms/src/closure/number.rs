@@ -23,7 +23,10 @@ use std::ops::{
 /// assert_eq!(ramp(10)(3), 6);
 /// assert_eq!(ramp(1.0)(0.75), 1.0);
 /// ```
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a number that a device has")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a number that a device has",
+    note = "for an operator or a method of your own type, put `#[device]` on its `impl` block"
+)]
 pub trait Number:
     Element
     + Default
@@ -64,7 +67,10 @@ pub trait Number:
 ///
 /// Inside [`cl!`](crate::cl) it has the bit operators, shifts, and the supported methods that
 /// signed and unsigned integers share.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not an integer that a device has")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an integer that a device has",
+    note = "for an operator or a method of your own type, put `#[device]` on its `impl` block"
+)]
 pub trait Integer: Number + Ord + Hash + Bits + IntegerMethods {
     /// The width.
     const BITS: u32;
@@ -73,7 +79,10 @@ pub trait Integer: Number + Ord + Hash + Bits + IntegerMethods {
 /// A floating-point [`Number`]. Sealed.
 ///
 /// Inside [`cl!`](crate::cl) it has negation and the supported methods of `f32`.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a float")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a float",
+    note = "convert a number with `as f32`; for a method of yours, put `#[device]` on its `impl` block"
+)]
 pub trait Float: Number + Neg<Output = Self> + FloatMethods {
     /// The gap between 1 and the next value.
     const EPSILON: Self;

@@ -3,9 +3,11 @@
 #![allow(missing_docs)]
 
 use super::constant::Constant;
+use super::definition::Definition;
+use super::host::proof::any;
 use super::tree::Function;
-use cl_core::internal::{Field, Struct, Type};
-use cl_core::{Element, Value};
+use cl_core::Value;
+use cl_core::internal::Type;
 use std::marker::PhantomData;
 
 #[derive(Debug)]
@@ -13,46 +15,70 @@ pub struct Source {
     pub(super) function: &'static Function,
     pub(super) slots: Vec<Type>,
     pub(super) constants: Vec<Constant>,
+    /// For each call and operator, the `#[device]` function that it means.
+    pub(super) callees: Vec<Option<Definition>>,
+    /// For each constructor and pattern with a path, the position of the variant that it names.
+    pub(super) variants: Vec<Option<usize>>,
 }
 
 impl Source {
     pub fn new(
         _proofs: impl FnOnce(),
         function: &'static Function,
-        slots: &[Type],
+        slots: &[fn() -> Type],
         constants: &[Constant],
+        callees: &[Option<Definition>],
+        variants: &[Option<usize>],
     ) -> Self {
-        Self { function, slots: slots.to_vec(), constants: constants.to_vec() }
+        let slots = slots.iter().map(|describe| describe()).collect();
+        let (callees, variants) = (callees.to_vec(), variants.to_vec());
+        Self { function, slots, constants: constants.to_vec(), callees, variants }
     }
 }
 
 /// Learns the type that rustc infers for the expression that passes through it.
-#[derive(Clone, Copy, Debug)]
-pub struct Slot<T>(PhantomData<T>);
+#[derive(Debug)]
+pub struct Slot<T>(PhantomData<fn() -> T>);
 
-impl<T: Value> Slot<T> {
-    /// CPU runtimes keep the values of a whole work-group on one stack, and crash when it overflows.
-    pub const NEW: Self = {
-        assert!(size_of::<T>() <= 4096, "a value in `cl!` is limited to 4 KiB: use a buffer");
-        Self(PhantomData)
-    };
+impl<T> Clone for Slot<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Slot<T> {}
+
+impl<T> Slot<T> {
+    pub const NEW: Self = Self(PhantomData);
 
     #[inline(always)]
     pub fn is(self, value: T) -> T {
         value
     }
 
-    pub fn device_type(self) -> Type {
-        T::device_type()
+    #[inline(always)]
+    pub fn each<I: IntoIterator<Item = T>>(self, items: I) -> I {
+        items
     }
-}
 
-/// For `#[derive(Element)]`.
-pub fn element_field<T: Element>(name: &'static str, offset: usize) -> Field {
-    Field::new::<T>(name, offset)
-}
+    pub fn any(self) -> T {
+        any()
+    }
 
-/// For `#[derive(Element)]`.
-pub fn element_struct<T>(name: &'static str, fields: &[Field]) -> Type {
-    Type::Struct(Struct::new::<T>(Some(name), fields.to_vec()))
+    pub fn device_type(self) -> fn() -> Type
+    where
+        T: Value,
+    {
+        // CPU runtimes keep the values of a whole work-group on one stack, and crash when it overflows.
+        const { assert!(size_of::<T>() <= 4096, "a value in `cl!` is limited to 4 KiB: use a buffer") };
+        T::device_type
+    }
+
+    /// The position of the variant that `matches`. A struct has none, and nor has `Some`.
+    pub fn variant(self, matches: fn(T) -> bool) -> Option<usize>
+    where
+        T: Value,
+    {
+        (0..).map_while(T::__cl_sample).position(matches)
+    }
 }

@@ -1,7 +1,8 @@
 //! The syntax tree that `cl!` emits as static data.
 //!
 //! It holds no types, which differ between instantiations of a generic function. A node that needs
-//! one has the index of a slot. Variables, captures, constants and loops are numbered too.
+//! one has the index of a slot. Variables, captures, constants, callees, variants and loops are
+//! numbered too.
 
 #![allow(missing_docs)]
 
@@ -9,6 +10,8 @@ type Node = &'static Expr;
 type Nodes = &'static [Expr];
 type Slot = usize;
 type Target = usize;
+type Callee = usize;
+type Variant = usize;
 
 #[derive(Debug)]
 pub struct Function {
@@ -34,15 +37,19 @@ pub enum Expr {
     Constant(usize),
     Variable(usize),
     Capture(usize),
-    /// A tuple, an array, a tuple struct, a vector or `Some`.
+    /// A tuple or an array.
     Items(Nodes, Slot),
+    /// A tuple struct, a vector, or a variant such as `Some`.
+    Construct(Nodes, Variant, Slot),
     Repeat(Node, Slot),
     /// The fields, and the `..rest`.
-    Struct(&'static [(&'static str, Expr)], Option<Node>, Slot),
+    Struct(&'static [(&'static str, Expr)], Option<Node>, Variant, Slot),
     Field(Node, &'static str),
     Index(Node, Node),
-    Len(Node),
-    IsEmpty(Node),
+    /// `&list[span]`.
+    View(Node, &'static Span),
+    /// `list.get(span)`.
+    GetView(Node, &'static Span),
 
     Negate(Node),
     Not(Node),
@@ -55,8 +62,10 @@ pub enum Expr {
     Assign(&'static Assignee, Node),
     Update(Operator, Node, Node),
 
-    /// A captured helper.
-    Call(usize, Nodes),
+    /// A `#[device]` function, or else the captured closure.
+    Call(Callee, Option<usize>, Nodes),
+    /// An operator, index or method that is built in, unless the callee is a `#[device]` function.
+    Overloaded(Callee, Node),
     /// A method or associated function from the macro's list. A receiver is the first argument.
     Method(&'static str, Nodes, Slot),
     /// A method with its plain arguments, then the parameters and the body of its closure.
@@ -148,17 +157,27 @@ pub struct Range {
     pub inclusive: bool,
 }
 
+#[derive(Debug)]
+pub struct Span {
+    pub start: Option<Expr>,
+    pub end: Option<Expr>,
+    pub inclusive: bool,
+}
+
 /// What a `for` loop goes over.
 #[derive(Debug)]
 pub enum Items {
     Range(Range, &'static [Adaptor]),
-    Array(Expr),
+    /// An array or a list.
+    Each(Expr, &'static [Adaptor]),
 }
 
 #[derive(Debug)]
 pub enum Adaptor {
     Rev,
     StepBy(Expr),
+    /// It comes first or last.
+    Enumerate(Slot),
 }
 
 #[derive(Debug)]
@@ -166,12 +185,14 @@ pub enum Pattern {
     Any,
     Bind(usize, &'static Pattern),
     Equal(Bound),
+    /// The `Items` or `Fields` of what a path names.
+    Named(Variant, &'static Pattern),
     Range {
         start: Option<Bound>,
         end: Option<Bound>,
         inclusive: bool,
     },
-    /// The parts of a tuple, array, tuple struct or `Some`, before and after a `..`.
+    /// The parts of a tuple, array, tuple struct or variant, before and after a `..`.
     Items {
         front: &'static [Pattern],
         back: &'static [Pattern],

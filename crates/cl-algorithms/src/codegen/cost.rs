@@ -44,6 +44,11 @@ impl Cost {
         operands <= MOST_OPERANDS
     }
 
+    /// Whether it is too long already, so that no more need be translated.
+    pub(crate) fn is_too_long(self) -> bool {
+        self.statements > MOST_STATEMENTS
+    }
+
     pub(crate) fn check(self) -> Result<()> {
         within("bytes of arrays and structs in closures", self.private_bytes, MOST_PRIVATE_BYTES)?;
         within("operations in closures, with calls inlined", self.statements, MOST_STATEMENTS)?;

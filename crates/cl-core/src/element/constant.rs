@@ -40,7 +40,11 @@ impl Declarations {
                     });
                     format!("{{{}}}", Vec::from_iter(members).join(", "))
                 }
-                Type::Unit | Type::Ordering | Type::Option(_) => unreachable!("it is no element"),
+                Type::Enum(choice) => {
+                    let words = choice.read_words(at).into_iter().map(|word| format!("{word}UL"));
+                    format!("{{{{{}}}}}", Vec::from_iter(words).join(", "))
+                }
+                _ => unreachable!("it is no element"),
             }
         }
     }

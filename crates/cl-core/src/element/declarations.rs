@@ -1,7 +1,7 @@
 //! C declarations for [`Type`]s.
 
 use super::identifier::is_reserved;
-use super::{Field, Scalar, Struct, Type};
+use super::{Enum, Field, Scalar, Struct, Type};
 use std::collections::HashMap;
 
 /// The `typedef`s of one program, each after those it needs.
@@ -40,11 +40,15 @@ impl Declarations {
             Type::Vector(lane, lanes) => return format!("{}{lanes}", self.scalar(*lane)),
             Type::Option(value) => format!("{{ uchar is_some; {} value; }}", self.name(value)),
             Type::Array(item, len) => format!("{{ {} item[{len}]; }}", self.name(item)),
+            Type::List(item) => format!("{{ global {} *item; ulong len; }}", self.name(item)),
+            Type::Enum(choice) => self.words(choice),
             Type::Struct(shape) if ty.has_host_layout() => self.host_struct(shape),
             Type::Struct(shape) => self.device_struct(shape),
         };
         let name = format!("{}Type{}", self.prefix, self.names.len());
-        self.source += &format!("typedef struct {body} {name};\n");
+        let is_union = self.for_users && matches!(ty, Type::Enum(_));
+        let keyword = if is_union { "union" } else { "struct" };
+        self.source += &format!("typedef {keyword} {body} {name};\n");
         self.names.insert(ty.clone(), name.clone());
         name
     }
@@ -93,6 +97,22 @@ impl Declarations {
             (ty, declarator) = (item, format!("{declarator}[{len}]"));
         }
         format!("{} {declarator}; ", self.name(ty))
+    }
+
+    /// The words of an enum. For users, its tag and each variant with fields overlay them.
+    fn words(&mut self, choice: &Enum) -> String {
+        let mut members = format!("{} item[{}]; ", choice.word().c_name(), choice.word_count());
+        if self.for_users {
+            members += &format!("{} tag; ", choice.tag.c_name());
+            for shape in choice.variants.iter().map(|variant| &variant.shape) {
+                if let (Some(name), false) = (shape.name, shape.fields.is_empty()) {
+                    let is_taken = is_reserved(name) || name == "item" || name == "tag";
+                    let ty = self.name(&Type::Struct(shape.clone()));
+                    members += &format!("{ty} {name}{}; ", if is_taken { "_" } else { "" });
+                }
+            }
+        }
+        format!("__attribute__((aligned({}))) {{ {members}}}", choice.align)
     }
 
     /// Members in the order of their alignment, so that the last one ends the struct.

@@ -2,7 +2,7 @@
 
 #![allow(missing_docs)]
 
-use super::Value;
+use super::{Enum, Value};
 
 /// A number or `bool`. `usize` and `isize` are the fixed-width integer of the host's width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +58,30 @@ impl Scalar {
     pub fn is_signed_integer(self) -> bool {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
+
+    /// The unsigned integer of at least that many bits.
+    pub fn unsigned(bits: u32) -> Self {
+        match bits {
+            ..=8 => Self::U8,
+            9..=16 => Self::U16,
+            17..=32 => Self::U32,
+            _ => Self::U64,
+        }
+    }
+
+    /// # Safety
+    /// `at` points at a number of this type. It need not be aligned.
+    pub(super) unsafe fn read(self, at: *const u8) -> u64 {
+        // SAFETY: the integer has the number's size.
+        unsafe {
+            match self.bits() {
+                8 => at.read().into(),
+                16 => at.cast::<u16>().read_unaligned().into(),
+                32 => at.cast::<u32>().read_unaligned().into(),
+                _ => at.cast::<u64>().read_unaligned(),
+            }
+        }
+    }
 }
 
 /// The shape of a [`Value`].
@@ -76,14 +100,17 @@ pub enum Type {
     Vector(Scalar, usize),
     /// A tuple or a derived struct; see [`Field::c_name`].
     Struct(Struct),
+    Enum(Enum),
+    /// `struct { global T *item; ulong len; }`
+    List(Box<Type>),
 }
 
 impl Type {
     /// Whether the C type has the layout of the Rust one.
     pub fn has_host_layout(&self) -> bool {
         match self {
-            Self::Unit | Self::Ordering | Self::Option(_) => false,
-            Self::Scalar(_) | Self::Vector(..) => true,
+            Self::Unit | Self::Ordering | Self::Option(_) | Self::List(_) => false,
+            Self::Scalar(_) | Self::Vector(..) | Self::Enum(_) => true,
             Self::Array(item, _) => item.has_host_layout(),
             Self::Struct(shape) => shape.fields.iter().all(|field| field.ty.has_host_layout()),
         }
@@ -91,11 +118,45 @@ impl Type {
 
     /// Whether any part of it is a float.
     pub fn holds_floats(&self) -> bool {
+        self.holds(Scalar::is_float)
+    }
+
+    /// Whether `test` holds for any number in it.
+    pub(super) fn holds(&self, test: fn(Scalar) -> bool) -> bool {
         match self {
-            Self::Unit | Self::Ordering => false,
-            Self::Scalar(scalar) | Self::Vector(scalar, _) => scalar.is_float(),
-            Self::Option(part) | Self::Array(part, _) => part.holds_floats(),
-            Self::Struct(shape) => shape.fields.iter().any(|field| field.ty.holds_floats()),
+            Self::Unit | Self::Ordering | Self::List(_) => false,
+            Self::Scalar(scalar) | Self::Vector(scalar, _) => test(*scalar),
+            Self::Option(part) | Self::Array(part, _) => part.holds(test),
+            Self::Struct(shape) => shape.fields.iter().any(|field| field.ty.holds(test)),
+            Self::Enum(choice) => choice.holds(test),
+        }
+    }
+
+    /// The parts of an array, a vector or a struct, each with its offset on the host.
+    pub fn placed_parts(&self) -> Vec<(usize, Type)> {
+        let row = |item: &Type, len| (0..len).map(|i| (i * item.c_size(), item.clone())).collect();
+        match self {
+            Self::Array(item, len) => row(item, *len),
+            Self::Vector(lane, lanes) => row(&Self::Scalar(*lane), *lanes),
+            Self::Struct(shape) => shape.fields.iter().map(|f| (f.offset, f.ty.clone())).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Appends the bits of a value's numbers, depth first in the order of their declaration. An
+    /// enum gives its words.
+    ///
+    /// # Safety
+    /// `at` points at a value of this type, which has the host's layout. It need not be aligned.
+    pub unsafe fn read_leaves(&self, at: *const u8, leaves: &mut Vec<u64>) {
+        // SAFETY: each part lies inside the value at its offset, and no padding is read.
+        unsafe {
+            match self {
+                Self::Scalar(scalar) => leaves.push(scalar.read(at)),
+                Self::Enum(choice) => leaves.extend(choice.read_words(at)),
+                _ => (self.placed_parts().iter())
+                    .for_each(|(offset, part)| part.read_leaves(at.add(*offset), leaves)),
+            }
         }
     }
 
@@ -107,6 +168,8 @@ impl Type {
     pub(super) fn c_size_and_align(&self) -> (usize, usize) {
         match self {
             Self::Unit | Self::Ordering => (1, 1),
+            Self::List(_) => (16, 8),
+            Self::Enum(choice) => (choice.size, choice.align),
             Self::Scalar(scalar) => (scalar.bits() as usize / 8, scalar.bits() as usize / 8),
             Self::Vector(lane, lanes) => {
                 let size = lane.bits() as usize / 8 * lanes.next_power_of_two();
@@ -140,11 +203,13 @@ pub struct Struct {
     pub fields: Vec<Field>,
     pub size: usize,
     pub align: usize,
+    /// Whether it is a `Reverse`, which orders against its field.
+    pub is_reversed: bool,
 }
 
 impl Struct {
     pub fn new<T>(name: Option<&'static str>, fields: Vec<Field>) -> Self {
-        Self { name, fields, size: size_of::<T>(), align: align_of::<T>() }
+        Self { name, fields, size: size_of::<T>(), align: align_of::<T>(), is_reversed: false }
     }
 }
 

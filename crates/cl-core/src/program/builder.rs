@@ -97,6 +97,7 @@ impl ProgramBuilder {
     /// A struct's fields keep their names, with `_` after one that OpenCL C reserves. Those of a
     /// tuple are `_0`, `_1` and so on. A field that is an array is a C array; any other array is a
     /// struct around the array `item`. `bool` is a `uchar`; `f16` and `bf16` are `ushort` bits.
+    /// An enum is a union of its `tag` and a struct for each variant with fields: `shape.Circle._0`.
     pub fn declare<T: Element>(mut self, name: &str) -> Self {
         if self.accepts(name) {
             let ty = T::device_type();

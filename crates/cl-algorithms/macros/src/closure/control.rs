@@ -1,13 +1,48 @@
 //! Blocks, branches and loops.
 
+use super::pattern::{Kind, Subject};
 use super::scope::Lowering;
-use super::{Tree, located, optional, support_call, unsupported, unwrap};
+use super::{Tree, optional, unsupported};
 use crate::generated;
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
-use syn::{Arm, Block, Expr, ExprRange, Local, RangeLimits, Result, Stmt, token};
+use quote::{format_ident, quote, quote_spanned};
+use syn::{Arm, Block, Expr, ExprClosure, Local, Pat, Result, Stmt, token};
 
 impl Lowering {
+    /// The trees of a closure's parameters and of its body.
+    pub(super) fn closure(&mut self, closure: &mut ExprClosure) -> Result<(Vec<Tree>, Tree)> {
+        let (mut parameters, mut links) = (Vec::new(), Vec::new());
+        for mut pattern in &mut closure.inputs {
+            while let Pat::Type(typed) = pattern {
+                pattern = &mut typed.pat;
+            }
+            let mut subject = Subject::default();
+            parameters.push(self.parameter(&mut subject, pattern)?);
+            if let Some(slot) = subject.slot {
+                let whole = format_ident!("{slot}_whole", span = slot.span());
+                *pattern = Pat::Verbatim(quote_spanned!(slot.span()=> #whole @ (#pattern)));
+                links.push(quote_spanned!(slot.span()=> let _ = #slot.is(#whole);));
+            }
+        }
+        let (tree, body) = (self.expr(&mut closure.body)?, &closure.body);
+        if !links.is_empty() {
+            let span = generated(closure.or1_token.span);
+            *closure.body = Expr::Verbatim(quote_spanned!(span=> { #(#links)* #body }));
+        }
+        Ok((parameters, tree))
+    }
+
+    pub(crate) fn parameter(&mut self, subject: &mut Subject, pattern: &mut Pat) -> Result<Tree> {
+        self.pattern(subject, pattern, Kind::Unguarded)
+    }
+
+    /// The tree of a pattern that the value of `scrutinee` is matched with.
+    fn pattern_of(&mut self, scrutinee: &mut Expr, pattern: &mut Pat) -> Result<Tree> {
+        let mut subject = Subject::default();
+        let tree = self.pattern(&mut subject, pattern, Kind::Unguarded)?;
+        subject.is(scrutinee);
+        Ok(tree)
+    }
+
     pub(super) fn control(&mut self, expr: &mut Expr) -> Result<Tree> {
         Ok(match expr {
             Expr::Block(block) if block.label.is_none() => {
@@ -28,14 +63,15 @@ impl Lowering {
             }
             Expr::Let(test) => {
                 let value = self.expr(&mut test.expr)?;
-                let pattern = self.test(&mut test.expr, &test.pat, false)?;
+                let pattern = self.pattern_of(&mut test.expr, &mut test.pat)?;
                 quote!(t::Expr::Let(&#pattern, &#value))
             }
             Expr::Match(choice) => {
                 let value = self.expr(&mut choice.expr)?;
-                let arms = choice.arms.iter_mut();
-                let arms = arms.map(|arm| self.scoped(|this| this.arm(&mut choice.expr, arm)));
+                let (arms, mut subject) = (choice.arms.iter_mut(), Subject::default());
+                let arms = arms.map(|arm| self.scoped(|this| this.arm(&mut subject, arm)));
                 let arms = arms.collect::<Result<Vec<_>>>()?;
+                subject.is(&mut choice.expr);
                 quote!(t::Expr::Match(&#value, &[#(#arms),*]))
             }
             Expr::Loop(repeat) => self.within(repeat.label.as_ref(), true, |this, id| {
@@ -49,7 +85,9 @@ impl Lowering {
             Expr::ForLoop(repeat) => {
                 let items = self.items(&mut repeat.expr)?;
                 self.within(repeat.label.as_ref(), true, |this, id| {
-                    let pattern = this.pattern(&repeat.pat)?;
+                    let mut subject = Subject::default();
+                    let pattern = this.parameter(&mut subject, &mut repeat.pat)?;
+                    subject.is_each_of(&mut repeat.expr);
                     let body = this.block(&mut repeat.body);
                     body.map(|body| quote!(t::Expr::For(#id, &#pattern, &#items, &#body)))
                 })?
@@ -105,29 +143,28 @@ impl Lowering {
             Stmt::Local(local) => self.local(local),
             Stmt::Expr(expr, _) => self.expr(expr),
             Stmt::Macro(_) => unreachable!("its block has made it an expression"),
-            Stmt::Item(item) => Err(unsupported(item, "items: declare this outside the closure")),
+            Stmt::Item(item) => Err(unsupported(item, "an item here: declare it outside")),
         }
     }
 
     fn local(&mut self, local: &mut Local) -> Result<Tree> {
         let Some(init) = &mut local.init else {
             // The first assignment tells the translator of such a variable.
-            self.pattern(&local.pat)?;
+            self.pattern(&mut Subject::default(), &mut local.pat, Kind::Unused)?;
             return Ok(quote!(t::Expr::Unit));
         };
         let value = self.expr(&mut init.expr)?;
         let otherwise = init.diverge.as_mut().map(|(_, block)| self.expr(block)).transpose()?;
+        let pattern = self.pattern_of(&mut init.expr, &mut local.pat)?;
         let Some(otherwise) = otherwise else {
-            let pattern = self.pattern(&local.pat)?;
             return Ok(quote!(t::Expr::Bind(&#pattern, &#value)));
         };
-        let pattern = self.test(&mut init.expr, &local.pat, false)?;
         Ok(quote!(t::Expr::If(&t::Expr::Let(&#pattern, &#value), &t::Expr::Unit, &#otherwise)))
     }
 
-    fn arm(&mut self, scrutinee: &mut Expr, arm: &mut Arm) -> Result<Tree> {
+    fn arm(&mut self, subject: &mut Subject, arm: &mut Arm) -> Result<Tree> {
         let guard = arm.guard.as_mut().map(|(_, guard)| &mut **guard);
-        let head = self.arm_head(scrutinee, &arm.pat, guard)?;
+        let head = self.arm_head(subject, &mut arm.pat, guard)?;
         let body = self.expr(&mut arm.body)?;
         arm.comma.get_or_insert_default();
         Ok(quote!(t::Arm { #head, body: #body }))
@@ -136,78 +173,16 @@ impl Lowering {
     /// The members of an arm, but for its body.
     pub(super) fn arm_head(
         &mut self,
-        scrutinee: &mut Expr,
-        pattern: &syn::Pat,
+        subject: &mut Subject,
+        pattern: &mut Pat,
         guard: Option<&mut Expr>,
     ) -> Result<Tree> {
-        let (pattern, before) = (self.test(scrutinee, pattern, guard.is_some())?, self.effects);
+        let kind = if guard.is_some() { Kind::Guarded } else { Kind::Unguarded };
+        let (pattern, before) = (self.pattern(subject, pattern, kind)?, self.effects);
+        let was_in_guard = std::mem::replace(&mut self.in_guard, true);
         let guard = optional(guard.map(|guard| self.expr(guard)).transpose()?);
+        self.in_guard = was_in_guard;
         let has_effects = self.effects > before;
         Ok(quote!(pattern: #pattern, guard: #guard, guard_has_effects: #has_effects))
     }
-
-    /// What a `for` loop goes over.
-    fn items(&mut self, expr: &mut Expr) -> Result<Tree> {
-        unwrap(expr);
-        if let Some(range) = self.stepped_range(expr, &mut Vec::new())? {
-            *expr = through_iterator(expr);
-            return Ok(range);
-        }
-        let array = self.expr(expr)?;
-        *expr = support_call(expr.span(), "array", &*expr);
-        Ok(quote!(t::Items::Array(#array)))
-    }
-
-    /// A range under `rev` and `step_by`. `outer` holds the adaptors seen so far, last one first.
-    fn stepped_range<'a>(
-        &mut self,
-        expr: &'a mut Expr,
-        outer: &mut Vec<Option<&'a mut Expr>>,
-    ) -> Result<Option<Tree>> {
-        unwrap(expr);
-        match expr {
-            Expr::Range(range) => {
-                let range = self.range(range)?;
-                let adaptors = outer.drain(..).rev().map(|step| match step {
-                    Some(step) => {
-                        let span = step.span();
-                        let step = located(self.expr(step)?, span, None);
-                        Ok(quote!(t::Adaptor::StepBy(#step)))
-                    }
-                    None => Ok(quote!(t::Adaptor::Rev)),
-                });
-                let adaptors = adaptors.collect::<Result<Vec<_>>>()?;
-                Ok(Some(quote!(t::Items::Range(#range, &[#(#adaptors),*]))))
-            }
-            Expr::MethodCall(call) => {
-                if call.method != "rev" && call.method != "step_by" {
-                    return Ok(None);
-                }
-                outer.push(call.args.first_mut());
-                self.stepped_range(&mut call.receiver, outer)
-            }
-            _ => Ok(None),
-        }
-    }
-
-    pub(super) fn range(&mut self, range: &mut ExprRange) -> Result<Tree> {
-        let inclusive = matches!(range.limits, RangeLimits::Closed(_));
-        let (Some(start), Some(end)) = (&mut range.start, &mut range.end) else {
-            return Err(unsupported(range, "a range without both ends"));
-        };
-        let (first, last) = (self.expr(start)?, self.expr(end)?);
-        **start = support_call(start.span(), "number", &*start);
-        Ok(quote!(t::Range { start: #first, end: #last, inclusive: #inclusive }))
-    }
-}
-
-/// A range under adaptors, with each named as `Iterator`'s and so no other trait's.
-fn through_iterator(expr: &Expr) -> Expr {
-    let Expr::MethodCall(syn::ExprMethodCall { receiver, method, args, .. }) = expr else {
-        return expr.clone();
-    };
-    let receiver = through_iterator(receiver);
-    Expr::Verbatim(quote_spanned! {generated(method.span())=>
-        ::core::iter::Iterator::#method(#receiver, #args)
-    })
 }

@@ -1,26 +1,45 @@
 //! Expressions that name or build values.
 
-use super::scope::{Lowering, Use};
+use super::scope::{Access, Lowering, Use, start};
 use super::{Tree, located, optional, proof, support_call, unsupported, unwrap};
 use crate::element::member_name;
 use crate::generated;
-use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, ExprLit, ExprStruct, Lit, Path, Result, UnOp};
 
 const VARIANTS: [&str; 4] = ["None", "Less", "Equal", "Greater"];
+/// A closure past these cannot run anywhere, and rustc would be slow to say so, or crash.
+const MOST_EXPRESSIONS: usize = 50_000;
+const MOST_LEVELS: usize = 1000;
 
 impl Lowering {
     /// Rewrites `expr` for the host, and returns its tree.
-    pub(super) fn expr(&mut self, expr: &mut Expr) -> Result<Tree> {
-        unwrap(expr);
+    pub(crate) fn expr(&mut self, expr: &mut Expr) -> Result<Tree> {
+        (self.depth, self.size) = (self.depth + 1, self.size + 1);
+        if self.depth > MOST_LEVELS || self.size > MOST_EXPRESSIONS {
+            let message = format!(
+                "device code is limited to {MOST_EXPRESSIONS} expressions, nested {MOST_LEVELS} \
+                 deep: use a loop, or a table in a buffer"
+            );
+            return Err(Error::new(start(expr), message));
+        }
+        let tree = self.peeled(expr);
+        self.depth -= 1;
+        tree
+    }
+
+    fn peeled(&mut self, expr: &mut Expr) -> Result<Tree> {
+        if !self.peel(expr) && matches!(self.access(expr), Some((_, Access::Borrowed))) {
+            return Err(unsupported(expr, "copying a `&mut`: write `*` before it, for its value"));
+        }
         if let Some(literal) = literal(expr)? {
             let slot = self.slot(expr);
             return Ok(quote!(t::Expr::Literal(#literal, #slot)));
         }
-        let (span, is_in_variable) = (expr.span(), self.is_in_variable(expr));
+        let (span, is_in_variable) = (start(expr), self.is_in_variable(expr));
+        let is_view = self.is_view(expr);
         Ok(match expr {
             Expr::Path(_) => self.path(expr),
             Expr::Field(_) | Expr::Unary(_) if self.is_free(expr) => self.captured_value(expr),
@@ -36,19 +55,7 @@ impl Lowering {
                 *expr = Expr::Verbatim(proof::own_field(base, member));
                 quote!(t::Expr::Field(&#tree, #name))
             }
-            Expr::Index(syn::ExprIndex { expr: base, index, bracket_token, .. }) => {
-                let bracket = bracket_token.span.open();
-                // The array stays a place, since the index may assign to its neighbours.
-                let (base_tree, steps) = match self.is_in_variable(base) {
-                    true => (self.in_variable(base), proof::steps(base)),
-                    false => (self.indexed(base)?, TokenStream::new()),
-                };
-                let index_tree = self.expr(index)?;
-                *expr =
-                    support_call(span, "at", quote_spanned!(generated(span)=> &(#base), #index));
-                proof::precede(expr, steps);
-                located(quote!(t::Expr::Index(&#base_tree, &#index_tree)), bracket, None)
-            }
+            Expr::Index(_) => self.index(expr)?,
             Expr::Tuple(tuple) if tuple.elems.is_empty() => quote!(t::Expr::Unit),
             Expr::Tuple(syn::ExprTuple { elems, .. })
             | Expr::Array(syn::ExprArray { elems, .. }) => {
@@ -66,9 +73,10 @@ impl Lowering {
                 self.constant_value(expr)
             }
             Expr::Struct(literal) => {
-                let parts = self.struct_parts(literal)?;
+                let (parts, path) = (self.struct_parts(literal)?, literal.path.clone());
                 let slot = self.slot(expr);
-                quote!(t::Expr::Struct(#parts, #slot))
+                let variant = self.variant(&self.types[slot].clone(), quote!(#path { .. }));
+                quote!(t::Expr::Struct(#parts, #variant, #slot))
             }
             Expr::Unary(_) | Expr::Binary(_) | Expr::Cast(_) | Expr::Assign(_) => {
                 self.operator(expr)?
@@ -76,14 +84,21 @@ impl Lowering {
             Expr::Call(_) => self.call(expr)?,
             Expr::MethodCall(_) => self.method_call(expr)?,
             Expr::Macro(_) => self.macro_call(expr)?,
+            Expr::Reference(_) if is_view => self.argument(expr)?,
             Expr::Reference(_) | Expr::RawAddr(_) => {
-                return Err(unsupported(expr, "references: every value is a copy"));
-            }
-            Expr::Closure(_) => {
-                let what = "a nested closure: make it with `cl!` outside, and call it here";
+                let what = "a reference here: every value is a copy, so leave it out";
                 return Err(unsupported(expr, what));
             }
-            Expr::Range(_) => return Err(unsupported(expr, "ranges outside `for` and `contains`")),
+            Expr::Closure(_) => {
+                let what = "a nested closure: write a `#[device]` function, and call it here";
+                return Err(unsupported(expr, what));
+            }
+            Expr::Range(_) => {
+                return Err(unsupported(
+                    expr,
+                    "a range here: only in `for`, `contains` and `[..]`",
+                ));
+            }
             _ => self.control(expr)?,
         })
     }
@@ -95,19 +110,8 @@ impl Lowering {
         exprs.into_iter().map(|expr| self.expr(expr)).collect()
     }
 
-    /// An array, or a captured buffer.
-    pub(super) fn indexed(&mut self, expr: &mut Expr) -> Result<Tree> {
-        unwrap(expr);
-        let is_constant = matches!(expr, Expr::Path(path) if path.path.get_ident().is_none());
-        if is_constant || !self.is_free(expr) {
-            return self.expr(expr);
-        }
-        let capture = self.capture(expr, Use::Indexed);
-        Ok(quote!(t::Expr::Capture(#capture)))
-    }
-
     /// The tree of a variable, or of a chain of fields of one.
-    fn in_variable(&mut self, expr: &mut Expr) -> Tree {
+    pub(super) fn in_variable(&mut self, expr: &mut Expr) -> Tree {
         let Expr::Field(field) = expr else { return self.path(expr) };
         let (base, name) = (self.in_variable(&mut field.base), member_name(&field.member));
         quote!(t::Expr::Field(&#base, #name))
@@ -115,7 +119,7 @@ impl Lowering {
 
     /// The left side of an assignment, which needs [`proof::steps`].
     pub(super) fn place(&mut self, expr: &mut Expr) -> Result<Tree> {
-        unwrap(expr);
+        self.peel(expr);
         if self.is_free(expr) {
             let message = "a `cl!` closure cannot change what it captures: \
                            return the value, or use `atomic()` with `for_each`";
@@ -134,7 +138,7 @@ impl Lowering {
             }
             Expr::Index(syn::ExprIndex { expr: base, index, bracket_token, .. }) => {
                 let (base, tree) = (self.place(base)?, self.expr(index)?);
-                **index = support_call(index.span(), "index", &*index);
+                **index = support_call(start(index), "items::position", &*index);
                 located(quote!(t::Expr::Index(&#base, &#tree)), bracket_token.span.open(), None)
             }
             _ => return Err(unsupported(expr, "assigning to this")),
@@ -156,7 +160,11 @@ impl Lowering {
         }
     }
 
+    /// All that a `#[device]` function can name outside itself is constant.
     fn captured_value(&mut self, expr: &mut Expr) -> Tree {
+        if self.function.is_some() {
+            return self.constant_value(expr);
+        }
         let capture = self.capture(expr, Use::Value);
         quote!(t::Expr::Capture(#capture))
     }

@@ -1,22 +1,22 @@
 //! Method calls, and the list of the methods that closures have.
 
+use super::call::name_value;
+use super::items::is_range;
 use super::path_call::CONSTRUCTORS;
 use super::proof::{self, Home};
-use super::scope::{Lowering, Use};
+use super::scope::{Lowering, Use, start};
 use super::{Tree, located, support_call, unsupported, unwrap};
-use crate::generated;
-use proc_macro2::Span;
-use quote::{quote, quote_spanned};
-use syn::ext::IdentExt;
-use syn::spanned::Spanned;
+use crate::{generated, support};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 use syn::{Expr, ExprMethodCall, Ident, Result};
 
 /// Methods that become calls of a support function, under the trait or module that has it.
 const NUMERIC: &[(&str, &str)] = &[
     ("order", "min max clamp cmp partial_cmp"),
-    ("NumberMethods", "abs signum div_euclid rem_euclid"),
+    ("NumberCalls", "abs signum div_euclid rem_euclid"),
     (
-        "IntegerMethods",
+        "IntegerCalls",
         "wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_rem wrapping_neg \
          wrapping_shl wrapping_shr wrapping_pow saturating_add saturating_sub saturating_mul \
          checked_add checked_sub checked_mul checked_div checked_rem checked_neg checked_shl \
@@ -30,24 +30,26 @@ const NUMERIC: &[(&str, &str)] = &[
         "div_ceil next_multiple_of is_multiple_of is_power_of_two next_power_of_two cast_signed",
     ),
     (
-        "FloatMethods",
+        "FloatCalls",
         "floor ceil round round_ties_even trunc fract copysign recip sqrt cbrt hypot mul_add powi \
          powf exp exp2 exp_m1 ln ln_1p log log2 log10 sin cos tan sin_cos asin acos atan atan2 \
          sinh cosh tanh asinh acosh atanh to_degrees to_radians is_nan is_infinite is_finite \
          is_normal is_subnormal is_sign_positive is_sign_negative total_cmp to_bits",
     ),
     ("NarrowFloat", "to_f32 to_f64"),
-    ("convert", "into"),
 ];
 
-/// Methods that stay method calls, under the support function that checks their receiver.
-const KEPT: &[(&str, &str)] = &[
-    ("option", "is_some is_none unwrap expect unwrap_or or"),
-    ("ordering", "then reverse is_eq is_ne is_lt is_le is_gt is_ge"),
-    ("boolean", "then_some"),
+/// The same for those of other types, which have no path.
+const OTHERS: &[(&str, &str)] = &[
+    ("kept", "is_some is_none unwrap expect unwrap_or or then_some"),
+    ("kept", OF_ORDERING),
+    ("items", OF_ITEMS),
 ];
 
-/// The same for methods whose last argument is a closure.
+const OF_ORDERING: &str = "then reverse is_eq is_ne is_lt is_le is_gt is_ge";
+const OF_ITEMS: &str = "len is_empty get first last";
+
+/// Methods whose last argument is a closure, under the support function that checks their receiver.
 const LAZY: &[(&str, &str)] = &[
     ("option", "map map_or and_then or_else unwrap_or_else is_some_and is_none_or"),
     ("ordering", "then_with"),
@@ -64,7 +66,7 @@ const BY_REFERENCE: &str = "cmp partial_cmp total_cmp contains";
 const EVERYWHERE: &str = "cmp partial_cmp is_some is_none contains";
 
 /// The other methods that take `&self`.
-const BORROWING: &str = "total_cmp len is_empty";
+const BORROWING: &str = "total_cmp len is_empty get first last";
 
 /// The methods and functions for which a trait of the user's could stand in.
 pub(crate) fn method_names() -> Vec<Ident> {
@@ -74,17 +76,21 @@ pub(crate) fn method_names() -> Vec<Ident> {
     names.into_iter().map(|name| Ident::new(name, Span::call_site())).collect()
 }
 
-/// `receiver`, with a proof that its numeric method `name` is the built-in one.
-pub(super) fn unshadowed(receiver: &Expr, name: &Ident, arguments: usize) -> Expr {
-    let home = match name.unraw().to_string().as_str() {
-        // Every type has `Into`, so another `into` is ambiguous to Rust.
-        "into" => return receiver.clone(),
+/// Whether a function of this name is called by the way of the built-in ones.
+pub(crate) fn is_built_in(name: &str) -> bool {
+    find(NUMERIC, name).or(find(OTHERS, name)).is_some()
+        || CONSTRUCTORS.iter().any(|row| row.0 == name)
+}
+
+/// Where `std` has the method `name`, unless no trait can come before it.
+pub(super) fn home(name: &str) -> Option<Home> {
+    Some(match name {
         "min" | "max" | "clamp" => Home::Extreme,
         name if lists(EVERYWHERE, name) => Home::Everywhere,
         name if lists(BORROWING, name) => Home::Borrowing,
+        name if find(OTHERS, name).is_some() => return None,
         _ => Home::Inherent,
-    };
-    proof::receiver(receiver, name, arguments, home)
+    })
 }
 
 fn lists(names: &str, name: &str) -> bool {
@@ -95,112 +101,142 @@ fn find(table: &[(&'static str, &str)], name: &str) -> Option<&'static str> {
     table.iter().find(|(_, names)| lists(names, name)).map(|row| row.0)
 }
 
-/// The path of the support function for a numeric method.
-pub(super) fn numeric(name: &str) -> Option<String> {
-    find(NUMERIC, name).map(|owner| format!("{owner}::{name}"))
+/// The trait or module that has the support function for a numeric method.
+pub(super) fn numeric(name: &str) -> Option<&'static str> {
+    find(NUMERIC, name)
+}
+
+/// The support function `name` of `owner`, or what `slot` holds in its place.
+pub(super) fn picked(slot: &Ident, owner: &str, name: &str) -> TokenStream {
+    let (span, private) = (slot.span(), support(slot.span()));
+    let (path, function) = (Ident::new(owner, span), Ident::new(name, span));
+    let of = |ty| quote_spanned!(span=> <#ty as #private::#path>::#function);
+    let example = match owner {
+        "kept" if lists(OF_ORDERING, name) => quote_spanned!(span=> #private::kept::#function),
+        "kept" | "order" => quote_spanned!(span=> #private::#path::#function::<()>),
+        "items" => quote_spanned!(span=> #private::items::#function::<[(); 1]>),
+        "SignedMethods" => of(quote!(::core::primitive::i8)),
+        "FloatCalls" | "NarrowFloat" => of(quote!(#private::f16)),
+        _ => of(quote!(::core::primitive::u8)),
+    };
+    quote_spanned!(span=> #slot.pick(#private::#path::#function, #example))
 }
 
 impl Lowering {
     pub(super) fn method_call(&mut self, expr: &mut Expr) -> Result<Tree> {
         let Expr::MethodCall(call) = expr else { unreachable!("this is a method call") };
-        let (name, span, method) = (call.method.to_string(), call.span(), call.method.span());
-        let mut message = None;
-        unwrap(&mut call.receiver);
+        let (name, method) = (call.method.to_string(), call.method.span());
+        self.peel(&mut call.receiver);
         call.args.iter_mut().for_each(unwrap);
-        if let Some(turbofish) = &call.turbofish {
-            return Err(unsupported(turbofish, "type arguments on a method"));
-        }
-        if let Some(check) = find(LAZY, &name)
-            && (name != "then" || matches!(call.args.last(), Some(Expr::Closure(_))))
-        {
+        let (count, is_plain) = (call.args.len(), call.turbofish.is_none());
+        let in_function = self.function.is_some();
+        if let (Some(check), Some(Expr::Closure(_))) = (find(LAZY, &name), call.args.last()) {
             let parts = self.lazy_parts(call, check)?;
             let slot = self.slot(expr);
             return Ok(quote!(t::Expr::LazyMethod(#name, #parts, #slot)));
         }
-        let trees = if let Some(function) = numeric(&name) {
-            let mut args: Vec<_> =
-                [&*call.receiver].into_iter().chain(&call.args).cloned().collect();
-            let trees = self.arguments(&name, &mut args)?;
-            args[0] = unshadowed(&args[0], &call.method, call.args.len());
-            *expr = support_call(span, &function, quote!(#(#args),*));
-            trees
-        } else if let Some(check) = find(KEPT, &name) {
-            let mut trees = vec![self.receiver(call, check)?];
-            // The others are inherent and take `self`, so that no trait comes before them.
-            if lists(EVERYWHERE, &name) {
-                *call.receiver = unshadowed(&call.receiver, &call.method, 0);
+        match (name.as_str(), count) {
+            ("iter" | "into_iter" | "iter_mut", 0) => {
+                Err(unsupported(&call.method, "an iterator here: write a `for` loop over it"))
             }
-            let is_message = |arg: &Expr| name == "expect" && matches!(arg, Expr::Lit(_));
-            message = call.args.iter().find(|arg| is_message(arg)).map(|text| quote!(#text));
-            trees.extend(self.exprs(call.args.iter_mut().filter(|arg| !is_message(arg)))?);
-            trees
-        } else if (name == "len" || name == "is_empty") && call.args.is_empty() {
-            let (tree, receiver) = (self.indexed(&mut call.receiver)?, &call.receiver);
-            let site = quote_spanned!(generated(span)=> site.as_written());
-            let proof = proof::method(site, &call.method, 0, Home::Borrowing);
-            let items = proof::about(quote_spanned!(generated(span)=> &(#receiver)), span, proof);
-            *expr = support_call(span, &name, items);
-            let node = if name == "len" { quote!(Len) } else { quote!(IsEmpty) };
-            return Ok(quote!(t::Expr::#node(&#tree)));
-        } else if let ("contains", Expr::Range(range)) = (name.as_str(), &mut *call.receiver) {
-            let range = self.range(range)?;
-            let value = call.args.iter_mut().map(|arg| self.referenced(arg));
-            let value = value.collect::<Result<Vec<_>>>()?;
-            *call.receiver = unshadowed(&call.receiver, &call.method, 1);
-            return Ok(quote!(t::Expr::Contains(&#range, #(&#value),*)));
-        } else if lists(ATOMIC, &name) && self.is_free(&call.receiver) {
-            let trees = self.exprs(call.args.iter_mut())?;
-            let (capture, args) = (self.capture(&mut call.receiver, Use::Atomic), &call.args);
-            let receiver = unshadowed(&call.receiver, &call.method, args.len());
-            *expr = support_call(span, &format!("atomic::{name}"), quote!(#receiver, #args));
-            let tree = quote!(t::Expr::Atomic(#name, #capture, &[#(#trees),*]));
-            return Ok(located(tree, method, None));
-        } else {
-            return Err(unsupported(&call.method, &format!("the method `{name}`")));
-        };
-        let slot = self.slot(expr);
-        Ok(located(quote!(t::Expr::Method(#name, &[#(#trees),*], #slot)), method, message))
-    }
-
-    /// The receiver and the arguments of a numeric method.
-    pub(super) fn arguments(&mut self, name: &str, args: &mut [Expr]) -> Result<Vec<Tree>> {
-        let lower = |(position, arg)| match position {
-            1 if lists(BY_REFERENCE, name) => self.referenced(arg),
-            _ => self.expr(arg),
-        };
-        args.iter_mut().enumerate().map(lower).collect()
-    }
-
-    /// `&value`. Without the `&`, rustc asks for it.
-    fn referenced(&mut self, arg: &mut Expr) -> Result<Tree> {
-        unwrap(arg);
-        match arg {
-            Expr::Reference(reference) => self.expr(&mut reference.expr),
-            _ => self.expr(arg),
+            ("clone" | "copied" | "cloned", 0) if in_function => {
+                let tree = self.read(&mut call.receiver)?;
+                let check = if name == "clone" { "kept::value" } else { "kept::option" };
+                *expr = support_call(method, check, &call.receiver);
+                Ok(quote!(t::Expr::Block(&[], &#tree)))
+            }
+            ("into", 0) => {
+                let (receiver, into) =
+                    ((*call.receiver).clone(), quote!(::core::convert::Into::into));
+                self.conversion(expr, "into", into, receiver, method)
+            }
+            ("get", 1) if is_range(&mut call.args[0]) => {
+                let (receiver, range) = (&mut call.receiver, &mut call.args[0]);
+                let parts = self.view(receiver, range)?;
+                *expr = support_call(method, "items::get_view", quote!(#receiver, #range));
+                Ok(quote!(t::Expr::GetView(#parts)))
+            }
+            ("contains", 1) if let Expr::Range(range) = &mut *call.receiver => {
+                let (range, value) = (self.range(range)?, self.referenced(&mut call.args[0])?);
+                let (receiver, item) =
+                    (proof::unshadowed(&call.receiver, &call.method, 1), &call.args[0]);
+                *expr =
+                    Expr::Verbatim(quote_spanned!(generated(method)=> #receiver.contains(&#item)));
+                Ok(quote!(t::Expr::Contains(&#range, &#value)))
+            }
+            _ if lists(ATOMIC, &name) && !in_function && self.is_free(&call.receiver) => {
+                let trees = self.exprs(call.args.iter_mut())?;
+                let (capture, args) = (self.capture(&mut call.receiver, Use::Atomic), &call.args);
+                let receiver = proof::unshadowed(&call.receiver, &call.method, args.len());
+                *expr = support_call(method, &format!("atomic::{name}"), quote!(#receiver, #args));
+                let tree = quote!(t::Expr::Atomic(#name, #capture, &[#(#trees),*]));
+                Ok(located(tree, method, None))
+            }
+            (_, 0..=2) if is_plain && let Some(owner) = numeric(&name).or(find(OTHERS, &name)) => {
+                self.built_in_call(expr, owner)
+            }
+            _ => self.own_method_call(expr),
         }
     }
 
-    fn receiver(&mut self, call: &mut ExprMethodCall, check: &str) -> Result<Tree> {
-        let tree = self.expr(&mut call.receiver)?;
-        *call.receiver = support_call(call.receiver.span(), check, &call.receiver);
-        Ok(tree)
+    /// A built-in method, unless the receiver has a `#[device]` one of that name.
+    fn built_in_call(&mut self, expr: &mut Expr, owner: &str) -> Result<Tree> {
+        let Expr::MethodCall(ExprMethodCall { receiver, method, args, .. }) = expr else {
+            unreachable!("this is a method call")
+        };
+        let (name, (slot, callee)) = (method.to_string(), self.callee(method.span()));
+        let (span, line, mut message) = (slot.span(), method.span(), None);
+        let mut trees = vec![match lists(OF_ITEMS, &name) {
+            true => self.indexed(receiver)?,
+            false => self.read(receiver)?,
+        }];
+        for arg in args.iter_mut() {
+            match arg {
+                Expr::Lit(text) if name == "expect" => message = Some(quote!(#text)),
+                _ => trees.push(self.built_in_argument(&name, arg)?),
+            }
+        }
+        let hash = name_value(method);
+        let lookup =
+            support_call(span, "call::look_up", quote_spanned!(span=> #slot, (receiver, #hash)));
+        let unshadowed = home(&name).map(|home| proof::method(&slot, method, args.len(), home));
+        let proof = quote_spanned!(span=> #lookup.route(); #unshadowed);
+        let (value, function) =
+            (proof::about_known(receiver, span, proof), picked(&slot, owner, &name));
+        let first = format_ident!("receiver", span = start(receiver).resolved_at(span));
+        *expr = Expr::Verbatim(
+            quote_spanned!(span=> match #value { #first => #function(#first, #args) }),
+        );
+        let slot = self.slot(expr);
+        let tree =
+            quote!(t::Expr::Overloaded(#callee, &t::Expr::Method(#name, &[#(#trees),*], #slot)));
+        Ok(located(tree, line, message))
+    }
+
+    /// An argument of a built-in method, but for its receiver.
+    pub(super) fn built_in_argument(&mut self, name: &str, arg: &mut Expr) -> Result<Tree> {
+        if lists(BY_REFERENCE, name) { self.referenced(arg) } else { self.argument(arg) }
+    }
+
+    /// Drops the `&` of `&value`.
+    fn referenced(&mut self, arg: &mut Expr) -> Result<Tree> {
+        unwrap(arg);
+        if let Expr::Reference(reference) = arg {
+            *arg = std::mem::replace(&mut reference.expr, Expr::PLACEHOLDER);
+        }
+        self.read(arg)
     }
 
     /// The receiver with the plain arguments, then the closure's parameters, then its body.
     fn lazy_parts(&mut self, call: &mut ExprMethodCall, check: &str) -> Result<Tree> {
-        let mut values = vec![self.receiver(call, check)?];
+        let mut values = vec![self.read(&mut call.receiver)?];
+        let check = format!("kept::{check}");
+        *call.receiver = support_call(start(&call.receiver), &check, &call.receiver);
         let mut args = call.args.iter_mut();
-        let Some(Expr::Closure(closure)) = args.next_back() else {
-            return Err(unsupported(
-                &call.method,
-                "this method without a closure written in place",
-            ));
-        };
+        let Some(Expr::Closure(closure)) = args.next_back() else { unreachable!("it was found") };
         values.extend(self.exprs(args)?);
         let was_nested = std::mem::replace(&mut self.in_nested_closure, true);
-        let (parameters, body) = self.scoped(|this| -> Result<_> {
-            Ok((this.patterns(closure.inputs.iter())?, this.expr(&mut closure.body)?))
-        })?;
+        let (parameters, body) = self.scoped(|this| this.closure(closure))?;
         self.in_nested_closure = was_nested;
         Ok(quote!(&[#(#values),*], &[#(#parameters),*], &#body))
     }

@@ -3,11 +3,15 @@
 //! The rewritten closure stays Rust, so rustc infers and checks every type. Operators and methods
 //! become calls of functions that only accept the types a device has, captures become copies made
 //! outside the closure, and an expression whose type the translator cannot work out passes through
-//! a slot, which records it. Wherever the tree rests on what a name means, a [`proof`] goes with it.
+//! a slot, which records it. A call or an operator has a slot too, for the `#[device]` function that
+//! it may mean. The body of such a function takes the same walk. Wherever the tree rests on what a name means, a [`proof`] goes with it.
 
+mod arguments;
 mod call;
 mod control;
 mod expr;
+mod items;
+mod macros;
 mod method;
 mod operator;
 mod path_call;
@@ -15,12 +19,14 @@ mod pattern;
 mod proof;
 mod scope;
 
-pub(crate) use method::method_names;
+pub(crate) use call::{hidden_name, name_hash};
+pub(crate) use method::{is_built_in, method_names};
+pub(crate) use pattern::Subject;
+pub(crate) use scope::{Function, Lowering};
 
-use crate::{generated, support};
+use crate::{balanced, generated, support};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use scope::Lowering;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{Attribute, Error, Expr, ExprClosure, Result, Token};
@@ -28,7 +34,7 @@ use syn::{Attribute, Error, Expr, ExprClosure, Result, Token};
 /// Tokens that build a node of `cl_algorithms::__private::tree`, with that module in scope as `t`.
 type Tree = TokenStream;
 
-const MOST_PARAMETERS: usize = 8;
+pub(crate) const MOST_PARAMETERS: usize = 8;
 
 pub(crate) fn expand(mut input: Expr) -> Result<TokenStream> {
     unwrap(&mut input);
@@ -37,43 +43,71 @@ pub(crate) fn expand(mut input: Expr) -> Result<TokenStream> {
     };
     check_header(&closure)?;
     let mut lowering = Lowering::default();
-    let parameters = lowering.patterns(closure.inputs.iter())?;
-    let body = lowering.expr(&mut closure.body)?;
+    let (parameters, body) = lowering.closure(&mut closure)?;
     closure.capture = Some(Token![move](generated(closure.span())));
 
     let private = support(Span::call_site());
     let constructor = format_ident!("func{}", closure.inputs.len());
-    let Lowering { slots, constants, proofs, .. } = &lowering;
-    let variables = lowering.variable_trees();
+    let (slots, source) = (lowering.declare_slots(), lowering.source(&parameters, &body));
     let hoisted = lowering.captures.iter().map(|capture| &capture.hoisted);
-    let captures = lowering.captures.iter().rev().fold(quote!(()), |rest, capture| {
-        let name = &capture.name;
-        quote!((#name, #rest))
-    });
+    let captures = balanced(&Vec::from_iter(lowering.captures.iter().map(|capture| &capture.name)));
     // The `unsafe` vouches that tree, slots and captures describe this very closure.
     Ok(quote! {{
-        #(let #slots = #private::Slot::NEW;)*
+        #slots
         #(#hoisted)*
         #private::#constructor(
             ::core::marker::PhantomData,
             #closure,
             #captures,
-            move || #private::Source::new(
-                || { #(#proofs)* },
-                {
-                    use #private::tree as t;
-                    &t::Function {
-                        parameters: &[#(#parameters),*],
-                        variables: &[#(#variables),*],
-                        body: #body,
-                    }
-                },
-                &[#(#slots.device_type()),*],
-                &[#(#constants),*],
-            ),
+            #source,
             unsafe { #private::Faithful::new() },
         )
     }})
+}
+
+impl Lowering {
+    /// One statement, since each would open a scope, and debug info recurses through them all.
+    pub(crate) fn declare_slots(&self) -> TokenStream {
+        let (private, slots) = (support(Span::call_site()), &self.slots);
+        let new = slots.iter().map(|_| quote!(#private::Slot::NEW));
+        quote!(let (#(#slots,)*) = (#(#new,)*);)
+    }
+
+    /// A list of what each call means.
+    pub(crate) fn definitions(&self) -> TokenStream {
+        let of = |slot: &syn::Ident| quote_spanned!(slot.span()=> #slot.definition());
+        let definitions = self.callees.iter().map(of);
+        quote!(&[#(#definitions),*])
+    }
+
+    /// A closure that gives the `Source`.
+    pub(crate) fn source(&self, parameters: &[Tree], body: &Tree) -> TokenStream {
+        let private = support(Span::call_site());
+        let Self { types, constants, variants, proofs, checks, .. } = self;
+        let (variables, callees) = (self.variable_trees(), self.definitions());
+        let types = types.iter().map(|slot| quote_spanned!(slot.span()=> #slot.device_type()));
+        quote! {
+            move || {
+                #(#checks)*
+                #private::Source::new(
+                    || { #(#proofs)* },
+                    {
+                        use #private::tree as t;
+                        const TREE: &t::Function = &t::Function {
+                            parameters: &[#(#parameters),*],
+                            variables: &[#(#variables),*],
+                            body: #body,
+                        };
+                        TREE
+                    },
+                    &[#(#types),*],
+                    &[#(#constants),*],
+                    #callees,
+                    &[#(#variants),*],
+                )
+            }
+        }
+    }
 }
 
 fn check_header(closure: &ExprClosure) -> Result<()> {
@@ -84,13 +118,17 @@ fn check_header(closure: &ExprClosure) -> Result<()> {
         let message = format!("a `cl!` closure takes at most {MOST_PARAMETERS} parameters");
         return Err(Error::new_spanned(extra, message));
     }
+    check_attributes(|finder| finder.visit_expr_closure(closure))
+}
+
+pub(crate) fn check_attributes<'a>(visit: impl FnOnce(&mut FirstAttribute<'a>)) -> Result<()> {
     let mut attributes = FirstAttribute(None);
-    attributes.visit_expr_closure(closure);
+    visit(&mut attributes);
     attributes.0.map_or(Ok(()), |attribute| Err(unsupported(attribute, "this attribute")))
 }
 
 /// Finds an attribute that is not a lint level. A `cfg` would hide code from the host alone.
-struct FirstAttribute<'a>(Option<&'a Attribute>);
+pub(crate) struct FirstAttribute<'a>(Option<&'a Attribute>);
 
 impl<'a> Visit<'a> for FirstAttribute<'a> {
     fn visit_attribute(&mut self, attribute: &'a Attribute) {
@@ -100,8 +138,8 @@ impl<'a> Visit<'a> for FirstAttribute<'a> {
     }
 }
 
-fn unsupported(tokens: impl ToTokens, what: &str) -> Error {
-    Error::new_spanned(tokens, format!("`cl!` does not support {what}"))
+pub(crate) fn unsupported(tokens: impl ToTokens, what: &str) -> Error {
+    Error::new_spanned(tokens, format!("device code does not support {what}"))
 }
 
 /// Drops parentheses, visible or not. syn prints those that are needed.

@@ -1,23 +1,35 @@
 //! Operators, casts and assignments.
 
 use super::expr::literal;
-use super::scope::Lowering;
-use super::{Tree, located, proof, support_call, unsupported, unwrap};
-use crate::generated;
+use super::scope::{Lowering, start};
+use super::{Tree, located, proof, unsupported, unwrap};
+use crate::support;
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, Ident, Result, Stmt, UnOp};
 
+/// The operator `op` on the host, for the call in `slot`.
+fn applied(slot: &Ident, op: &str, operands: TokenStream) -> Expr {
+    let (span, private) = (slot.span(), support(slot.span()));
+    let shape = match op {
+        _ if COMPARISONS.iter().any(|row| row.1 == op) => "related",
+        _ if ["Neg", "Not", "Shl", "Shr"].contains(&op.trim_end_matches("Assign")) => "keeping",
+        _ => "alike",
+    };
+    let (op, shape) = (Ident::new(op, span), Ident::new(shape, span));
+    Expr::Verbatim(quote_spanned!(span=> #slot.operands(#private::op::#op, #operands).#shape()))
+}
+
 impl Lowering {
     pub(super) fn operator(&mut self, expr: &mut Expr) -> Result<Tree> {
-        let span = expr.span();
+        let span = start(expr);
         Ok(match expr {
-            Expr::Unary(unary) => {
-                let (function, node) = unary_operator(unary.op)?;
-                let operand = self.expr(&mut unary.expr)?;
-                *expr = support_call(span, function, &unary.expr);
-                quote!(t::Expr::#node(&#operand))
+            Expr::Unary(syn::ExprUnary { op, expr: operand, .. }) => {
+                let (op, node) = unary_operator(*op)?;
+                let (tree, (slot, callee)) = (self.expr(operand)?, self.callee(span));
+                *expr = applied(&slot, op, quote!(#operand, ()));
+                quote!(t::Expr::Overloaded(#callee, &t::Expr::#node(&#tree)))
             }
             Expr::Binary(binary) => {
                 let (op, (tree, host)) = (binary.op, self.binary(binary)?);
@@ -31,7 +43,7 @@ impl Lowering {
                 if divides { located(tree, op.span(), None) } else { tree }
             }
             Expr::Cast(cast) => {
-                let operand = match literal_under_cast(&cast.expr, self.slots.len())? {
+                let operand = match literal_under_cast(&cast.expr, self.types.len())? {
                     Some(operand) => operand,
                     None => self.expr(&mut cast.expr)?,
                 };
@@ -51,14 +63,13 @@ impl Lowering {
 
     /// The tree, and what replaces the expression on the host.
     fn binary(&mut self, binary: &mut ExprBinary) -> Result<(Tree, Option<Expr>)> {
-        let span = binary.span();
         let ExprBinary { left, op, right, .. } = binary;
         if let BinOp::And(_) | BinOp::Or(_) = op {
             let node = if let BinOp::And(_) = op { quote!(And) } else { quote!(Or) };
             let (left, right) = (self.expr(left)?, self.expr(right)?);
             return Ok((quote!(t::Expr::#node(&#left, &#right)), None));
         }
-        let symbol = op.to_token_stream().to_string();
+        let (symbol, (slot, callee)) = (op.to_token_stream().to_string(), self.callee(op.span()));
         let find = |table: &[(&str, &'static str)], symbol: &str| {
             table.iter().find(|row| row.0 == symbol).map(|row| row.1)
         };
@@ -66,25 +77,26 @@ impl Lowering {
             find(COMPARISONS, &symbol).map(|name| (name, quote!(Compare), quote!(Relation)));
         let plain =
             plain.or(find(ARITHMETIC, &symbol).map(|n| (n, quote!(Binary), quote!(Operator))));
-        if let Some((name, node, kind)) = plain {
-            let (first, second) = (self.expr(left)?, self.expr(right)?);
-            let variant = variant(name);
-            let host = support_call(span, name, quote!(#left, #right));
-            return Ok((quote!(t::Expr::#node(t::#kind::#variant, &#first, &#second)), Some(host)));
-        }
-        let name = symbol.strip_suffix('=').and_then(|symbol| find(ARITHMETIC, symbol));
-        let name = name.ok_or_else(|| unsupported(*op, "this operator"))?;
-        let (value, place) = (self.expr(right)?, self.place(left)?);
-        let (variant, span) = (variant(name), generated(span));
-        // Rust evaluates the right side first, and the place once.
-        let update = support_call(span, name, quote_spanned!(span=> *place, operand));
-        let mut host = Expr::Verbatim(quote_spanned! {span=> {
-            let (operand, place) = (#right, &mut #left);
-            *place = #update;
-        }});
-        proof::precede(&mut host, proof::steps(left));
-        let tree = quote!(t::Expr::Update(t::Operator::#variant, &#place, &#value));
-        Ok((tree, Some(host)))
+        let (tree, host) = if let Some((name, node, kind)) = plain {
+            let (first, second, variant) = (self.expr(left)?, self.expr(right)?, variant(name));
+            let host = applied(&slot, name, quote!(#left, #right));
+            (quote!(t::Expr::#node(t::#kind::#variant, &#first, &#second)), host)
+        } else {
+            let name = symbol.strip_suffix('=').and_then(|symbol| find(ARITHMETIC, symbol));
+            let name = name.ok_or_else(|| unsupported(*op, "this operator"))?;
+            let (value, place) = (self.expr(right)?, self.place(left)?);
+            let (variant, span) = (variant(name), slot.span());
+            // Rust evaluates the right side first, and the place once.
+            let operands = quote_spanned!(span=> *place, operand);
+            let update = applied(&slot, &format!("{name}Assign"), operands);
+            let mut host = Expr::Verbatim(quote_spanned! {span=> {
+                let (operand, place) = (#right, &mut #left);
+                *place = #update;
+            }});
+            proof::precede(&mut host, proof::steps(left));
+            (quote!(t::Expr::Update(t::Operator::#variant, &#place, &#value)), host)
+        };
+        Ok((quote!(t::Expr::Overloaded(#callee, &#tree)), Some(host)))
     }
 
     /// A place, `_`, or a tuple or array of those.
@@ -107,31 +119,31 @@ impl Lowering {
     }
 }
 
-/// Each operator with its support function.
+/// Each operator with the name of its trait.
 const ARITHMETIC: &[(&str, &str)] = &[
-    ("+", "add"),
-    ("-", "sub"),
-    ("*", "mul"),
-    ("/", "div"),
-    ("%", "rem"),
-    ("&", "and"),
-    ("|", "or"),
-    ("^", "xor"),
-    ("<<", "shl"),
-    (">>", "shr"),
+    ("+", "Add"),
+    ("-", "Sub"),
+    ("*", "Mul"),
+    ("/", "Div"),
+    ("%", "Rem"),
+    ("&", "BitAnd"),
+    ("|", "BitOr"),
+    ("^", "BitXor"),
+    ("<<", "Shl"),
+    (">>", "Shr"),
 ];
 const COMPARISONS: &[(&str, &str)] =
-    &[("==", "eq"), ("!=", "ne"), ("<", "lt"), ("<=", "le"), (">", "gt"), (">=", "ge")];
+    &[("==", "Eq"), ("!=", "Ne"), ("<", "Lt"), ("<=", "Le"), (">", "Gt"), (">=", "Ge")];
 
-/// The tree's name for a support function.
-fn variant(function: &str) -> Ident {
-    Ident::new(&(function[..1].to_uppercase() + &function[1..]), Span::call_site())
+/// The tree's name for an operator.
+fn variant(name: &str) -> Ident {
+    format_ident!("{}", name.trim_start_matches("Bit"), span = Span::call_site())
 }
 
 fn unary_operator(op: UnOp) -> Result<(&'static str, Tree)> {
     match op {
-        UnOp::Neg(_) => Ok(("neg", quote!(Negate))),
-        UnOp::Not(_) => Ok(("not", quote!(Not))),
+        UnOp::Neg(_) => Ok(("Neg", quote!(Negate))),
+        UnOp::Not(_) => Ok(("Not", quote!(Not))),
         _ => Err(unsupported(op, "`*` on a variable: parameters are values, not references")),
     }
 }

@@ -1,25 +1,26 @@
-//! Calls by a path, such as `f32::from_bits(x)`, `u32::max(a, b)` and `cmp::max(a, b)`.
+//! Calls by a path that ends in the name of a built-in function, such as `f32::from_bits(x)`,
+//! `u32::max(a, b)` and `cmp::max(a, b)`.
 
+use super::call::{name_value, owner_of};
 use super::expr::last_name;
-use super::scope::Lowering;
-use super::{Tree, located, method, proof, support_call, unsupported};
+use super::scope::{Lowering, start};
+use super::{Tree, located, method, proof, support_call};
 use crate::{generated, support};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Expr, ExprPath, Ident, Result, Token};
+use syn::{Expr, ExprPath, Ident, Result};
 
 /// Functions that make a number from its parts, each with the trait that has it on the host.
 pub(super) const CONSTRUCTORS: &[(&str, &str)] = &[
     ("from_f32", "NarrowFloat"),
-    ("from_bits", "FloatMethods"),
-    ("from_le_bytes", "IntegerMethods"),
-    ("from_be_bytes", "IntegerMethods"),
+    ("from_bits", "FloatCalls"),
+    ("from_le_bytes", "IntegerCalls"),
+    ("from_be_bytes", "IntegerCalls"),
 ];
 
 /// The types whose names a module can have as well.
-const PRIMITIVES: [&str; 13] =
+pub(super) const PRIMITIVES: [&str; 13] =
     ["u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32", "f64", "bool"];
 
 impl Lowering {
@@ -29,112 +30,156 @@ impl Lowering {
         path: &ExprPath,
         mut args: Vec<Expr>,
     ) -> Result<Tree> {
-        let (name, span) = (last_name(&path.path), generated(expr.span()));
-        let callee = Callee { path, owner: owner(path), name: Ident::new(&name, span), span };
-        let (Callee { owner, name: function, .. }, private) = (&callee, support(span));
-        let in_cmp = path.qself.is_none()
-            && path.path.segments.iter().rev().nth(1).is_some_and(|module| module.ident == "cmp");
-        let constructor = CONSTRUCTORS.iter().find(|row| row.0 == name).map(|row| row.1);
-        let conversion = match name.as_str() {
-            "from" => Some(quote_spanned!(span=> ::core::convert::From<_>)),
-            "into" => Some(quote_spanned!(span=> ::core::convert::Into<_>)),
-            "cast_from" => Some(quote_spanned!(span=> #private::Number)),
+        let (name, span) = (last_name(&path.path), generated(path.span()));
+        let (function, private) = (Ident::new(&name, span), support(span));
+        let module = path.path.segments.iter().rev().nth(1).map(|module| &module.ident);
+        if path.qself.is_none() && module.is_none() {
+            return self.function_call(expr, path, args);
+        }
+        let conversion = match (name.as_str(), args.len()) {
+            ("from", 1) => Some(quote_spanned!(span=> ::core::convert::From::from)),
+            ("into", 1) => Some(quote_spanned!(span=> ::core::convert::Into::into)),
+            ("cast_from", 1) => Some(quote_spanned!(span=> #private::Number::cast_from)),
             _ => None,
         };
-        let host = method::numeric(&name).filter(|_| !args.is_empty());
-        if constructor.is_none() && conversion.is_none() && host.is_none() {
-            let what = "this function: call it outside and capture the result, \
-                        or write it with `cl!` and capture that";
-            return Err(unsupported(path, what));
+        if let Some(expected) = conversion {
+            return self.conversion(expr, &name, is(path, expected), args.remove(0), path.span());
         }
-        let trees = self.arguments(&name, &mut args)?;
-        *expr = if let Some(source) = conversion {
-            let function = callee.is(quote_spanned!(span=> <#owner as #source>::#function));
-            support_call(span, "convert::by", quote!(#function, #(#args),*))
-        } else if let Some(source) = constructor {
-            self.proofs.push(callee.is_inherent());
-            let source = Ident::new(source, span);
-            Expr::Verbatim(quote_spanned! {span=>
-                <#owner as #private::#source>::#function(#(#args),*)
-            })
-        } else if in_cmp && (name == "min" || name == "max") {
-            let function = callee.is(quote_spanned!(span=> ::core::cmp::#function));
-            Expr::Verbatim(quote_spanned!(span=> (#function)(#(#private::comparable(#args)),*)))
+        let constructor = CONSTRUCTORS.iter().find(|row| row.0 == name).map(|row| row.1);
+        let has_mut =
+            args.iter().any(|arg| matches!(arg, Expr::Reference(r) if r.mutability.is_some()));
+        let fits = (1..=3).contains(&args.len()) && !has_mut;
+        let Some(owner) = constructor.or(method::numeric(&name)).filter(|_| fits) else {
+            return self.function_call(expr, path, args);
+        };
+        let trees = args.iter_mut().map(|arg| self.built_in_argument(&name, arg));
+        let trees = trees.collect::<Result<Vec<_>>>()?;
+        let in_cmp = path.qself.is_none() && module.is_some_and(|module| module == "cmp");
+        let mut callee = None;
+        *expr = if in_cmp && (name == "min" || name == "max") {
+            let function = is(path, quote_spanned!(span=> ::core::cmp::#function));
+            Expr::Verbatim(
+                quote_spanned!(span=> (#function)(#(#private::kept::comparable(#args)),*)),
+            )
         } else {
-            let first = &args[0];
-            let first = Expr::Verbatim(quote_spanned!(span=> #private::same::<#owner>(#first)));
-            args[0] = self.first_argument(&callee, first, args.len() - 1);
-            support_call(span, &host.unwrap_or_default(), quote!(#(#args),*))
+            let (slot, index) = self.callee(span);
+            callee = Some(index);
+            self.built_in_path(&slot, path, owner, constructor.is_some(), args)
         };
         let slot = self.slot(expr);
-        Ok(located(quote!(t::Expr::Method(#name, &[#(#trees),*], #slot)), path.span(), None))
+        let mut tree = quote!(t::Expr::Method(#name, &[#(#trees),*], #slot));
+        if let Some(callee) = callee {
+            tree = quote!(t::Expr::Overloaded(#callee, &#tree));
+        }
+        Ok(located(tree, path.span(), None))
     }
 
-    /// `first`, once it is proved that a numeric method's path names the built-in one.
-    fn first_argument(&mut self, callee: &Callee<'_>, first: Expr, others: usize) -> Expr {
-        let Callee { path, ref owner, ref name, span } = *callee;
-        let source = match name.to_string().as_str() {
-            "min" | "max" | "clamp" | "cmp" => quote_spanned!(span=> ::core::cmp::Ord),
-            "partial_cmp" => quote_spanned!(span=> ::core::cmp::PartialOrd<#owner>),
-            _ => {
-                self.proofs.push(callee.is_inherent());
-                return first;
-            }
+    /// `function(value)`, where that is `From` or stands in for `as`.
+    pub(super) fn conversion(
+        &mut self,
+        expr: &mut Expr,
+        name: &str,
+        function: TokenStream,
+        mut value: Expr,
+        span: Span,
+    ) -> Result<Tree> {
+        let (tree, (slot, callee)) = (self.read(&mut value)?, self.callee(span));
+        *expr = Expr::Verbatim(quote_spanned!(slot.span()=> #slot.convert(#function, #value)));
+        let slot = self.slot(expr);
+        Ok(quote!(t::Expr::Overloaded(#callee, &t::Expr::Method(#name, &[#tree], #slot))))
+    }
+
+    /// The call on the host: of the function of `support`, unless `path` names a `#[device]` one.
+    fn built_in_path(
+        &mut self,
+        slot: &Ident,
+        path: &ExprPath,
+        support_trait: &str,
+        is_constructor: bool,
+        mut args: Vec<Expr>,
+    ) -> Expr {
+        let (span, private, text) = (slot.span(), support(slot.span()), last_name(&path.path));
+        let (name, written) = (Ident::new(&text, span), written_type(path));
+        let owner = written.as_ref().map_or_else(
+            || owner_of(path),
+            |ty| {
+                let name = name_value(&name);
+                quote_spanned!(span=> (#private::proof::Site::<#ty, ()>::NEW, #name))
+            },
+        );
+        let order = match text.as_str() {
+            "min" | "max" | "clamp" | "cmp" => Some(quote_spanned!(span=> ::core::cmp::Ord)),
+            "partial_cmp" => Some(quote_spanned!(span=> ::core::cmp::PartialOrd<#written>)),
+            _ => None,
         };
         let names_a_trait = path.qself.as_ref().is_some_and(|qself| qself.position > 0);
-        if !names_a_trait && !PRIMITIVES.contains(&owner.to_string().as_str()) {
-            // A generic `Number` has these by no path in Rust.
-            return method::unshadowed(&first, name, others);
+        let is_primitive =
+            written.as_ref().is_some_and(|ty| PRIMITIVES.contains(&&*ty.to_string()));
+        let others = args.len() - 1;
+        match (order, &written) {
+            (Some(source), Some(ty)) if names_a_trait || is_primitive => {
+                let is_extreme = name != "cmp" && name != "partial_cmp";
+                let function = is(
+                    path,
+                    match is_extreme && !names_a_trait {
+                        true => quote_spanned!(span=> <#ty>::#name),
+                        false => quote_spanned!(span=> <#ty as #source>::#name),
+                    },
+                );
+                let and = (!is_extreme).then(|| quote!(&));
+                let others = vec![support_call(span, "proof::any", quote!()); others];
+                let call =
+                    quote_spanned!(span=> let _ = #function(#and site.value(), #(#others),*););
+                args[0] = proof::about(&args[0], start(&args[0]), call);
+            }
+            // A generic `Number` has these by no path in Rust, so the proof is that of the method.
+            (Some(_), _) => {
+                let home = method::home(&text).expect("a trait may have these");
+                args[0] =
+                    proof::about_known(&args[0], span, proof::method(slot, &name, others, home));
+            }
+            // The function is the type's own, or nobody's. Another trait's clashes with the decoy.
+            (None, _) => {
+                let function = match &written {
+                    Some(ty) => {
+                        quote_spanned!(span=> #private::proof::same_function(<#ty>::#name, #path))
+                    }
+                    None => path.to_token_stream(),
+                };
+                self.checks.push(quote_spanned! {span=>
+                    { use #private::shadowing::ByPath; let _ = #slot.named(#function); }
+                });
+            }
         }
-        let is_extreme = name != "cmp" && name != "partial_cmp";
-        let function = callee.is(match is_extreme && !names_a_trait {
-            true => quote_spanned!(span=> <#owner>::#name),
-            false => quote_spanned!(span=> <#owner as #source>::#name),
-        });
-        let receiver = match is_extreme {
-            true => quote_spanned!(span=> site.value()),
-            false => quote_spanned!(span=> &site.value()),
+        let function = method::picked(slot, support_trait, &text);
+        let (first, rest) = (&args[0], &args[1..]);
+        let call = match is_constructor {
+            true => quote_spanned!(span=> #slot.owned(owner, #function(#(#args),*))),
+            false => quote_spanned!(span=> #function(#slot.owned(owner, #first), #(#rest),*)),
         };
-        let others = vec![support_call(span, "proof::any", quote!()); others];
-        let call = quote_spanned!(span=> let _ = #function(#receiver, #(#others),*););
-        proof::about(&first, first.span(), call)
+        Expr::Verbatim(quote_spanned! {span=> match #owner {
+            owner => {
+                if false { #private::call::look_up(#slot, owner).route() }
+                #call
+            }
+        }})
     }
 }
 
-/// The function that a path seems to name.
-struct Callee<'a> {
-    path: &'a ExprPath,
-    owner: TokenStream,
-    name: Ident,
-    span: Span,
+/// The function at `path`, which must be `expected`: each function has a type of its own.
+fn is(path: &ExprPath, expected: TokenStream) -> TokenStream {
+    let (span, private) = (generated(path.span()), support(path.span()));
+    quote_spanned! {span=> {
+        use #private::proof::traits::*;
+        #private::proof::same_function(#expected, #path)
+    }}
 }
 
-impl Callee<'_> {
-    /// The function, which must be `expected`: each function has a type of its own.
-    fn is(&self, expected: TokenStream) -> TokenStream {
-        let (path, private) = (self.path, support(self.span));
-        quote_spanned! {self.span=> {
-            use #private::proof::traits::*;
-            #private::proof::same_function(#expected, #path)
-        }}
-    }
-
-    /// That the function is the type's own, or nobody's. Another trait's clashes with the decoy.
-    fn is_inherent(&self) -> TokenStream {
-        let (Self { path, owner, name, .. }, private) = (self, support(self.span));
-        quote_spanned! {self.span=> {
-            use #private::shadowing::ByPath;
-            let _ = #private::proof::same_function(<#owner>::#name, #path);
-        }}
-    }
-}
-
-/// The type that `path` names a function of.
-fn owner(path: &ExprPath) -> TokenStream {
+/// The type that `path` names a function of, if it is in brackets or has a primitive's name.
+fn written_type(path: &ExprPath) -> Option<TokenStream> {
     if let Some(qself) = &path.qself {
-        return qself.ty.to_token_stream();
+        return Some(qself.ty.to_token_stream());
     }
-    let (colons, segments) = (path.path.leading_colon, &path.path.segments);
-    let owner: Punctuated<_, Token![::]> = segments.iter().take(segments.len() - 1).collect();
-    quote!(#colons #owner)
+    let [owner, _] = Vec::from_iter(&path.path.segments)[..] else { return None };
+    PRIMITIVES.iter().any(|name| owner.ident == name).then(|| owner.to_token_stream())
 }

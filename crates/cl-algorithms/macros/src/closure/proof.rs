@@ -2,13 +2,13 @@
 //!
 //! A macro sees names, not what they refer to. So a name only chooses which proof to ask of rustc.
 
-use super::scope::Lowering;
+use super::scope::{Lowering, start};
 use super::support_call;
 use crate::{generated, support};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, Ident, Member, Pat, Path};
+use syn::{Expr, Ident, Member, Path};
 
 /// Where `std` has a method, for the types that have it there.
 #[derive(Clone, Copy)]
@@ -31,14 +31,28 @@ pub(super) fn about(value: impl ToTokens, span: Span, proof: TokenStream) -> Exp
 /// Puts `proof` ahead of `expr`, where it can name the closure's variables.
 pub(super) fn precede(expr: &mut Expr, proof: TokenStream) {
     if !proof.is_empty() {
-        let span = expr.span();
+        let span = start(expr);
         let arguments = quote_spanned!(generated(span)=> if false { #proof }, #expr);
         *expr = support_call(span, "proof::after", arguments);
     }
 }
 
-/// That no trait of the user's gives `site` the method `name`, with that many arguments.
-pub(super) fn method(site: TokenStream, name: &Ident, arguments: usize, home: Home) -> TokenStream {
+/// As [`about`], where `receiver` stands for the type if that is known so far, and else for a decoy.
+pub(super) fn about_known(value: &Expr, span: Span, proof: TokenStream) -> Expr {
+    let proof = quote_spanned! {generated(span)=>
+        let receiver = site.settle(|| site.never(), || site.never()).known_so_far();
+        #proof
+    };
+    about(value, span, proof)
+}
+
+/// That no trait of the user's gives `receiver` the method `name`, with that many arguments.
+pub(super) fn method(
+    slot: impl ToTokens,
+    name: &Ident,
+    arguments: usize,
+    home: Home,
+) -> TokenStream {
     let span = generated(name.span());
     let (private, name) = (support(span), Ident::new(&name.to_string(), span));
     let arguments = vec![quote_spanned!(span=> #private::proof::any()); arguments.min(3)];
@@ -51,31 +65,23 @@ pub(super) fn method(site: TokenStream, name: &Ident, arguments: usize, home: Ho
     };
     let unasked = quote_spanned!(span=> #private::shadowing::Decoy);
     let (rule, first, last) = match home {
-        Home::Inherent => ("inherent", ask("First"), ask("Last")),
-        Home::Borrowing => ("borrowing", ask("First"), ask("Last")),
-        Home::Extreme => ("extreme", unasked, ask("Last")),
-        Home::Everywhere => ("borrowing", ask("First"), unasked),
+        Home::Inherent => ("Inherent", ask("First"), ask("Last")),
+        Home::Borrowing => ("Borrowing", ask("First"), ask("Last")),
+        Home::Extreme => ("Extreme", unasked, ask("Last")),
+        Home::Everywhere => ("Borrowing", ask("First"), unasked),
     };
     let rule = Ident::new(rule, span);
     quote_spanned! {span=>
-        let site = #site;
-        let receiver = site.settle(|| site.never(), || site.never()).known_so_far();
-        #private::shadowing::#rule((receiver.value(), #first, #last));
+        #slot.unshadowed(#private::shadowing::#rule, (receiver.value(), #first, #last));
     }
 }
 
-/// `receiver`, with the proof of [`method`].
-pub(super) fn receiver(receiver: &Expr, name: &Ident, arguments: usize, home: Home) -> Expr {
-    let site = quote_spanned!(generated(name.span())=> site);
-    about(receiver, receiver.span(), method(site, name, arguments, home))
-}
-
-/// `path(..)`, which has to build a tuple struct or `Some`: a pattern cannot name a function.
-pub(super) fn constructed(call: &Expr, path: impl ToTokens) -> Expr {
-    let proof = quote_spanned! {generated(call.span())=>
-        match site.value() { #path(..) => (), _ => () }
-    };
-    about(call, call.span(), proof)
+/// `receiver`, with the proof of [`method`] for one that is always built in.
+pub(super) fn unshadowed(receiver: &Expr, name: &Ident, arguments: usize) -> Expr {
+    let (span, private) = (generated(name.span()), support(name.span()));
+    let slot = quote_spanned!(span=> #private::Slot::<#private::call::Native>::NEW);
+    let home = super::method::home(&name.to_string()).expect("a trait may have this method");
+    about_known(receiver, span, method(slot, name, arguments, home))
 }
 
 /// The field of what `base` refers to, which must be its own: a constant cannot call `Deref`.
@@ -102,7 +108,7 @@ pub(super) fn steps(place: &Expr) -> TokenStream {
             Expr::Field(field) => own_field(reference(&field.base), &field.member),
             Expr::Index(index) => {
                 let array = reference(&index.expr);
-                support_call(span, "at", quote_spanned!(span=> #array, 0)).into_token_stream()
+                support_call(span, "items::at", array).into_token_stream()
             }
             variable => variable.into_token_stream(),
         };
@@ -115,62 +121,12 @@ pub(super) fn steps(place: &Expr) -> TokenStream {
     quote_spanned!(generated(place.span())=> let _ = #last;)
 }
 
-/// That each `Name { .. }` in `pattern` is a struct, which always matches, and not a variant.
-pub(super) fn no_bare_variants(scrutinee: &mut Expr, pattern: &Pat) {
-    let proofs = routes(pattern).into_iter().map(|(span, route)| {
-        let private = support(span);
-        quote_spanned! {generated(span)=>
-            match site.value() { #route => #private::proof::not_a_variant(part), _ => () }
-        }
-    });
-    let proofs: TokenStream = proofs.collect();
-    if !proofs.is_empty() {
-        *scrutinee = about(&*scrutinee, scrutinee.span(), proofs);
-    }
-}
-
-/// For each `Name { .. }` in `pattern`, a pattern that binds `part` to what it is matched with.
-fn routes(pattern: &Pat) -> Vec<(Span, TokenStream)> {
-    let through = |inner: &Pat, wrap: &dyn Fn(TokenStream) -> TokenStream| -> Vec<_> {
-        routes(inner).into_iter().map(|(span, route)| (span, wrap(route))).collect()
-    };
-    let among = |items: Vec<&Pat>, wrap: &dyn Fn(TokenStream) -> TokenStream| -> Vec<_> {
-        let at = |position: usize, route: TokenStream| {
-            let items = items.iter().enumerate().map(|(i, item)| match item {
-                _ if i == position => route.clone(),
-                Pat::Rest(_) => quote!(..),
-                _ => quote!(_),
-            });
-            wrap(quote!(#(#items,)*))
-        };
-        (0..items.len()).flat_map(|i| through(items[i], &|route| at(i, route))).collect()
-    };
-    match pattern {
-        Pat::Struct(shape) if shape.fields.is_empty() => {
-            vec![(shape.span(), quote_spanned!(generated(shape.span())=> part))]
-        }
-        Pat::Struct(syn::PatStruct { path, fields, .. }) => {
-            let field = |syn::FieldPat { member, pat, .. }: &_| {
-                through(pat, &|route| quote!(#path { #member: #route, .. }))
-            };
-            fields.iter().flat_map(field).collect()
-        }
-        Pat::TupleStruct(syn::PatTupleStruct { path, elems, .. }) => {
-            among(elems.iter().collect(), &|items| quote!(#path(#items)))
-        }
-        Pat::Tuple(tuple) => among(tuple.elems.iter().collect(), &|items| quote!((#items))),
-        Pat::Slice(array) => among(array.elems.iter().collect(), &|items| quote!([#items])),
-        Pat::Or(choice) => choice.cases.iter().flat_map(routes).collect(),
-        Pat::Paren(syn::PatParen { pat, .. })
-        | Pat::Type(syn::PatType { pat, .. })
-        | Pat::Ident(syn::PatIdent { subpat: Some((_, pat)), .. }) => routes(pat),
-        _ => Vec::new(),
-    }
-}
-
 impl Lowering {
     /// That `name` in a pattern binds a variable: a constant cannot stand before an `@`.
     pub(super) fn prove_binding(&mut self, name: &Ident) {
+        if !self.proved_bindings.insert(name.to_string()) {
+            return;
+        }
         let (span, mut name) = (generated(name.span()), name.clone());
         name.set_span(span);
         self.proofs.push(quote_spanned!(span=> { let #name @ () = (); }));

@@ -1,17 +1,28 @@
 //! What the names in a closure refer to: its variables and labels, or captures.
 
 use super::{Tree, support_call, unwrap};
-use crate::generated;
+use crate::{generated, support};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::collections::HashSet;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Ident, Label, Lifetime, Result, UnOp};
 
 /// The state of the walk over one closure.
 #[derive(Default)]
-pub(super) struct Lowering {
+pub(crate) struct Lowering {
+    /// The `#[device]` function, if this is the body of one.
+    pub(super) function: Option<Function>,
     pub(super) slots: Vec<Ident>,
+    /// The slots of the values whose types the tree refers to.
+    pub(super) types: Vec<Ident>,
+    /// The slots of the calls.
+    pub(super) callees: Vec<Ident>,
+    /// Expressions for the position of a variant.
+    pub(super) variants: Vec<TokenStream>,
+    /// What has to be checked when the program is built, since no type can say it.
+    pub(super) checks: Vec<TokenStream>,
     pub(super) constants: Vec<Expr>,
     pub(super) captures: Vec<Capture>,
     /// The proofs that need none of the closure's types.
@@ -20,10 +31,26 @@ pub(super) struct Lowering {
     pub(super) effects: usize,
     /// Whether the walk is inside a closure given to a method, such as `Option::map`.
     pub(super) in_nested_closure: bool,
+    /// Whether it is inside the guard of an arm, where no call may change a variable.
+    pub(super) in_guard: bool,
+    /// How many expressions the current one is part of.
+    pub(super) depth: usize,
+    /// How many expressions the walk has met.
+    pub(super) size: usize,
+    pub(super) proved_bindings: HashSet<String>,
     variables: Vec<Variable>,
     visible: Vec<usize>,
     targets: Vec<Target>,
     targets_made: usize,
+}
+
+/// How a `#[device]` function would call itself.
+#[derive(Clone)]
+pub(crate) enum Function {
+    Free(Ident),
+    Inherent(Ident),
+    /// Only types can tell.
+    OfTrait,
 }
 
 /// An identifier with its hygiene: the `x` of a `macro_rules!` body is not its caller's `x`.
@@ -43,7 +70,16 @@ impl Name {
 
 struct Variable {
     name: Name,
+    access: Access,
     assigned: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    Immutable,
+    Mutable,
+    /// A parameter that is `&mut`, whose value goes back to the caller.
+    Borrowed,
 }
 
 /// A loop or labelled block.
@@ -70,6 +106,10 @@ pub(super) struct Capture {
 }
 
 impl Lowering {
+    pub(crate) fn of(function: Function) -> Self {
+        Self { function: Some(function), ..Self::default() }
+    }
+
     /// Runs `walk`, and forgets the variables that it declares.
     pub(super) fn scoped<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         let visible = self.visible.len();
@@ -84,11 +124,11 @@ impl Lowering {
     }
 
     /// Declares a variable, unless another alternative of the pattern begun at `first` has.
-    pub(super) fn declare(&mut self, ident: &Ident, first: usize) -> usize {
+    pub(super) fn declare(&mut self, ident: &Ident, access: Access, first: usize) -> usize {
         self.variable(ident).filter(|&index| index >= first).unwrap_or_else(|| {
             self.prove_binding(ident);
             self.visible.push(self.variables.len());
-            self.variables.push(Variable { name: Name::of(ident), assigned: false });
+            self.variables.push(Variable { name: Name::of(ident), access, assigned: false });
             self.variables.len() - 1
         })
     }
@@ -98,13 +138,25 @@ impl Lowering {
         self.visible.iter().rev().copied().find(|&index| self.variables[index].name == name)
     }
 
+    /// The variable that `expr` is, and how it may be used.
+    pub(super) fn access(&self, expr: &Expr) -> Option<(usize, Access)> {
+        let Expr::Path(path) = expr else { return None };
+        let variable = self.variable(path.path.get_ident().filter(|_| path.qself.is_none())?)?;
+        Some((variable, self.variables[variable].access))
+    }
+
+    /// Makes the variable that was declared last a parameter that is `&mut`.
+    pub(crate) fn borrow_last(&mut self) {
+        self.variables.last_mut().expect("it was declared").access = Access::Borrowed;
+    }
+
     pub(super) fn note_assignment(&mut self, variable: usize) {
         self.variables[variable].assigned = true;
         self.effects += 1;
     }
 
     pub(super) fn variable_trees(&self) -> Vec<Tree> {
-        let tree = |Variable { name: Name { text, .. }, assigned }: &Variable| quote!(t::Variable { name: #text, assigned: #assigned });
+        let tree = |Variable { name: Name { text, .. }, assigned, .. }: &Variable| quote!(t::Variable { name: #text, assigned: #assigned });
         self.variables.iter().map(tree).collect()
     }
 
@@ -129,16 +181,36 @@ impl Lowering {
         let matches =
             |target: &&Target| if label.is_some() { target.label == label } else { target.is_loop };
         let target = self.targets.iter().rev().find(matches);
-        target.map(|target| target.id).ok_or_else(|| Error::new(keyword, "no such loop in `cl!`"))
+        target.map(|target| target.id).ok_or_else(|| Error::new(keyword, "no such loop"))
+    }
+
+    pub(super) fn new_slot(&mut self, span: Span) -> Ident {
+        let slot = format_ident!("slot{}", self.slots.len(), span = generated(span));
+        self.slots.push(slot.clone());
+        slot
     }
 
     /// Passes `expr` through a new slot, whose index then stands for its type.
     pub(super) fn slot(&mut self, expr: &mut Expr) -> usize {
-        let (index, span) = (self.slots.len(), generated(expr.span()));
-        let slot = format_ident!("slot{index}", span = span);
-        *expr = Expr::Verbatim(quote_spanned!(span=> #slot.is(#expr)));
-        self.slots.push(slot);
-        index
+        let slot = self.new_slot(start(expr));
+        *expr = Expr::Verbatim(quote_spanned!(slot.span()=> #slot.is(#expr)));
+        self.types.push(slot);
+        self.types.len() - 1
+    }
+
+    /// A new slot for what a call or an operator means, and its index.
+    pub(super) fn callee(&mut self, span: Span) -> (Ident, usize) {
+        let slot = self.new_slot(span);
+        self.callees.push(slot.clone());
+        (slot, self.callees.len() - 1)
+    }
+
+    /// The index that stands for the variant which `pattern` matches, of the type in `slot`.
+    pub(super) fn variant(&mut self, slot: &Ident, pattern: TokenStream) -> usize {
+        self.variants.push(quote_spanned! {slot.span()=>
+            #slot.variant(|value| match value { #pattern => true, _ => false })
+        });
+        self.variants.len() - 1
     }
 
     /// Bakes a value into the program. `expr` gives a `Constant`.
@@ -147,9 +219,28 @@ impl Lowering {
         self.constants.len() - 1
     }
 
+    /// Drops parentheses. In a `#[device]` function it drops `&` and `*` too, and says if it met a
+    /// `*`. rustc has checked the function as it was written, and nothing changes behind a `&`.
+    pub(super) fn peel(&self, expr: &mut Expr) -> bool {
+        let mut is_dereferenced = false;
+        loop {
+            unwrap(expr);
+            let inner = match expr {
+                _ if self.function.is_none() => return false,
+                Expr::Reference(syn::ExprReference { mutability: None, expr, .. }) => expr,
+                Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => {
+                    is_dereferenced = true;
+                    expr
+                }
+                _ => return is_dereferenced,
+            };
+            *expr = std::mem::replace(inner, Expr::PLACEHOLDER);
+        }
+    }
+
     /// Whether `expr` is a variable, or a chain of fields of one.
     pub(super) fn is_in_variable(&self, expr: &mut Expr) -> bool {
-        unwrap(expr);
+        self.peel(expr);
         match expr {
             Expr::Field(field) => self.is_in_variable(&mut field.base),
             Expr::Path(_) => !self.is_free(expr),
@@ -167,6 +258,23 @@ impl Lowering {
 
     /// Replaces a free expression with a copy that is made outside the closure.
     pub(super) fn capture(&mut self, expr: &mut Expr, how: Use) -> usize {
+        let function = match how {
+            Use::Value => "capture_value",
+            Use::Indexed => "capture_indexed",
+            Use::Atomic => "capture_atomic",
+            Use::Called => unreachable!("a call says how it captures"),
+        };
+        self.capture_with(expr, how, |expr, span| {
+            support_call(span, function, quote_spanned!(generated(span)=> &#expr))
+        })
+    }
+
+    pub(super) fn capture_with(
+        &mut self,
+        expr: &mut Expr,
+        how: Use,
+        copy: impl FnOnce(&Expr, Span) -> Expr,
+    ) -> usize {
         unwrap(expr);
         self.effects += usize::from(matches!(how, Use::Called | Use::Atomic));
         let name = match root(expr) {
@@ -177,22 +285,28 @@ impl Lowering {
         let index = self.captures.iter().position(|capture| capture.key == key);
         let index = index.unwrap_or_else(|| {
             let name = format_ident!("capture{}", self.captures.len(), span = generated(span));
-            let function = match how {
-                Use::Value => "capture_value",
-                Use::Indexed => "capture_indexed",
-                Use::Called => "capture_helper",
-                Use::Atomic => "capture_atomic",
-            };
-            let copy = support_call(span, function, quote_spanned!(generated(span)=> &#expr));
+            let copy = copy(expr, span);
             self.captures.push(Capture { key, hoisted: quote!(let #name = #copy;), name });
             self.captures.len() - 1
         });
-        let name = format_ident!("capture{index}", span = generated(span));
+        let (name, private) =
+            (format_ident!("capture{index}", span = generated(span)), support(span));
         *expr = Expr::Verbatim(match how {
             Use::Value => quote_spanned!(generated(span)=> #name.get()),
+            Use::Indexed => quote_spanned!(generated(span)=> (*#private::viewed(&#name))),
             _ => name.into_token_stream(),
         });
         index
+    }
+}
+
+/// Where to blame `expr`. syn's own span prints all of it first, which is quadratic in a long chain.
+pub(super) fn start(expr: &Expr) -> Span {
+    match expr {
+        Expr::Binary(binary) => binary.op.span(),
+        Expr::MethodCall(call) => call.method.span(),
+        Expr::Verbatim(tokens) => tokens.clone().into_iter().next().span(),
+        _ => expr.span(),
     }
 }
 

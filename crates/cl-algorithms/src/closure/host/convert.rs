@@ -1,6 +1,10 @@
-//! Conversions between numbers.
+//! Conversions.
 
+use super::call::Call;
+use crate::closure::definition::Definition;
+use crate::closure::source::Slot;
 use cl_core::{Element, bf16, f16};
+use std::marker::PhantomData;
 
 /// A number in a type that holds every other of its kind exactly.
 #[derive(Clone, Copy, Debug)]
@@ -10,7 +14,6 @@ pub enum Widest {
 }
 
 /// A number or `bool`.
-#[diagnostic::on_unimplemented(message = "`cl!` converts between numbers, and `{Self}` is not one")]
 pub trait Primitive: Element {
     fn to_widest(value: Self) -> Widest;
     fn from_widest(value: Widest) -> Self;
@@ -62,12 +65,41 @@ by_way_of! {
     bool: u8, |value| value != 0;
 }
 
-#[inline(always)]
-pub fn by<S: Primitive, T: Primitive>(conversion: impl FnOnce(S) -> T, value: S) -> T {
-    conversion(value)
+/// `From`.
+#[diagnostic::on_unimplemented(
+    message = "a device cannot convert `{S}` to `{Self}`",
+    note = "for a type of yours, put `#[device]` on the `impl From`"
+)]
+pub trait Convert<S> {
+    const DEFINITION: Option<Definition> = None;
+
+    fn convert(value: S, by_rust: impl FnOnce(S) -> Self) -> Self
+    where
+        Self: Sized;
 }
 
-#[inline(always)]
-pub fn into<S: Primitive + Into<T>, T: Primitive>(value: S) -> T {
-    value.into()
+#[diagnostic::do_not_recommend]
+impl<S: Primitive, T: Primitive> Convert<S> for T {
+    #[inline(always)]
+    fn convert(value: S, by_rust: impl FnOnce(S) -> T) -> T {
+        by_rust(value)
+    }
+}
+
+/// The type of a conversion's slot.
+pub struct Converted<S, T>(PhantomData<(S, T)>);
+
+#[diagnostic::do_not_recommend]
+impl<S, T: Convert<S>> Call for Converted<S, T> {
+    const DEFINITION: Option<Definition> = T::DEFINITION;
+}
+
+impl<S, T> Slot<Converted<S, T>> {
+    #[inline(always)]
+    pub fn convert(self, by_rust: impl FnOnce(S) -> T, value: S) -> T
+    where
+        T: Convert<S>,
+    {
+        T::convert(value, by_rust)
+    }
 }

@@ -43,7 +43,16 @@ macro_rules! widened {
     };
 }
 
-#[diagnostic::on_unimplemented(message = "`cl!` has this method for floats, not for `{Self}`")]
+macro_rules! other_methods {
+    ($how:ident) => {
+        forward!($how {
+            powi: (x: Self, n: i32) -> Self;
+            sin_cos: (x: Self) -> (Self, Self);
+            is_subnormal: (x: Self) -> bool;
+        });
+    };
+}
+
 pub trait FloatMethods: Sized {
     type Bits: Integer;
     /// The type that it computes in.
@@ -51,11 +60,22 @@ pub trait FloatMethods: Sized {
 
     exact_methods!(declare);
     rounded_methods!(forward declare);
-    fn powi(x: Self, n: i32) -> Self;
-    fn sin_cos(x: Self) -> (Self, Self);
-    fn is_subnormal(x: Self) -> bool;
+    other_methods!(declare);
     fn total_cmp(x: Self, y: &Self) -> Ordering;
 }
+
+pub trait FloatCalls: Float {
+    exact_methods!(FloatMethods);
+    rounded_methods!(forward FloatMethods);
+    other_methods!(FloatMethods);
+
+    #[inline]
+    fn total_cmp(x: Self, y: Self) -> Ordering {
+        FloatMethods::total_cmp(x, &y)
+    }
+}
+
+impl<T: Float> FloatCalls for T {}
 
 #[diagnostic::on_unimplemented(message = "this is for `f16` and `bf16`, not for `{Self}`")]
 pub trait NarrowFloat {

@@ -47,7 +47,6 @@ macro_rules! unsigned_methods {
     };
 }
 
-#[diagnostic::on_unimplemented(message = "`cl!` has this method for integers, not for `{Self}`")]
 pub trait IntegerMethods: Sized {
     type Unsigned: Integer;
     type Bytes: Element;
@@ -59,6 +58,13 @@ pub trait IntegerMethods: Sized {
         Self::wrapping_pow(x, n)
     }
 }
+
+pub trait IntegerCalls: Integer {
+    shared_methods!(IntegerMethods);
+    forward!(IntegerMethods { pow: (x: Self, n: u32) -> Self; });
+}
+
+impl<T: Integer> IntegerCalls for T {}
 
 #[diagnostic::on_unimplemented(message = "this method is for signed integers, not for `{Self}`")]
 pub trait SignedMethods: IntegerMethods {

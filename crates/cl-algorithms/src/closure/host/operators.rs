@@ -1,13 +1,19 @@
-//! Operators, and checks of what a method is called on.
+//! Operators.
+//!
+//! `slot.operands(op, x, y).alike()` first tries the built-in shape of the operator, which also fits
+//! operands whose types are yet to be inferred. If that cannot hold, `Deref` leads on to [`Mixed`].
 
-use super::{Comparable, IntegerMethods};
+use super::call::{Call, Native};
+use super::{Comparable, Equal, IntegerMethods, forward};
+use crate::closure::definition::Definition;
+use crate::closure::source::Slot;
 use crate::closure::{Integer, Number};
-use cl_core::Value;
-use std::cmp::Ordering;
-use std::ops::{BitAnd, BitOr, BitXor, Neg, Not};
+use cl_core::internal::Vector;
+use cl_core::{Element, Value, vector};
+use std::marker::PhantomData;
+use std::ops::{BitAnd, BitOr, BitXor, Deref, Neg, Not};
 
 /// What all numbers have.
-#[diagnostic::on_unimplemented(message = "`cl!` has this method for numbers, not for `{Self}`")]
 pub trait NumberMethods: Sized {
     fn plus(x: Self, y: Self) -> Self;
     fn minus(x: Self, y: Self) -> Self;
@@ -19,57 +25,269 @@ pub trait NumberMethods: Sized {
     fn rem_euclid(x: Self, y: Self) -> Self;
 }
 
-#[diagnostic::on_unimplemented(message = "`cl!` has no bit operators for `{Self}`")]
+pub trait NumberCalls: Number {
+    forward!(NumberMethods {
+        abs signum: (x: Self) -> Self;
+        div_euclid rem_euclid: (x: Self, y: Self) -> Self;
+    });
+}
+
+impl<T: Number> NumberCalls for T {}
+
 pub trait Bits:
     Value + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
 }
 
-impl Bits for bool {}
+/// The operator `Op`. One without a second operand takes `()`, and one that assigns gives the new
+/// value.
+#[diagnostic::on_unimplemented(
+    message = "a device does not have this operator for `{Self}` and `{Rhs}`",
+    note = "numbers need one type on both sides: cast with `as`",
+    note = "for a type of yours, put `#[device]` on the operator's `impl`"
+)]
+pub trait Operator<Op, Rhs> {
+    type Output;
+    const DEFINITION: Option<Definition> = None;
 
-macro_rules! functions {
-    ($($name:ident<$($generic:ident: [$($bound:tt)*]),*>($($parameter:ident: $ty:ty),*) -> $result:ty
-        = $body:expr;)*) => {$(
-        #[inline(always)]
-        pub fn $name<$($generic: $($bound)*),*>($($parameter: $ty),*) -> $result {
-            $body
+    fn apply(x: Self, y: Rhs) -> Self::Output;
+}
+
+/// A comparison from a `#[device] impl`.
+#[diagnostic::on_unimplemented(
+    message = "a device cannot compare `{Self}` with `{Rhs}` in this way",
+    note = "numbers need one type on both sides: cast with `as`",
+    note = "for a type of yours, put `#[device]` above its `#[derive(PartialEq, PartialOrd)]`, \
+            or on the `impl`",
+    note = "a generic type needs the bound `Equatable`"
+)]
+pub trait Compared<Op, Rhs, Example>: Operator<Op, Rhs, Output = bool> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Operator<Op, Rhs, Output = bool>, Op, Rhs, Example> Compared<Op, Rhs, Example> for T {}
+
+/// A built-in comparison.
+pub trait Relation<T> {
+    fn holds(x: T, y: T) -> bool;
+}
+
+macro_rules! operators {
+    (
+        binary { $($op:ident $assign:ident<$bound:ident $(, $rhs:ident)?> = $body:expr;)* }
+        unary { $($unary:ident<$($unary_bound:ident),*> = $unary_body:expr;)* }
+        relations { $($relation:ident<$compared:ident> = $symbol:tt;)* }
+    ) => {
+        /// The operators, by the names of their traits.
+        pub mod op {
+            $(pub struct $op; pub struct $assign;)*
+            $(pub struct $unary;)*
+            $(pub struct $relation;)*
+            pub struct Index;
         }
-    )*};
+        $(
+            operators!($op, $bound $($rhs)?, $body);
+            operators!($assign, $bound $($rhs)?, $body);
+        )*
+        $(impl<T: $($unary_bound +)*> Operator<op::$unary, ()> for T {
+            type Output = T;
+
+            #[inline(always)]
+            fn apply(x: T, (): ()) -> T {
+                $unary_body(x)
+            }
+        })*
+        $(impl<T: $compared> Relation<T> for op::$relation {
+            #[inline(always)]
+            fn holds(x: T, y: T) -> bool {
+                x $symbol y
+            }
+        })*
+    };
+    ($op:ident, $bound:ident, $body:expr) => {
+        operators!($op for [T: $bound] T T, $body);
+    };
+    ($op:ident, $bound:ident $rhs:ident, $body:expr) => {
+        operators!($op for [T: $bound, S: $rhs] T S, $body);
+    };
+    ($op:ident for [$($generics:tt)*] $left:ident $right:ident, $body:expr) => {
+        impl<$($generics)*> Operator<op::$op, $right> for $left {
+            type Output = $left;
+
+            #[inline(always)]
+            fn apply(x: $left, y: $right) -> $left {
+                $body(x, y)
+            }
+        }
+    };
 }
 
-functions! {
-    add<T: [Number]>(x: T, y: T) -> T = T::plus(x, y);
-    sub<T: [Number]>(x: T, y: T) -> T = T::minus(x, y);
-    mul<T: [Number]>(x: T, y: T) -> T = T::times(x, y);
-    div<T: [Number]>(x: T, y: T) -> T = x / y;
-    rem<T: [Number]>(x: T, y: T) -> T = x % y;
-    neg<T: [Number + Neg]>(x: T) -> T = T::negated(x);
-    not<T: [Bits]>(x: T) -> T = !x;
-    and<T: [Bits]>(x: T, y: T) -> T = x & y;
-    or<T: [Bits]>(x: T, y: T) -> T = x | y;
-    xor<T: [Bits]>(x: T, y: T) -> T = x ^ y;
-    shl<T: [Integer], S: [Integer]>(x: T, y: S) -> T =
-        IntegerMethods::wrapping_shl(x, u32::cast_from(y));
-    shr<T: [Integer], S: [Integer]>(x: T, y: S) -> T =
-        IntegerMethods::wrapping_shr(x, u32::cast_from(y));
-
-    eq<T: [Comparable]>(x: T, y: T) -> bool = x == y;
-    ne<T: [Comparable]>(x: T, y: T) -> bool = x != y;
-    lt<T: [Comparable]>(x: T, y: T) -> bool = x < y;
-    le<T: [Comparable]>(x: T, y: T) -> bool = x <= y;
-    gt<T: [Comparable]>(x: T, y: T) -> bool = x > y;
-    ge<T: [Comparable]>(x: T, y: T) -> bool = x >= y;
-
-    same<T: [Value]>(x: T) -> T = x;
-    number<T: [Number]>(x: T) -> T = x;
-    comparable<T: [Comparable]>(x: T) -> T = x;
-    option<T: [Value]>(x: Option<T>) -> Option<T> = x;
-    ordering<>(x: Ordering) -> Ordering = x;
-    boolean<>(x: bool) -> bool = x;
-    index<>(x: usize) -> usize = x;
+operators! {
+    binary {
+        Add AddAssign<Number> = NumberMethods::plus;
+        Sub SubAssign<Number> = NumberMethods::minus;
+        Mul MulAssign<Number> = NumberMethods::times;
+        Div DivAssign<Number> = std::ops::Div::div;
+        Rem RemAssign<Number> = std::ops::Rem::rem;
+        BitAnd BitAndAssign<Integer> = BitAnd::bitand;
+        BitOr BitOrAssign<Integer> = BitOr::bitor;
+        BitXor BitXorAssign<Integer> = BitXor::bitxor;
+        Shl ShlAssign<Integer, Integer> = |x, y| IntegerMethods::wrapping_shl(x, u32::cast_from(y));
+        Shr ShrAssign<Integer, Integer> = |x, y| IntegerMethods::wrapping_shr(x, u32::cast_from(y));
+    }
+    unary {
+        Neg<Number, Neg> = NumberMethods::negated;
+        Not<Integer> = Not::not;
+    }
+    relations {
+        Eq<Equal> = ==;
+        Ne<Equal> = !=;
+        Lt<Comparable> = <;
+        Le<Comparable> = <=;
+        Gt<Comparable> = >;
+        Ge<Comparable> = >=;
+    }
 }
 
-#[inline(always)]
-pub fn array<T, const N: usize>(items: [T; N]) -> [T; N] {
-    items
+macro_rules! logical {
+    ($($($op:ident)*: $rhs:ty = $body:expr;)*) => {$($(
+        #[diagnostic::do_not_recommend]
+        impl Operator<op::$op, $rhs> for bool {
+            type Output = bool;
+
+            #[inline(always)]
+            fn apply(x: bool, y: $rhs) -> bool {
+                $body(x, y)
+            }
+        }
+    )*)*};
+}
+
+logical! {
+    BitAnd BitAndAssign: bool = BitAnd::bitand;
+    BitOr BitOrAssign: bool = BitOr::bitor;
+    BitXor BitXorAssign: bool = BitXor::bitxor;
+    Not: () = |x: bool, ()| !x;
+}
+
+macro_rules! lane_wise {
+    ($($lane:ident: $($name:ident)*;)*) => {$($(
+        #[diagnostic::do_not_recommend]
+        impl Equal for vector::$name {}
+        lane_wise!($name $lane $lane, vector::$name, vector::$name, Vector::lane, Vector::lane);
+        lane_wise!($name $lane $lane, vector::$name, $lane, Vector::lane, |y, _| y);
+        lane_wise!($name $lane $lane, $lane, vector::$name, |x, _| x, Vector::lane);
+        lane_wise!($name $lane (), vector::$name, (), Vector::lane, |y, _| y);
+    )*)*};
+    ($name:ident $lane:ident $other:ty, $left:ty, $right:ty, $of_left:expr, $of_right:expr) => {
+        #[diagnostic::do_not_recommend]
+        impl<Op: OfLanes<$lane, $other>> Operator<Op, $right> for $left {
+            type Output = vector::$name;
+
+            #[inline]
+            fn apply(x: $left, y: $right) -> vector::$name {
+                Vector::from_lanes(|lane| Op::on_lanes($of_left(x, lane), $of_right(y, lane)))
+            }
+        }
+    };
+}
+
+/// An operator that numbers have. As a bound on the operator, it keeps rustc from trying every
+/// vector where the type of a number is still open.
+pub trait OfLanes<Lane, Other> {
+    fn on_lanes(x: Lane, y: Other) -> Lane;
+}
+
+impl<Op, Lane: Operator<Op, Other, Output = Lane> + Element, Other> OfLanes<Lane, Other> for Op {
+    #[inline(always)]
+    fn on_lanes(x: Lane, y: Other) -> Lane {
+        Lane::apply(x, y)
+    }
+}
+
+lane_wise! {
+    i8: Char2 Char3 Char4 Char8 Char16;
+    u8: Uchar2 Uchar3 Uchar4 Uchar8 Uchar16;
+    i16: Short2 Short3 Short4 Short8 Short16;
+    u16: Ushort2 Ushort3 Ushort4 Ushort8 Ushort16;
+    i32: Int2 Int3 Int4 Int8 Int16;
+    u32: Uint2 Uint3 Uint4 Uint8 Uint16;
+    i64: Long2 Long3 Long4 Long8 Long16;
+    u64: Ulong2 Ulong3 Ulong4 Ulong8 Ulong16;
+    f32: Float2 Float3 Float4 Float8 Float16;
+    f64: Double2 Double3 Double4 Double8 Double16;
+}
+
+/// The type of an operator's slot.
+pub struct Applied<Op, A, B>(PhantomData<(Op, A, B)>);
+
+#[diagnostic::do_not_recommend]
+impl<Op, A: Operator<Op, B>, B> Call for Applied<Op, A, B> {
+    const DEFINITION: Option<Definition> = A::DEFINITION;
+}
+
+pub struct Operands<C, Op, A, B>(pub(super) Mixed<C, Op, A, B>);
+
+pub struct Mixed<C, Op, A, B>(pub(super) A, pub(super) B, PhantomData<(C, Op)>);
+
+impl<C> Slot<C> {
+    #[inline(always)]
+    pub fn operands<Op, A, B>(self, _: Op, x: A, y: B) -> Operands<C, Op, A, B> {
+        Operands(Mixed(x, y, PhantomData))
+    }
+}
+
+impl<C, Op, A, B> Deref for Operands<C, Op, A, B> {
+    type Target = Mixed<C, Op, A, B>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<Op, T: Operator<Op, T, Output = T>> Operands<Applied<Op, T, T>, Op, T, T> {
+    #[inline(always)]
+    pub fn alike(self) -> T {
+        T::apply(self.0.0, self.0.1)
+    }
+}
+
+impl<Op, A: Operator<Op, B, Output = A>, B> Operands<Applied<Op, A, B>, Op, A, B> {
+    #[inline(always)]
+    pub fn keeping(self) -> A {
+        A::apply(self.0.0, self.0.1)
+    }
+}
+
+impl<Op: Relation<T>, T> Operands<Native, Op, T, T> {
+    #[inline(always)]
+    pub fn related(self) -> bool {
+        Op::holds(self.0.0, self.0.1)
+    }
+}
+
+impl<Op, A: Copy, B: Copy> Mixed<Applied<Op, A, B>, Op, A, B> {
+    #[inline(always)]
+    pub fn alike(&self) -> A::Output
+    where
+        A: Operator<Op, B>,
+    {
+        A::apply(self.0, self.1)
+    }
+
+    #[inline(always)]
+    pub fn keeping(&self) -> A::Output
+    where
+        A: Operator<Op, B>,
+    {
+        self.alike()
+    }
+
+    #[inline(always)]
+    pub fn related(&self) -> bool
+    where
+        A: Compared<Op, B, ()>,
+    {
+        self.alike()
+    }
 }

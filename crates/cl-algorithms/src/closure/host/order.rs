@@ -1,39 +1,58 @@
 //! Comparisons, for the types whose order the device knows.
 
-use cl_core::{Value, bf16, f16};
-use std::cmp::Ordering;
+use crate::List;
+use cl_core::{Element, Value, bf16, f16};
+use std::cmp::{Ordering, Reverse};
+
+/// The types whose `==` compares their parts.
+#[diagnostic::on_unimplemented(
+    message = "a device has no built-in `==` for `{Self}`",
+    note = "for a type of yours, put `#[device]` above its `#[derive(PartialEq)]`"
+)]
+pub trait Equal: Value + PartialEq {}
 
 #[diagnostic::on_unimplemented(
-    message = "`cl!` cannot compare `{Self}`",
-    note = "it compares numbers, `bool`, `Ordering`, and options, tuples and arrays of them; \
-            for a struct, compare a tuple of its fields"
+    message = "a device has no built-in order for `{Self}`",
+    note = "it compares numbers, `bool`, `Ordering`, and options, tuples, arrays and lists of them",
+    note = "for a type of yours, put `#[device]` above its `#[derive(PartialEq, PartialOrd)]`"
 )]
-pub trait Comparable: Value + PartialOrd {}
+pub trait Comparable: Equal + PartialOrd {}
 
 /// The types with `min`, `max` and `clamp`.
-#[diagnostic::on_unimplemented(message = "`cl!` has no `min`, `max` or `clamp` for `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "a device has no built-in `min`, `max` or `clamp` for `{Self}`",
+    note = "for a method of yours, put `#[device]` on its `impl` block",
+    note = "a generic type needs the bound `Number`"
+)]
 pub trait Extremes: Comparable {}
 
 macro_rules! comparable {
-    ($($ty:ty),*) => {$(
-        impl Comparable for $ty {}
-        impl Extremes for $ty {}
+    ($([$($generics:tt)*] $ty:ty: $($part:ident)*;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Equal for $ty where $($part: Equal),* {}
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Comparable for $ty where $($part: Comparable),* {}
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Extremes for $ty where $($part: Comparable + Ord),* {}
     )*};
+    ($($ty:ty),*) => {
+        comparable!($([] $ty:;)*);
+    };
 }
 
 comparable!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f16, bf16, f32, f64);
 comparable!((), bool, Ordering);
-
-impl<T: Comparable> Comparable for Option<T> {}
-impl<T: Comparable + Ord> Extremes for Option<T> {}
-impl<T: Comparable, const N: usize> Comparable for [T; N] {}
-impl<T: Comparable + Ord, const N: usize> Extremes for [T; N] {}
+comparable! {
+    [T] Option<T>: T;
+    [T] Reverse<T>: T;
+    [T: Element] List<T>: T;
+    [T, const N: usize] [T; N]: T;
+}
 
 macro_rules! tuples {
     () => {};
     ($first:ident $($rest:ident)*) => {
-        impl<$first: Comparable, $($rest: Comparable),*> Comparable for ($first, $($rest,)*) {}
-        impl<$first, $($rest),*> Extremes for ($first, $($rest,)*) where Self: Comparable + Ord {}
+        comparable!([$first, $($rest),*] ($first, $($rest,)*): $first $($rest)*;);
         tuples!($($rest)*);
     };
 }
@@ -68,11 +87,11 @@ pub fn clamp<T: Extremes>(x: T, min: T, max: T) -> T {
 }
 
 #[inline]
-pub fn cmp<T: Comparable + Ord>(x: T, y: &T) -> Ordering {
-    Ord::cmp(&x, y)
+pub fn cmp<T: Comparable + Ord>(x: T, y: T) -> Ordering {
+    Ord::cmp(&x, &y)
 }
 
 #[inline]
-pub fn partial_cmp<T: Comparable>(x: T, y: &T) -> Option<Ordering> {
-    x.partial_cmp(y)
+pub fn partial_cmp<T: Comparable>(x: T, y: T) -> Option<Ordering> {
+    x.partial_cmp(&y)
 }

@@ -1,7 +1,5 @@
 //! What `cl!` needs to have rustc prove that a name means what the tree says.
 
-use crate::closure::capture::Items;
-use cl_core::Element;
 use std::marker::PhantomData;
 
 /// The macros that closures may call.
@@ -28,14 +26,14 @@ impl<T, N> Clone for Site<T, N> {
 impl<T, N> Copy for Site<T, N> {}
 
 impl<T, N> Site<T, N> {
+    pub const NEW: Self = Self(PhantomData);
+
     pub fn value(self) -> T {
         any()
     }
-}
 
-impl<I: Items, N> Site<&I, N> {
-    /// The array or buffer as the user wrote it, and not as it was captured.
-    pub fn as_written(self) -> Site<I::Written, <I::Written as Inferred>::Never> {
+    /// A place that a method can borrow in any way, and for as long as it likes.
+    pub fn place(self) -> &'static mut T {
         any()
     }
 }
@@ -88,14 +86,3 @@ pub fn diverge(panic: impl FnOnce() -> Never) -> ! {
 pub fn any<T>() -> T {
     unreachable!("a proof never runs")
 }
-
-#[diagnostic::on_unimplemented(
-    message = "`cl!` does not support a variant with braces and no fields",
-    note = "write `Some(_)`, `None` or `Ordering::Less`"
-)]
-pub trait NotAVariant {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Element> NotAVariant for T {}
-
-pub fn not_a_variant(_: impl NotAVariant) {}

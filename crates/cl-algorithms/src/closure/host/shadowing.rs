@@ -5,8 +5,11 @@
 //! method that takes `self` is ambiguous with it. `Last` takes `&mut self`, so that every method
 //! comes before it. The types of the two results then tell whose method Rust finds.
 
+use super::call::{Native, Own};
 use super::proof::{Never, Site, any};
-use cl_core::{Element, Slice, Value, bf16, f16};
+use crate::List;
+use crate::closure::source::Slot;
+use cl_core::{Value, bf16, f16};
 use std::marker::PhantomData;
 
 /// What a decoy returns, and the stand-in for a receiver whose type is not yet known.
@@ -73,7 +76,7 @@ impl<T> std::ops::Deref for Settled<T, Never> {
 /// A type that is not generic, so that what comes before `First` is inherent.
 pub trait Concrete {}
 
-impl<T: Element> Concrete for Slice<'_, T> {}
+impl<T> Concrete for List<T> {}
 
 /// The concrete types that have `min`, `max` and `clamp` without `Ord`.
 pub trait ConcreteFloat {}
@@ -90,10 +93,10 @@ mark!(ConcreteFloat: f16 bf16 f32 f64);
 /// The receiver, and what the calls under `First` and `Last` returned, if they show the built-in
 /// method of a `Rule`.
 #[diagnostic::on_unimplemented(
-    message = "this names a method of a trait, which a device cannot call",
+    message = "this names a method that a device cannot call",
     label = "`cl!` has a built-in method of this name, but Rust would not call that here",
     note = "for the built-in method, keep the trait out of this scope and out of the type's bounds",
-    note = "for the trait's, write it as a `cl!` closure and call that"
+    note = "for a method of yours, put `#[device]` on its `impl` block"
 )]
 pub trait BuiltIn<Rule, Why> {}
 
@@ -114,6 +117,11 @@ impl<T: ConcreteFloat> BuiltIn<Extreme, Inherent> for (T, Decoy, T) {}
 #[diagnostic::do_not_recommend]
 impl<T: Ord> BuiltIn<Extreme, Extreme> for (T, Decoy, T) {}
 
-pub fn inherent<Why>(_: impl BuiltIn<Inherent, Why>) {}
-pub fn borrowing<Why>(_: impl BuiltIn<Borrowing, Why>) {}
-pub fn extreme<Why>(_: impl BuiltIn<Extreme, Why>) {}
+impl Slot<Native> {
+    pub fn unshadowed<Rule, Why>(self, _: Rule, _: impl BuiltIn<Rule, Why>) {}
+}
+
+/// Here it is enough that the calls under the decoys were not ambiguous.
+impl<Owner, const NAME: u64, Item, Real, Args, Ret> Slot<Own<Owner, NAME, Item, Real, Args, Ret>> {
+    pub fn unshadowed<Rule, Calls>(self, _: Rule, _: Calls) {}
+}

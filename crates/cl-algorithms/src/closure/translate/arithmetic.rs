@@ -4,7 +4,7 @@ use super::operand::{BOOL, Bounds, Operand, holds, limits, wrapping};
 use super::{Flow, Translator};
 use crate::closure::tree::Operator;
 use cl_core::Fault;
-use cl_core::internal::Scalar;
+use cl_core::internal::{Scalar, Type};
 
 impl Operator {
     pub(super) fn symbol(self) -> &'static str {
@@ -54,6 +54,11 @@ impl Operator {
 
 impl Translator<'_> {
     pub(super) fn binary(&mut self, operator: Operator, x: &Operand, y: &Operand) -> Flow {
+        if let (ty @ Type::Vector(..), _) | (_, ty @ Type::Vector(..)) = (&x.ty, &y.ty) {
+            let lanes = self.lanes(x, ty).into_iter().zip(self.lanes(y, ty));
+            let lanes = lanes.map(|(x, y)| self.binary(operator, &x, &y));
+            return lanes.collect::<Flow<Vec<_>>>().map(|lanes| self.vector(ty, &lanes));
+        }
         if let Operator::Shl | Operator::Shr = operator {
             let mask = Operand::integer((x.scalar().bits() - 1).into(), y.scalar());
             let count = self.unchecked(Operator::And, y, &mask);
@@ -120,7 +125,15 @@ impl Translator<'_> {
         }
     }
 
+    fn lane_wise(&mut self, x: &Operand, apply: fn(&mut Self, &Operand) -> Operand) -> Operand {
+        let lanes = Vec::from_iter(self.lanes(x, &x.ty).iter().map(|lane| apply(self, lane)));
+        self.vector(&x.ty, &lanes)
+    }
+
     pub(super) fn negate(&mut self, x: &Operand) -> Operand {
+        if let Type::Vector(..) = x.ty {
+            return self.lane_wise(x, Self::negate);
+        }
         if let Some(value) = x.float {
             return Operand::float(-value, x.scalar());
         }
@@ -134,6 +147,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn not(&mut self, x: &Operand) -> Operand {
+        if let Type::Vector(..) = x.ty {
+            return self.lane_wise(x, Self::not);
+        }
         if x.ty == BOOL && x.constant().is_none() {
             return self.temporary(BOOL, format_args!("!{x}"));
         }

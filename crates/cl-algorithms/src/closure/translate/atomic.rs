@@ -6,7 +6,8 @@ use crate::closure::tree::Expr;
 
 impl Translator<'_> {
     pub(super) fn atomic(&mut self, name: &str, capture: usize, args: &[Expr]) -> Flow {
-        let (slice, item) = self.slice(&Expr::Capture(capture)).expect("an `Atomic` is a slice");
+        let row = self.row(&Expr::Capture(capture))?;
+        let item = row.item_type();
         let ty = scalar(item);
         let prefix = format!("rust_atomic_{}_", ty.c_name());
         let macros = [
@@ -19,7 +20,7 @@ impl Translator<'_> {
         self.instantiate(cl_kernels::closure::ATOMIC, &macros);
 
         let args = self.values(args)?;
-        let element = self.element(slice, item, &args[0])?;
+        let element = self.element(&row, &args[0])?;
         let operands: String = args[1..].iter().map(|arg| format!(", {arg}")).collect();
         let function = if name == "store" { "swap" } else { name };
         let previous =

@@ -1,6 +1,6 @@
 //! `if`, `match`, `&&` and `||`.
 
-use super::operand::{BOOL, Operand};
+use super::operand::{BOOL, Operand, either};
 use super::pattern::has_alternatives;
 use super::{Diverges, Flow, Translator};
 use crate::closure::tree::{Arm, Expr};
@@ -25,8 +25,8 @@ impl Translator<'_> {
         let Ok(value) = value else { return };
         let place = match join.0.take() {
             Some(place) => {
-                let (old, new) = (place.known, value.known);
-                place.within(old.zip(new).map(|(old, new)| (old.0.min(new.0), old.1.max(new.1))))
+                let known = either(place.known, value.known);
+                place.within(known)
             }
             None if value.ty == Type::Unit => Operand::unit(),
             None => {

@@ -20,6 +20,10 @@ impl Translator<'_> {
         if x.ty == *to {
             return x.clone();
         }
+        if let Type::Enum(choice) = &x.ty {
+            let tag = self.tag(choice, x);
+            return self.cast(&tag, to);
+        }
         let x = self.widen(x);
         if let Some(name) = narrow_name(to) {
             let x = self.cast(&x, &F32);

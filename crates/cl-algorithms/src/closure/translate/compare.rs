@@ -1,6 +1,7 @@
 //! Comparisons, of numbers and of what is made of them.
 
 use super::Translator;
+use super::items::Row;
 use super::operand::{BOOL, Operand};
 use super::place::option_parts;
 use crate::closure::tree::Relation;
@@ -13,7 +14,7 @@ pub(super) const UNORDERED: i8 = 2;
 /// Whether it is a tuple or array whose parts are few enough to compare them all.
 fn is_short(ty: &Type) -> bool {
     match ty {
-        Type::Option(_) => false,
+        Type::Option(_) | Type::Enum(_) | Type::List(_) => false,
         Type::Array(_, 9..) => false,
         _ => ty.c_size() <= 32,
     }
@@ -74,10 +75,11 @@ impl Translator<'_> {
             let (x, y) = (self.widen(x), self.widen(&y));
             return self.temporary(BOOL, format_args!("{x} {symbol} {y}"));
         }
-        if matches!(relation, Relation::Eq | Relation::Ne) && is_short(&x.ty) {
+        let only_equality = matches!(relation, Relation::Eq | Relation::Ne);
+        if only_equality && is_short(&x.ty) {
             return self.compare_all_parts(relation, x, y);
         }
-        let order = self.order(x, y);
+        let order = self.order_for([x, y], only_equality);
         let ordered = match relation {
             Relation::Gt | Relation::Ge => format!(" && {order} != {UNORDERED}"),
             _ => String::new(),
@@ -104,6 +106,14 @@ impl Translator<'_> {
 
     /// The lexicographic `Ordering`, or [`UNORDERED`].
     pub(super) fn order(&mut self, x: &Operand, y: &Operand) -> Operand {
+        self.order_for([x, y], false)
+    }
+
+    /// The same. With `only_equality`, all that counts is whether it is 0.
+    fn order_for(&mut self, [x, y]: [&Operand; 2], only_equality: bool) -> Operand {
+        if let Type::Enum(choice) = &x.ty {
+            return self.order_variants(choice, [x, y], only_equality);
+        }
         if let Type::Scalar(_) | Type::Ordering = x.ty {
             let (less, greater) =
                 (self.compare(Relation::Lt, x, y), self.compare(Relation::Gt, x, y));
@@ -116,32 +126,50 @@ impl Translator<'_> {
             return self.temporary(Type::Ordering, code);
         }
         let order = self.temporary(Type::Ordering, 0);
-        let break_tie = |this: &mut Self, header: &str, x: &Operand, y: &Operand| {
-            this.nested(header, |this| {
-                let next = this.order(x, y);
-                this.store(&order, &next);
-            });
-        };
-        let tied = format!("if ({order} == 0)");
         match &x.ty {
             Type::Option(_) => {
                 let ((x_is_some, x), (y_is_some, y)) = (option_parts(x), option_parts(y));
-                break_tie(self, &tied, &x_is_some, &y_is_some);
-                break_tie(self, &format!("if ({order} == 0 && {x_is_some})"), &x, &y);
+                self.break_tie(&order, [&x_is_some, &y_is_some], only_equality);
+                let header = format!("if ({order} == 0 && {x_is_some})");
+                self.order_under(&header, &order, [&x, &y], only_equality);
             }
-            Type::Array(item, len) => {
-                let i = self.fresh("i");
+            Type::Array(..) | Type::List(_) => {
+                let ([x, y], i) = ([x, y].map(Row::of), self.fresh("i"));
+                let (lens, is_list) = ([&x.len, &y.len], x.len.constant().is_none());
+                if is_list && only_equality {
+                    self.break_tie(&order, lens, only_equality);
+                }
+                let len = match x.len.constant() {
+                    Some(len) => len.to_string(),
+                    None => self.extreme(Relation::Lt, &x.len, &y.len).code,
+                };
                 let header = format!("for (size_t {i} = 0; {i} < {len} && {order} == 0; {i}++)");
-                let [x, y] = [x, y].map(|array| array.part(format_args!(".item[{i}]"), item));
-                break_tie(self, &header, &x, &y);
+                self.order_under(&header, &order, [&x.item(&i), &y.item(&i)], only_equality);
+                if is_list && !only_equality {
+                    self.break_tie(&order, lens, only_equality);
+                }
             }
-            _ => {
+            ty => {
+                let is_reversed = matches!(ty, Type::Struct(shape) if shape.is_reversed);
+                let (x, y) = if is_reversed { (y, x) } else { (x, y) };
                 for (x, y) in self.parts(x).iter().zip(self.parts(y)) {
-                    break_tie(self, &tied, x, &y);
+                    self.break_tie(&order, [x, &y], only_equality);
                 }
             }
         }
         order
+    }
+
+    /// Makes `order` that of the pair, if it is 0 so far.
+    pub(super) fn break_tie(&mut self, order: &Operand, pair: [&Operand; 2], only_equality: bool) {
+        self.order_under(&format!("if ({order} == 0)"), order, pair, only_equality);
+    }
+
+    fn order_under(&mut self, header: &str, order: &Operand, pair: [&Operand; 2], equality: bool) {
+        self.nested(header, |this| {
+            let next = this.order_for(pair, equality);
+            this.store(order, &next);
+        });
     }
 
     /// `x.min(y)` with [`Relation::Lt`], and `x.max(y)` with [`Relation::Gt`].

@@ -1,18 +1,23 @@
 //! The walk over expressions.
 
+use super::items::Row;
 use super::operand::{Operand, scalar};
 use super::place::{field_position, option_parts};
-use super::value::{literal, literal_for_cast, part_types};
+use super::value::{literal, literal_for_cast, part_types, shape_of};
 use super::{Captured, Diverges, Flow, Translator};
 use crate::closure::tree::{Expr, Operator, Range, Relation};
 use cl_core::Fault;
-use cl_core::internal::{Scalar, Type};
+use cl_core::internal::Type;
 
 impl Translator<'_> {
     /// Evaluates `expr`, to an operand that no later statement changes.
     pub(super) fn value(&mut self, expr: &Expr) -> Flow {
-        if let Expr::At(origin, operation) = *expr {
-            return self.at(origin, |this| this.value(operation));
+        match *expr {
+            Expr::At(origin, operation) => return self.at(origin, |this| this.value(operation)),
+            Expr::Overloaded(callee, operation) if self.source.callees[callee].is_none() => {
+                return self.value(operation);
+            }
+            _ => {}
         }
         self.enclosing += 1;
         // Past the limit the code is left unfinished, and its cost keeps it from being built.
@@ -32,7 +37,10 @@ impl Translator<'_> {
             Expr::Constant(index) => self.constant(index),
             Expr::Capture(index) => match &self.captures[index] {
                 Captured::Value(code, ty) => Operand::new(code.clone(), ty.clone()),
-                other => panic!("`cl!` took {other:?} for a value"),
+                other => {
+                    let row = Row::captured(other).expect("a capture is a value or a buffer");
+                    self.list(&row, &Operand::position(0), &row.len)
+                }
             },
             Expr::Variable(index) if !self.source.function.variables[index].assigned => {
                 self.place(expr)?
@@ -45,16 +53,19 @@ impl Translator<'_> {
                 let items = self.values(items)?;
                 self.assemble(&slots[slot], &items)
             }
+            Expr::Construct(items, variant, slot) => {
+                let items = self.values(items)?;
+                self.construct(&slots[slot], self.source.variants[variant], &items)
+            }
             Expr::Repeat(item, slot) => {
                 let item = self.value(item)?;
                 self.repeat(&item, &slots[slot])
             }
-            Expr::Struct(fields, rest, slot) => self.struct_literal(fields, rest, &slots[slot])?,
-            Expr::Len(items) => self.len(items)?,
-            Expr::IsEmpty(items) => {
-                let len = self.len(items)?;
-                self.compare(Relation::Eq, &len, &Operand::integer(0, Scalar::USIZE))
+            Expr::Struct(fields, rest, variant, slot) => {
+                self.struct_literal(fields, rest, self.source.variants[variant], &slots[slot])?
             }
+            Expr::View(base, span) => self.view(base, span, false)?,
+            Expr::GetView(base, span) => self.view(base, span, true)?,
             Expr::Negate(operand) => self.value(operand).map(|x| self.negate(&x))?,
             Expr::Not(operand) => self.value(operand).map(|x| self.not(&x))?,
             Expr::Binary(operator, left, right) => {
@@ -82,7 +93,14 @@ impl Translator<'_> {
                 self.store(&place, &value);
                 Operand::unit()
             }
-            Expr::Call(helper, args) => self.call(helper, args)?,
+            Expr::Call(callee, helper, args) => self.call(callee, helper, args)?,
+            Expr::Overloaded(callee, operation) => {
+                let definition = self.source.callees[callee].expect("`value` unwraps the others");
+                self.overloaded(definition, operation)?
+            }
+            Expr::Method(name @ ("len" | "is_empty" | "get" | "first" | "last"), args, slot) => {
+                self.items_method(name, args, &slots[slot])?
+            }
             Expr::Method(name, args, slot) => {
                 let args = self.values(args)?;
                 let result = self.method(name, &args, &slots[slot])?;
@@ -137,16 +155,27 @@ impl Translator<'_> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
-    fn struct_literal(&mut self, fields: &[(&str, Expr)], rest: Option<&Expr>, ty: &Type) -> Flow {
-        let mut given = vec![None; part_types(ty).len()];
+    fn struct_literal(
+        &mut self,
+        fields: &[(&str, Expr)],
+        rest: Option<&Expr>,
+        variant: Option<usize>,
+        ty: &Type,
+    ) -> Flow {
+        let shape = shape_of(ty, variant);
+        let mut given = vec![None; part_types(&shape).len()];
         for (name, value) in fields {
-            given[field_position(ty, name)] = Some(self.value(value)?);
+            given[field_position(&shape, name)] = Some(self.value(value)?);
         }
         let rest = rest.map(|rest| self.value(rest)).transpose()?;
         let rest = rest.map(|rest| self.parts(&rest)).unwrap_or_default();
         let part =
             |(position, given): (usize, Option<_>)| given.unwrap_or_else(|| rest[position].clone());
-        Ok(self.assemble(ty, &given.into_iter().enumerate().map(part).collect::<Vec<_>>()))
+        Ok(self.construct(
+            ty,
+            variant,
+            &given.into_iter().enumerate().map(part).collect::<Vec<_>>(),
+        ))
     }
 
     fn contains(&mut self, range: &Range, value: &Expr) -> Flow {
@@ -155,22 +184,5 @@ impl Translator<'_> {
         let above = self.compare(Relation::Le, &start, &value);
         let below = self.compare(Relation::up_to(range.inclusive), &value, &end);
         self.binary(Operator::And, &above, &below)
-    }
-
-    fn call(&mut self, helper: usize, args: &[Expr]) -> Flow {
-        let Captured::Helper(helper) = &self.captures[helper] else {
-            panic!("`cl!` called what is not a closure")
-        };
-        let args = self.values(args)?;
-        assert!(args.iter().map(|arg| &arg.ty).eq(&helper.parameters), "`cl!` mistook a type");
-        let args: String = args.iter().map(|arg| format!(", {arg}")).collect();
-        self.cost.add(helper.cost);
-        let code = format!("{}(env{args})", helper.name);
-        let result = self.temporary(helper.result.clone(), code);
-        if helper.can_fault {
-            self.can_fault = true;
-            self.nested("if (env->faulted)", Self::leave_with_zero);
-        }
-        Ok(result)
     }
 }

@@ -1,9 +1,10 @@
 //! Loops, labelled blocks, `break` and `continue`.
 
 use super::branch::Join;
-use super::operand::{Operand, limits};
+use super::items::Row;
+use super::operand::{Operand, USIZE, limits};
 use super::{Diverges, Flow, Translator};
-use crate::closure::tree::{Adaptor, Expr, Items, Pattern, Range, Relation};
+use crate::closure::tree::{Adaptor, Expr, Items, Pattern, Relation};
 use cl_core::Fault;
 use cl_core::internal::{Scalar, Type};
 
@@ -47,16 +48,42 @@ impl Translator<'_> {
         items: &Items,
         body: &Expr,
     ) -> Flow {
-        let (header, item) = match items {
-            Items::Range(range, adaptors) => self.range_loop(range, adaptors)?,
-            Items::Array(array) => {
-                let (array, i) = (self.value(array)?, self.fresh("i"));
-                let Type::Array(item, len) = &array.ty else { panic!("`cl!` expected an array") };
-                let item = array.part(format_args!(".item[{i}]"), item);
-                (format!("for (size_t {i} = 0; {i} < {len}; {i}++)"), item)
+        let (header, mut item, mut index, adaptors) = match *items {
+            Items::Range(ref range, adaptors) => {
+                let (start, end) = (self.value(&range.start)?, self.value(&range.end)?);
+                let (header, counter) =
+                    self.range_loop([&start, &end], range.inclusive, adaptors)?;
+                (header, counter, None, adaptors)
+            }
+            Items::Each(ref items, adaptors) => {
+                let row = Row::of(&self.value(items)?);
+                let (header, index) = match (adaptors, row.len.constant()) {
+                    ([], Some(len)) => {
+                        let i = Operand::new(self.fresh("i"), USIZE);
+                        (format!("for (size_t {i} = 0; {i} < {len}; {i}++)"), i)
+                    }
+                    _ => self.range_loop([&Operand::position(0), &row.len], false, adaptors)?,
+                };
+                (header, row.item(&index), Some(index), adaptors)
             }
         };
+        index = index.filter(|_| matches!(adaptors.first(), Some(Adaptor::Enumerate(_))));
+        let pair = adaptors.iter().find_map(|adaptor| match adaptor {
+            Adaptor::Enumerate(slot) => Some(&self.source.slots[*slot]),
+            _ => None,
+        });
+        let count = (pair.is_some() && index.is_none()).then(|| self.temporary(USIZE, 0));
         _ = self.repeatedly(id, &header, |this| {
+            let count = count.map(|count| this.temporary(USIZE, format_args!("{count}++")));
+            if let (Some(pair), Some(index)) = (pair, index.or(count)) {
+                // Bound by its parts, the index keeps what is known of it.
+                if let Pattern::Items { front: [first, second], back: [] } = pattern {
+                    this.bind(first, &index);
+                    this.bind(second, &item);
+                    return this.value(body);
+                }
+                item = this.assemble(pair, &[index, item]);
+            }
             this.bind(pattern, &item);
             this.value(body)
         });
@@ -64,18 +91,23 @@ impl Translator<'_> {
     }
 
     /// The header of a loop over a range, and its counter.
-    fn range_loop(&mut self, range: &Range, adaptors: &[Adaptor]) -> Flow<(String, Operand)> {
-        let (start, end) = (self.value(&range.start)?, self.value(&range.end)?);
-        let (ty, excluded) = (start.scalar(), i128::from(!range.inclusive));
+    fn range_loop(
+        &mut self,
+        [start, end]: [&Operand; 2],
+        inclusive: bool,
+        adaptors: &[Adaptor],
+    ) -> Flow<(String, Operand)> {
+        let (ty, excluded) = (start.scalar(), i128::from(!inclusive));
         let bounds = Some((start.bounds().0, end.bounds().1 - excluded));
-        let counter = self.temporary(start.ty.clone(), &start).within(bounds);
-        if adaptors.is_empty() && end.bounds().1 - excluded < limits(ty).1 {
-            let relation = if range.inclusive { "<=" } else { "<" };
+        let counter = self.temporary(start.ty.clone(), start).within(bounds);
+        let is_plain = adaptors.iter().all(|adaptor| matches!(adaptor, Adaptor::Enumerate(_)));
+        if is_plain && end.bounds().1 - excluded < limits(ty).1 {
+            let relation = if inclusive { "<=" } else { "<" };
             return Ok((format!("for (; {counter} {relation} {end}; {counter}++)"), counter));
         }
 
         // Counts down the distance to the last item, since a step beyond that could overflow.
-        let more = self.compare(Relation::up_to(range.inclusive), &start, &end);
+        let more = self.compare(Relation::up_to(inclusive), start, end);
         let more = self.temporary(more.ty.clone(), more);
         let distance = format!("(ulong){end} - (ulong){start} - {excluded}");
         let (left, step) = (self.temporary(U64, distance), self.temporary(U64, 1));
@@ -88,6 +120,7 @@ impl Translator<'_> {
         };
         for adaptor in adaptors {
             match adaptor {
+                Adaptor::Enumerate(_) => {}
                 Adaptor::Rev => {
                     self.line(format_args!("{};", advance(ascends, &left.code)));
                     ascends = !ascends;

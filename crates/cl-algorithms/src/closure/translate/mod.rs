@@ -7,12 +7,15 @@
 mod arithmetic;
 mod atomic;
 mod branch;
+mod call;
 mod cast;
 mod compare;
+mod enums;
 mod expr;
 mod fault;
 mod float;
 mod integer;
+mod items;
 mod loops;
 mod method;
 mod operand;
@@ -21,10 +24,10 @@ mod place;
 mod value;
 
 use super::source::Source;
-use super::tree::Origin;
+use super::tree::{Origin, Pattern};
 use crate::codegen::{Cost, Generator, SliceNames};
 use cl_core::internal::Type;
-use operand::Operand;
+use operand::{Bounds, Operand};
 use std::fmt::Display;
 use std::{panic, thread};
 
@@ -38,16 +41,29 @@ pub enum Captured {
     /// With the type of an element.
     Slice(SliceNames, Type),
     Helper(Emitted),
+    /// A `#[device]` function, which each call names for itself.
+    Function,
 }
 
 /// A function that is part of the program.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Emitted {
     pub(super) name: String,
     pub(super) cost: Cost,
     parameters: Vec<Type>,
     result: Type,
+    /// What is known of the result.
+    known: Option<Bounds>,
     can_fault: bool,
+}
+
+/// What a function is translated for.
+struct Signature {
+    /// Each with what is known of its argument.
+    parameters: Vec<(Type, Option<Bounds>)>,
+    /// A bit for each parameter that is passed by its address.
+    changed: u8,
+    result: Type,
 }
 
 /// Control never gets past an expression, so that nothing after it is translated.
@@ -59,7 +75,10 @@ struct Translator<'a> {
     g: &'a mut Generator,
     source: &'a Source,
     captures: &'a [Captured],
+    functions: &'a mut call::Functions,
     result: Type,
+    /// The bounds of each value that is returned, but after a fault.
+    returned: Vec<Option<Bounds>>,
     /// `None` until the first value, which gives a variable its type.
     variables: Vec<Option<Operand>>,
     targets: Vec<loops::Target>,
@@ -67,7 +86,7 @@ struct Translator<'a> {
     declarations: String,
     statements: String,
     depth: usize,
-    /// How many expressions the current one is part of.
+    /// How many expressions the current one is part of, in its callers too.
     enclosing: usize,
     names: usize,
     cost: Cost,
@@ -84,8 +103,10 @@ pub(super) fn translate(
     parameters: Vec<Type>,
     result: Type,
 ) -> Emitted {
+    let parameters = parameters.into_iter().map(|ty| (ty, None)).collect();
+    let signature = Signature { parameters, changed: 0, result };
     thread::scope(|scope| {
-        let work = || translate_here(g, source, captures, parameters, result);
+        let work = || translate_here(g, source, captures, &mut Default::default(), signature, 0);
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         worker.expect("a thread can start").join().unwrap_or_else(|why| panic::resume_unwind(why))
     })
@@ -95,39 +116,58 @@ fn translate_here(
     g: &mut Generator,
     source: &Source,
     captures: &[Captured],
-    parameters: Vec<Type>,
-    result: Type,
+    functions: &mut call::Functions,
+    Signature { parameters, changed, result }: Signature,
+    enclosing: usize,
 ) -> Emitted {
     let function = source.function;
     let mut translator = Translator {
         g,
         source,
         captures,
+        functions,
         result,
+        returned: Vec::new(),
         variables: vec![None; function.variables.len()],
         targets: Vec::new(),
         declarations: String::new(),
         statements: String::new(),
         depth: 1,
-        enclosing: 0,
+        enclosing,
         names: 0,
         cost: Cost::default(),
         can_fault: false,
         origin: None,
     };
     let mut signature = String::from("Env *env");
-    for (position, (pattern, ty)) in function.parameters.iter().zip(&parameters).enumerate() {
-        signature += &format!(", {} a{position}", translator.g.type_name(ty));
+    for (position, (pattern, (ty, known))) in
+        function.parameters.iter().zip(&parameters).enumerate()
+    {
+        let star = if changed >> position & 1 == 1 { "*" } else { "" };
+        signature += &format!(", {} {star}a{position}", translator.g.type_name(ty));
         translator.cost.add_value(ty);
-        translator.bind(pattern, &Operand::new(format!("a{position}"), ty.clone()));
+        match (star, pattern) {
+            ("", _) => {
+                let argument = Operand::new(format!("a{position}"), ty.clone());
+                translator.bind(pattern, &argument.within(*known));
+            }
+            (_, Pattern::Bind(variable, _)) => {
+                let place = Operand::new(format!("(*a{position})"), ty.clone());
+                translator.variables[*variable] = Some(place);
+            }
+            _ => panic!("`#[device]` names a parameter that is `&mut`"),
+        }
     }
     if let Ok(value) = translator.value(&function.body) {
         translator.leave(&value);
     }
-    let Translator { g, result, declarations, statements, cost, can_fault, .. } = translator;
+    let Translator { g, result, returned, declarations, statements, cost, can_fault, .. } =
+        translator;
+    let known = returned.into_iter().reduce(operand::either).flatten();
+    let parameters = parameters.into_iter().map(|(ty, _)| ty).collect();
     let (name, ty) = (g.fresh_name("closure"), g.type_name(&result));
     g.append(format_args!("INLINE {ty} {name}({signature}) {{\n{declarations}{statements}}}"));
-    Emitted { name, cost, parameters, result, can_fault }
+    Emitted { name, cost, parameters, result, known, can_fault }
 }
 
 impl Translator<'_> {
@@ -181,14 +221,16 @@ impl Translator<'_> {
 
     fn leave(&mut self, value: &Operand) -> Diverges {
         assert_eq!(value.ty, self.result, "`cl!` mistook a type");
+        self.returned.push(value.known);
         self.line(format_args!("return {value};"));
         Diverges
     }
 
-    /// Returns all zeros, which is `None` too.
+    /// Returns all zeros: after a fault, or as `None`.
     fn leave_with_zero(&mut self) -> Diverges {
         let zero = self.zero(&self.result.clone());
-        self.leave(&zero)
+        self.line(format_args!("return {zero};"));
+        Diverges
     }
 
     /// Includes a support file once for each set of the macros that it is written against.

@@ -4,6 +4,7 @@ use cl_core::internal::{Scalar, Type};
 use std::fmt;
 
 pub(super) const BOOL: Type = Type::Scalar(Scalar::Bool);
+pub(super) const USIZE: Type = Type::Scalar(Scalar::USIZE);
 
 /// The least and the greatest value of an integer.
 pub(super) type Bounds = (i128, i128);
@@ -32,6 +33,10 @@ impl Operand {
 
     pub(super) fn bool(value: bool) -> Self {
         Self::integer(value.into(), Scalar::Bool)
+    }
+
+    pub(super) fn position(value: usize) -> Self {
+        Self::integer(value as i128, Scalar::USIZE)
     }
 
     pub(super) fn ordering(sign: i128) -> Self {
@@ -132,14 +137,14 @@ pub(super) fn holds(ty: Scalar, (low, high): Bounds) -> bool {
     min <= low && low <= high && high <= max
 }
 
+/// Bounds on a value that is within one of these.
+pub(super) fn either(x: Option<Bounds>, y: Option<Bounds>) -> Option<Bounds> {
+    x.zip(y).map(|(x, y)| (x.0.min(y.0), x.1.max(y.1)))
+}
+
 /// The unsigned integer of the same width.
 pub(super) fn unsigned(ty: Scalar) -> Scalar {
-    match ty.bits() {
-        8 => Scalar::U8,
-        16 => Scalar::U16,
-        32 => Scalar::U32,
-        _ => Scalar::U64,
-    }
+    Scalar::unsigned(ty.bits())
 }
 
 /// The type in which C computes with `ty` without promoting it to `int`, where it could overflow.

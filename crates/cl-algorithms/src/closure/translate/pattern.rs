@@ -1,9 +1,11 @@
 //! Whether a value matches a pattern, and what that binds.
 
+use super::enums::variant_of;
 use super::operand::Operand;
-use super::place::option_parts;
-use super::value::literal;
+use super::place::{field_position, option_parts};
+use super::value::{literal, shape_of};
 use super::{Flow, Translator};
+use crate::closure::constant::Constant;
 use crate::closure::tree::{Bound, Operator, Pattern, Relation};
 use cl_core::internal::{Scalar, Type};
 
@@ -12,9 +14,25 @@ impl Translator<'_> {
     pub(super) fn test(&mut self, pattern: &Pattern, value: &Operand) -> Operand {
         let is_option = matches!(value.ty, Type::Option(_));
         let mut matches = match pattern {
-            // The only constant `Option` is `None`, and only `Some` has parts.
+            // The only constant `Option` is `None`.
             Pattern::Equal(_) if is_option => self.not(&option_parts(value).0),
-            Pattern::Items { .. } | Pattern::Fields(_) if is_option => option_parts(value).0,
+            Pattern::Equal(Bound::Constant(index))
+                if let Constant { ty: Type::Enum(choice), leaves } =
+                    &self.source.constants[*index]
+                    && let position = variant_of(choice, leaves)
+                    && choice.variants[position].shape.fields.is_empty() =>
+            {
+                self.is_variant(choice, value, position)
+            }
+            Pattern::Named(variant, _) => match (&value.ty, self.source.variants[*variant]) {
+                (Type::Enum(choice), Some(position)) => self.is_variant(choice, value, position),
+                (Type::Option(_), Some(_)) => self.not(&option_parts(value).0),
+                (Type::Option(_), None) => option_parts(value).0,
+                (Type::Ordering, Some(position)) => {
+                    self.compare(Relation::Eq, value, &Operand::ordering(position as i128 - 1))
+                }
+                _ => Operand::bool(true),
+            },
             Pattern::Equal(bound) => self.against(Relation::Eq, value, Some(bound)),
             Pattern::Range { start, end, inclusive } => {
                 let above = self.against(Relation::Ge, value, start.as_ref());
@@ -77,15 +95,25 @@ impl Translator<'_> {
         pattern: &Pattern,
         value: &Operand,
     ) -> Vec<(&'static Pattern, Operand)> {
+        let (pattern, variant) = match *pattern {
+            Pattern::Bind(_, inner) => return vec![(inner, value.clone())],
+            Pattern::Named(variant, inner) => (inner, self.source.variants[variant]),
+            _ => (pattern, None),
+        };
+        let mut parts = || match (&value.ty, variant) {
+            (Type::Enum(choice), Some(position)) => self.payload(choice, value, position),
+            _ => self.parts(value),
+        };
         match *pattern {
-            Pattern::Bind(_, inner) => vec![(inner, value.clone())],
             Pattern::Items { front, back } => {
-                let mut parts = self.parts(value);
+                let mut parts = parts();
                 let last = parts.split_off(parts.len() - back.len());
                 front.iter().zip(parts).chain(back.iter().zip(last)).collect()
             }
-            Pattern::Fields(fields) => {
-                fields.iter().map(|(name, inner)| (inner, self.field(value, name))).collect()
+            Pattern::Fields(fields @ [_, ..]) => {
+                let (parts, shape) = (parts(), shape_of(&value.ty, variant));
+                let part = |name| parts[field_position(&shape, name)].clone();
+                fields.iter().map(|(name, inner)| (inner, part(name))).collect()
             }
             _ => Vec::new(),
         }
@@ -113,7 +141,7 @@ fn contains(pattern: &Pattern, wanted: fn(&Pattern) -> bool) -> bool {
     let inside = |inner| contains(inner, wanted);
     wanted(pattern)
         || match pattern {
-            Pattern::Bind(_, inner) => inside(inner),
+            Pattern::Bind(_, inner) | Pattern::Named(_, inner) => inside(inner),
             Pattern::Items { front, back } => front.iter().chain(*back).any(inside),
             Pattern::Fields(fields) => fields.iter().any(|(_, inner)| inside(inner)),
             Pattern::Or(cases) => cases.iter().any(inside),

@@ -2,13 +2,9 @@
 
 use super::operand::{BOOL, Operand};
 use super::value::part_types;
-use super::{Captured, Diverges, Flow, Translator};
-use crate::closure::tree::{Assignee, Expr, Relation};
-use crate::codegen::SliceNames;
-use cl_core::Fault;
-use cl_core::internal::{Field, Scalar, Type};
-
-const USIZE: Type = Type::Scalar(Scalar::USIZE);
+use super::{Diverges, Flow, Translator};
+use crate::closure::tree::{Assignee, Expr};
+use cl_core::internal::{Field, Type};
 
 /// The flag and the value of an `Option`.
 pub(super) fn option_parts(option: &Operand) -> (Operand, Operand) {
@@ -25,7 +21,7 @@ pub(super) fn field_position(ty: &Type, name: &str) -> usize {
     position.unwrap_or_else(|| panic!("`cl!` found no field `{name}` in {ty:?}"))
 }
 
-impl<'a> Translator<'a> {
+impl Translator<'_> {
     /// Evaluates the indices of `expr`, and copies nothing. A later statement may change it.
     pub(super) fn place(&mut self, expr: &Expr) -> Flow {
         Ok(match expr {
@@ -37,49 +33,14 @@ impl<'a> Translator<'a> {
                 self.field(&base, name)
             }
             Expr::Index(base, index) => {
-                if let Some((slice, item)) = self.slice(base) {
-                    let index = self.value(index)?;
-                    return self.element(slice, item, &index);
-                }
-                let (array, index) = (self.place(base)?, self.value(index)?);
-                let Type::Array(item, len) = &array.ty else {
-                    panic!("`cl!` can index arrays and buffers, but not {:?}", array.ty)
-                };
-                self.check_index(&index, &Operand::integer(*len as i128, Scalar::USIZE))?;
-                array.part(format_args!(".item[{index}]"), item)
+                let (row, index) = (self.row(base)?, self.value(index)?);
+                self.element(&row, &index)?
+            }
+            Expr::Overloaded(callee, inner) if self.source.callees[*callee].is_none() => {
+                self.place(inner)?
             }
             _ => self.value(expr)?,
         })
-    }
-
-    /// The captured buffer that `expr` names, and the type of its elements.
-    pub(super) fn slice(&self, expr: &Expr) -> Option<(&'a SliceNames, &'a Type)> {
-        let Expr::Capture(index) = expr else { return None };
-        match &self.captures[*index] {
-            Captured::Slice(names, item) => Some((names, item)),
-            _ => None,
-        }
-    }
-
-    pub(super) fn element(&mut self, slice: &SliceNames, item: &Type, index: &Operand) -> Flow {
-        self.check_index(index, &Operand::new(slice.len.clone(), USIZE))?;
-        let element = Operand::new(format!("{}[{index}]", slice.pointer), item.clone());
-        Ok(Operand { global: true, ..element })
-    }
-
-    fn check_index(&mut self, index: &Operand, len: &Operand) -> Flow<()> {
-        let outside = self.compare(Relation::Ge, index, len);
-        self.fault_with(&outside, Fault::IndexOutOfBounds, Some([index, len]))
-    }
-
-    pub(super) fn len(&mut self, expr: &Expr) -> Flow {
-        if let Some((slice, _)) = self.slice(expr) {
-            return Ok(self.temporary(USIZE, &slice.len));
-        }
-        match self.place(expr)?.ty {
-            Type::Array(_, len) => Ok(Operand::integer(len as i128, Scalar::USIZE)),
-            ty => panic!("`cl!` took {ty:?} for an array"),
-        }
     }
 
     pub(super) fn field(&mut self, base: &Operand, name: &str) -> Operand {

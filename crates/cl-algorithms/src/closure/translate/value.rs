@@ -42,6 +42,16 @@ pub(super) fn part_types(ty: &Type) -> Vec<Type> {
     }
 }
 
+/// What has the fields of a value of `ty`: itself, or its variant as a struct.
+pub(super) fn shape_of(ty: &Type, variant: Option<usize>) -> Type {
+    match (ty, variant) {
+        (Type::Enum(choice), Some(position)) => {
+            Type::Struct(choice.variants[position].shape.clone())
+        }
+        _ => ty.clone(),
+    }
+}
+
 pub(super) fn list(operands: &[Operand]) -> String {
     operands.iter().map(|operand| &*operand.code).collect::<Vec<_>>().join(", ")
 }
@@ -57,6 +67,8 @@ impl Translator<'_> {
             }
             // C fills what an initializer leaves out with zeros.
             Type::Option(_) => ".is_some = 0".into(),
+            Type::List(_) => ".len = 0".into(),
+            Type::Enum(_) => ".item = {0}".into(),
             Type::Array(item, _) => format!(".item = {{{}}}", self.zero(item)),
             Type::Struct(shape) => {
                 format!(".{} = {}", Field::c_name(0), self.zero(&shape.fields[0].ty))
@@ -74,7 +86,7 @@ impl Translator<'_> {
             Type::Array(..) => format!("{{{{{}}}}}", list(parts)),
             Type::Vector(..) => {
                 let lanes = self.parts(&parts[0]);
-                format!("({})({})", self.g.type_name(ty), list(&lanes))
+                return self.vector(ty, &lanes);
             }
             _ => {
                 let member = |(position, part)| format!(".{} = {part}", Field::c_name(position));
@@ -83,6 +95,33 @@ impl Translator<'_> {
             }
         };
         self.temporary(ty.clone(), code)
+    }
+
+    /// As [`assemble`](Self::assemble), for what a path names.
+    pub(super) fn construct(
+        &mut self,
+        ty: &Type,
+        variant: Option<usize>,
+        parts: &[Operand],
+    ) -> Operand {
+        match (ty, variant) {
+            (Type::Enum(choice), Some(position)) => self.variant(choice, position, parts),
+            _ => self.assemble(ty, parts),
+        }
+    }
+
+    pub(super) fn vector(&mut self, ty: &Type, lanes: &[Operand]) -> Operand {
+        let code = format!("({})({})", self.g.type_name(ty), list(lanes));
+        self.temporary(ty.clone(), code)
+    }
+
+    /// The lanes of `x` as a `vector`. A number fills them all.
+    pub(super) fn lanes(&mut self, x: &Operand, vector: &Type) -> Vec<Operand> {
+        let lane = |(position, (_, ty)): (usize, (usize, Type))| match x.ty {
+            Type::Vector(..) => x.part(format_args!(".s{position:x}"), &ty),
+            _ => x.clone(),
+        };
+        vector.placed_parts().into_iter().enumerate().map(lane).collect()
     }
 
     pub(super) fn repeat(&mut self, item: &Operand, ty: &Type) -> Operand {
@@ -112,6 +151,10 @@ impl Translator<'_> {
         match ty {
             Type::Scalar(scalar) => return Operand::from_bits(leaf(), *scalar),
             Type::Ordering => return Operand::ordering((leaf() as i8).into()),
+            Type::Enum(choice) => {
+                let word = |_| Operand::from_bits(leaf(), choice.word());
+                return self.of_words(choice, &Vec::from_iter((0..choice.word_count()).map(word)));
+            }
             Type::Option(_) => {
                 let none = self.zero(ty);
                 return self.copy(&none);

@@ -4,11 +4,15 @@
 
 mod captures;
 mod drivers;
+mod enums;
 mod faults;
 mod floats;
+mod functions;
 mod integers;
 mod language;
+mod lists;
 mod names;
+mod operators;
 mod structs;
 
 use crate::support::{Scale, queue, ran, scale};

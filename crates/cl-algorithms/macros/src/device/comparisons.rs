@@ -1,0 +1,49 @@
+//! `#[device]` above the `derive` of a type, where it can see which comparisons are derived.
+
+use crate::element::of_elements;
+use crate::{generated, support};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Data, DeriveInput, Error, Path, Result, Token, parse_quote, parse_quote_spanned};
+
+pub(super) fn expand(input: &DeriveInput) -> Result<TokenStream> {
+    let mut derived = Vec::new();
+    for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("derive")) {
+        let paths = attribute.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)?;
+        derived.extend(paths.into_iter().filter_map(|path| path.segments.into_iter().next_back()));
+    }
+    let derives = |name: &str| derived.iter().any(|last| last.ident == name);
+    if !derives("PartialEq") {
+        let message = "on a type, `#[device]` goes above `#[derive(PartialEq)]`, and gives closures \
+                       its comparisons: to use the type in closures, `#[derive(Element)]` is enough";
+        return Err(Error::new(input.ident.span(), message));
+    }
+    let fields = match &input.data {
+        Data::Struct(data) => Vec::from_iter(&data.fields),
+        Data::Enum(data) => {
+            Vec::from_iter(data.variants.iter().flat_map(|variant| &variant.fields))
+        }
+        Data::Union(_) => Vec::new(),
+    };
+    // An enum without fields has them from `#[derive(Element)]`.
+    let pairs = [("Equal", "PartialEq"), ("Comparable", "PartialOrd"), ("Extremes", "Ord")];
+    let pairs = pairs.into_iter().take_while(|pair| derives(pair.1) && !fields.is_empty());
+    let implement = |(ours, theirs)| {
+        let (ours, theirs) = (format_ident!("{ours}"), format_ident!("{theirs}"));
+        let (ident, private, mut generics) =
+            (&input.ident, support(input.span()), of_elements(input));
+        let bounds = &mut generics.make_where_clause().predicates;
+        bounds.push(parse_quote!(Self: ::core::cmp::#theirs));
+        for ty in fields.iter().map(|field| &field.ty) {
+            bounds.push(parse_quote_spanned!(generated(ty.span())=> #ty: #private::#ours));
+        }
+        let (parameters, arguments, bounds) = generics.split_for_impl();
+        quote! {
+            #[diagnostic::do_not_recommend]
+            impl #parameters #private::#ours for #ident #arguments #bounds {}
+        }
+    };
+    Ok(pairs.map(implement).collect())
+}
