@@ -48,6 +48,9 @@ impl Writer {
             if let Some(result) = result {
                 guesses.push(result.clone());
                 guesses.extend(result.parts().into_iter().map(|part| part.1));
+                if let Type::Enum(_, all) = result {
+                    guesses.extend(all.iter().cloned());
+                }
                 guesses.extend(result.scalar().and_then(Scalar::counterpart).map(Type::Scalar));
                 if let Type::Option(value) = result {
                     guesses.push(*value.clone());
@@ -121,6 +124,11 @@ impl Writer {
             Type::Ordering => {
                 format!("Ordering::{}", self.random.pick(&["Less", "Equal", "Greater"]))
             }
+            Type::Enum(..) => {
+                let (text, fields) = self.random.pick(&ty.variants());
+                let fields = Vec::from_iter(fields.iter().map(|ty| self.expression(ty, depth)));
+                ty.variant(text, &fields, true)
+            }
             Type::Option(value) if self.random.percent(25) => format!("None::<{value}>"),
             Type::Option(value) => format!("Some({})", self.expression(value, depth)),
             Type::Array(item, len) if *len > 4 || self.random.percent(25) => {
@@ -145,6 +153,7 @@ impl Writer {
             _ if may_give_up && self.random.percent(50) => {
                 format!("{}?", self.expression(&ty.clone().option(), depth))
             }
+            _ if self.scope.table.is_some() && self.random.percent(30) => self.read_list(ty, depth),
             0 | 1 => {
                 let then = self.scoped(|this| {
                     format!("if {} {{ {} }}", this.condition(depth), this.expression(ty, depth))

@@ -4,6 +4,7 @@
 //! programs of a shorter one.
 
 mod expression;
+mod list;
 mod operations;
 mod pattern;
 mod random;
@@ -40,6 +41,11 @@ fn unmarked(text: &str) -> String {
     text.replace(WATCHED, "").replace(DIVIDED, "")
 }
 
+/// The text for `cl!`, where items come by value. A `#[device]` function stays ordinary Rust.
+fn by_value(text: &str) -> String {
+    text.replace(".copied()", "")
+}
+
 impl Writer {
     /// A test of some closures that share their types and a kernel.
     fn program(&mut self, seed: u64, number: u64) -> String {
@@ -49,6 +55,7 @@ impl Writer {
         let mut inputs = vec![self.ty(Class::Integer), self.ty(Class::Float)];
         inputs.extend((0..3).map(|_| self.ty(Class::Element)));
         let (input, capture) = (Type::Tuple(inputs), self.ty(Class::Element));
+        let (item, len) = (self.ty(Class::Element), list::TABLE);
         let (class, count) = if approximate { (Class::Float, 4) } else { (Class::Element, 2) };
         let mut outputs = vec![Type::Scalar(Scalar::U64)];
         outputs.extend((0..count).map(|_| self.ty(class)));
@@ -57,21 +64,30 @@ impl Writer {
         let (mut closures, mut cases, mut arms) = (String::new(), String::new(), String::new());
         for i in 0..CLOSURES_IN_A_PROGRAM {
             (self.scope, self.names) = (Scope::default(), 0);
-            let helper = self.helper();
+            let (parameter, rest) = self.helper();
+            let (helper, bare_helper) = (format!("|{parameter}| {rest}"), unmarked(&rest));
+            let bare_helper = match i % 2 {
+                0 => format!("let helper = cl!(|{parameter}| {});", by_value(&bare_helper)),
+                _ => format!("#[device] fn helper({parameter}) {bare_helper}"),
+            };
+            // The host cannot call a closure that reads a buffer.
+            self.scope.table = (i % 3 == 2).then(|| item.clone());
+            let host = if self.scope.table.is_some() { "plain" } else { "*f" };
             self.scope.variables.push(Place {
                 text: "captured".into(),
                 ty: capture.clone(),
                 mutable: false,
             });
             let closure = self.closure(&input, &output, approximate);
-            let (bare_helper, bare) = (unmarked(&helper), unmarked(&closure));
-            let source = format!("let helper = cl!({bare_helper});\ncl!({bare})");
+            let bare = by_value(&unmarked(&closure));
+            let source =
+                format!("let table: &Buffer<{item}> = &buffer;\n{bare_helper}\ncl!({bare})");
             closures += &format!(
                 "let f{i} = {{\n{source}\n}};\n\
-                 let plain{i} = {{\nuse crate::plain::*;\nlet helper = {helper};\nmove {closure}\n}};\n"
+                 let plain{i} = {{\nuse crate::plain::*;\nlet (table, helper) = (table, {helper});\nmove {closure}\n}};\n"
             );
             cases += &format!(
-                "Case {{ source: {source:?}, plain: &plain{i}, host: &*f{i}, \
+                "Case {{ source: {source:?}, plain: &plain{i}, host: &{host}{i}, \
                 alone: &|inputs| inputs.iter().map(f{i}).collect() }},\n"
             );
             let pattern = if i + 1 < CLOSURES_IN_A_PROGRAM { i.to_string() } else { "_".into() };
@@ -80,7 +96,8 @@ impl Writer {
         format!(
             "#[test]\nfn program_{number}() {{\n\
              let mut trial = Trial::new({seed}, {number}, Accuracy::{accuracy});\n\
-             let captured: {capture} = trial.capture();\n{closures}\
+             let captured: {capture} = trial.capture();\n\
+             let (table, buffer) = trial.table::<{item}, {len}>();\n{closures}\
              trial.check::<{input}, {output}>(&[{cases}], &|inputs, which| {{\n\
              let f = cl!(|input| match which {{ {arms}}});\n\
              inputs.iter().map(f).collect()\n}});\n}}\n\n",
@@ -88,14 +105,15 @@ impl Writer {
         )
     }
 
-    /// A closure that gives an `Option`, for the next one to call.
-    fn helper(&mut self) -> String {
+    /// The parameter and the rest of a function that gives an `Option`, for the next closure to call.
+    fn helper(&mut self) -> (String, String) {
         let (parameter, result) = (self.ty(Class::Any), self.ty(Class::Any));
         let text = self.scoped(|this| {
             let name = this.declare(&parameter, false);
             this.scope.result = Some(result.clone().option());
             let value = this.expression(&result, 2);
-            format!("|{name}: {parameter}| -> Option<{result}> {{ let mut digest = 0u64; Some({value}) }}")
+            let rest = format!("-> Option<{result}> {{ let mut digest = 0u64; Some({value}) }}");
+            (format!("{name}: {parameter}"), rest)
         });
         self.scope.helper = Some((parameter, result));
         text

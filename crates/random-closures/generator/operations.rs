@@ -19,6 +19,14 @@ pub(crate) enum Slot {
     /// The integer as wide as `T`, with the other sign.
     Counterpart,
     Bytes,
+    /// A lane of the vector `T`.
+    Lane,
+    /// `Pair<T, T>`, which has operators.
+    Twice,
+    /// The enum without fields.
+    Mode,
+    /// `Optional<T>`.
+    Stored,
     /// A `T` that is seldom zero.
     Divisor,
     /// A `T` that is seldom below one.
@@ -52,6 +60,11 @@ impl Slot {
                 Type::Scalar(t.scalar().and_then(Scalar::counterpart).expect("it is an integer"))
             }
             Bytes => Type::Array(Type::Scalar(U8).into(), bits as usize / 8),
+            Lane if let Type::Vector(_, lane, _) = t => Type::Scalar(*lane),
+            Lane => unreachable!("it is a vector"),
+            Twice => Type::Pair([t.clone(), t.clone()].into()),
+            Mode => Type::Enum("Mode", Vec::new()),
+            Stored => Type::Enum("Optional", vec![t.clone()]),
             Count => Type::Scalar(U32),
             Lambda(_, result) => result.resolve(t, u),
         }
@@ -173,6 +186,27 @@ const EXACT: &[Row] = &[
     (Any, "$0.#($1)", "is_some_and is_none_or", &[Maybe(&T), Lambda(Some(&T), &BOOL)], BOOL),
     (Any, "[$0; 3].#()", "len", &[T], Is(Usize)),
     (Any, "[$0].#()", "is_empty", &[T], BOOL),
+    (Any, "[$0, $1].#($2 % 3).copied()", "get", &[T, T, Is(Usize)], Maybe(&T)),
+    (Any, "[$0, $1].#().copied()", "first last", &[T, T], Maybe(&T)),
+
+    (Vector, "$0 # $1", "+ - *", &[T, T], T),
+    (Vector, "$0 # $1", "*", &[T, Lane], T),
+    (Vector, "$0 # $1", "-", &[Lane, T], T),
+    (Vector, "$0 # $1", "==", &[T, T], BOOL),
+    (IntegerVector, "$0 # $1", "& ^ << >>", &[T, T], T),
+    (IntegerVector, "!$0 # ($1 | 1)", "/ %", &[T, T], T),
+    (Integer, "$0 # $T", "as", &[Mode], T),
+    (Payload, "Option::<$T>::#($0)", "from", &[Stored], Maybe(&T)),
+    (Payload, "{ let stored: Optional<$T> = $0.#(); stored }", "into", &[Maybe(&T)], Stored),
+
+    // The `#[device]` functions of the tests.
+    (Number, "$0 # $1", "+", &[Twice, Twice], Twice),
+    (Number, "$0 # $1", "*", &[Twice, T], Twice),
+    (Number, "{ let mut pair = $0; pair # $1; pair }", "-=", &[Twice, T], Twice),
+    (Element, "$0.#()", "reverse", &[Twice], Twice),
+    (Element, "Pair::#($0)", "twice", &[T], Twice),
+    (Element, "$0.#(&$1)", "side", &[Twice, Mode], T),
+    (Element, "$0[$1#]", "%2", &[Twice, Is(U8)], T),
 ];
 
 /// Those whose `U` is of the same class as their `T`.

@@ -74,6 +74,11 @@ impl Writer {
     fn shape(&mut self, ty: &Type, may_bind: bool) -> String {
         match ty {
             Type::Ordering => self.construct(ty, 0),
+            Type::Enum(..) => {
+                let (text, fields) = self.random.pick(&ty.variants());
+                let fields = Vec::from_iter(fields.iter().map(|ty| self.pattern(ty, may_bind)));
+                ty.variant(text, &fields, false)
+            }
             Type::Option(_) if self.random.percent(30) => "None".into(),
             Type::Option(value) => format!("Some({})", self.pattern(value, may_bind)),
             Type::Scalar(Scalar::Bool) => self.random.percent(50).to_string(),

@@ -95,6 +95,13 @@ impl Writer {
                 let other = other.text;
                 return format!("({text}, {other}) = ({other}, {value}); {}", mix(&text, &ty));
             }
+            7 if ty.is(Class::Element) => {
+                let (value, new) = (self.expression(&ty, depth), mix(&whole.text, &whole.ty));
+                let old = mix("old", &ty);
+                return format!(
+                    "{{ let value = {value}; let old = replace(&mut {text}, value); {old} }} {new}"
+                );
+            }
             1..4 if ty.is(Class::Number) => (self.random.pick(&["+", "-", "*"]), Slot::T),
             4 if ty.is(Class::Integer) => (self.random.pick(&["/", "%"]), Slot::Divisor),
             5 if ty.is(Class::Integer) => (self.random.pick(&["<<", ">>"]), Slot::Count),
@@ -115,6 +122,17 @@ impl Writer {
     fn repetition(&mut self, depth: usize) -> String {
         let (label, rounds) = (self.name(), 1 + self.random.below(6));
         let (before, head, first) = match self.random.below(6) {
+            0..3 if let Some(item) = self.scope.table.clone() => {
+                let items = format!("{}.iter().copied()", self.list(depth));
+                let adaptors = self.random.pick(&[".rev()", ".step_by(2)", ""]);
+                let pair =
+                    self.declare(&Type::Tuple(vec![Type::Scalar(Scalar::Usize), item]), false);
+                let adaptors = match self.random.percent(50) {
+                    true => format!(".enumerate(){adaptors}"),
+                    false => format!("{adaptors}.enumerate()"),
+                };
+                (String::new(), format!("for {pair} in {items}{adaptors}"), String::new())
+            }
             0 => {
                 let item = self.ty(Class::Any);
                 let array =
@@ -172,6 +190,18 @@ fn mix(place: &str, ty: &Type) -> String {
         Type::Scalar(_) | Type::Ordering => add(format!("{place} as u64")),
         Type::Option(value) => {
             format!("if let Some(x) = {place} {{ digest += 1; {} }}", mix("x", value))
+        }
+        Type::Enum(..) => {
+            let arm = |(i, (text, fields)): (usize, (&str, &[Type]))| {
+                let names = Vec::from_iter((0..fields.len()).map(|i| format!("field{i}")));
+                let mixed: String =
+                    names.iter().zip(fields).map(|(name, ty)| mix(name, ty)).collect();
+                format!("{} => {{ digest += {i}; {mixed} }} ", ty.variant(text, &names, false))
+            };
+            format!(
+                "match {place} {{ {}}}",
+                String::from_iter(ty.variants().into_iter().enumerate().map(arm))
+            )
         }
         Type::Array(item, _) => format!("for x in {place} {{ {} }}", mix("x", item)),
         _ => ty.parts().iter().map(|(suffix, ty)| mix(&format!("{place}{suffix}"), ty)).collect(),

@@ -72,6 +72,9 @@ pub(crate) enum Type {
     /// Their struct with named fields.
     Record(Box<[Type; 2]>),
     Vector(&'static str, Scalar, usize),
+    Reverse(Box<Type>),
+    /// `Optional`, or an enum of the tests, with its type arguments.
+    Enum(&'static str, Vec<Type>),
 }
 
 /// A set of types.
@@ -79,6 +82,8 @@ pub(crate) enum Type {
 pub(crate) enum Class {
     Any,
     Element,
+    /// What a variant of an enum may hold.
+    Payload,
     Comparable,
     /// `Ord`.
     Ordered,
@@ -91,6 +96,8 @@ pub(crate) enum Class {
     Float,
     /// `f16` and `bf16`.
     Narrow,
+    Vector,
+    IntegerVector,
     Only(Scalar),
 }
 
@@ -111,6 +118,7 @@ impl Type {
         match self {
             Self::Tuple(items) => numbered(items),
             Self::Pair(items) => numbered(&**items),
+            Self::Reverse(item) => numbered(&[*item.clone()]),
             Self::Record(items) => {
                 [".left", ".right"].map(String::from).into_iter().zip(items.to_vec()).collect()
             }
@@ -131,16 +139,40 @@ impl Type {
             Self::Tuple(_) if parts.len() == 1 && list != ".." => format!("({list},)"),
             Self::Array(..) => format!("[{list}]"),
             Self::Pair(_) => format!("Pair({list})"),
+            Self::Reverse(_) => format!("Reverse({list})"),
             Self::Record(_) => format!("Record {{ right: {}, left: {} }}", parts[1], parts[0]),
             Self::Vector(name, ..) => format!("{name}({list})"),
             _ => format!("({list})"),
         }
     }
 
+    /// Each variant of an enum, with `$0` and `$1` for its fields, and their types.
+    pub(crate) fn variants(&self) -> Vec<(&'static str, &[Type])> {
+        match self {
+            Self::Enum("Optional", value) => vec![("None", &[]), ("Some($0)", value)],
+            Self::Enum("Choice", both) => {
+                vec![("Empty", &[]), ("One($0)", &both[..1]), ("Two { right: $1, left: $0 }", both)]
+            }
+            Self::Enum(..) => vec![("Low", &[]), ("Off", &[]), ("High", &[])],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The expression or pattern of one of its [`variants`](Self::variants).
+    pub(crate) fn variant(&self, text: &str, fields: &[String], with_types: bool) -> String {
+        let Self::Enum(name, _) = self else { unreachable!("only an enum has variants") };
+        let owner =
+            if with_types { self.to_string().replacen('<', "::<", 1) } else { name.to_string() };
+        let fill =
+            |text: String, (i, field): (usize, &String)| text.replace(&format!("${i}"), field);
+        format!("({owner}::{})", fields.iter().enumerate().fold(text.into(), fill))
+    }
+
     /// Whether `test` holds for it or for anything in it.
     pub(crate) fn has(&self, test: &dyn Fn(&Type) -> bool) -> bool {
         test(self)
             || matches!(self, Self::Option(value) if value.has(test))
+            || matches!(self, Self::Enum(_, all) if all.iter().any(|ty| ty.has(test)))
             || self.parts().iter().any(|(_, part)| part.has(test))
     }
 
@@ -151,6 +183,12 @@ impl Type {
             Class::Element => {
                 !self.has(&|ty| matches!(ty, Self::Unit | Self::Ordering | Self::Option(_)))
             }
+            Class::Payload => {
+                self.is(Class::Element)
+                    && !self.has(&|ty| matches!(ty, Self::Enum(..) | Self::Scalar(Bool)))
+            }
+            Class::Vector => matches!(self, Self::Vector(..)),
+            Class::IntegerVector => self.is(Class::Vector) && !self.has(&|ty| ty.is(Class::Float)),
             Class::Comparable => {
                 !self.has(&|ty| matches!(ty, Self::Pair(_) | Self::Record(_) | Self::Vector(..)))
             }
@@ -177,8 +215,8 @@ impl Type {
     }
 
     fn draw(random: &mut Random, depth: usize) -> Self {
-        let (len, kind) = (1 + random.below(3), random.below(8 + 8 * depth));
-        if depth == 0 || random.percent(35 + 25 * (2 - depth)) || kind >= 16 {
+        let (len, kind) = (1 + random.below(3), random.below(12 + 8 * depth));
+        if depth == 0 || random.percent(35 + 25 * (2 - depth)) || kind >= 20 {
             let others = [Bool, U32, I32, F16, Bf16, F32, F32, F32, F64, F64];
             return Self::Scalar(random.pick(&[&UNSIGNED[..], &SIGNED, &others].concat()));
         }
@@ -193,10 +231,18 @@ impl Type {
                 let (name, lane, len) = random.pick(&VECTORS);
                 Self::Vector(name, lane, len)
             }
+            14 => Self::Reverse(inner().into()),
+            15 => Self::Enum("Optional", vec![inner()]),
+            16 => Self::Enum("Choice", vec![inner(), inner()]),
+            17 => Self::Enum("Mode", Vec::new()),
             _ => random.pick(&[Self::Ordering, Self::Ordering, Self::Ordering, Self::Unit]),
         };
-        let is_struct = matches!(ty, Self::Pair(_) | Self::Record(_));
-        if is_struct && !ty.is(Class::Element) { Self::draw(random, depth) } else { ty }
+        let is_allowed = match &ty {
+            Self::Pair(_) | Self::Record(_) => ty.is(Class::Element),
+            Self::Enum(_, all) => all.iter().all(|ty| ty.is(Class::Payload)),
+            _ => true,
+        };
+        if is_allowed { ty } else { Self::draw(random, depth) }
     }
 }
 
@@ -214,6 +260,11 @@ impl fmt::Display for Type {
             Self::Pair(items) => write!(f, "Pair<{}, {}>", items[0], items[1]),
             Self::Record(items) => write!(f, "Record<{}, {}>", items[0], items[1]),
             Self::Vector(name, ..) => f.write_str(name),
+            Self::Reverse(item) => write!(f, "Reverse<{item}>"),
+            Self::Enum(name, all) if all.is_empty() => f.write_str(name),
+            Self::Enum(name, all) => {
+                write!(f, "{name}<{}>", Vec::from_iter(all.iter().map(Self::to_string)).join(", "))
+            }
         }
     }
 }

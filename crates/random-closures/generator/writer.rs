@@ -27,6 +27,8 @@ pub(crate) struct Scope {
     pub(crate) result: Option<Type>,
     /// The parameter and the result of the closure `helper`.
     pub(crate) helper: Option<(Type, Type)>,
+    /// The items of the buffer `table`, where that is captured.
+    pub(crate) table: Option<Type>,
     /// Whether leaves are constants, so that a compiler folds all of it.
     pub(crate) constant: bool,
 }

@@ -85,6 +85,27 @@ impl<T> Pure for Copied<T> {}
 #[diagnostic::do_not_recommend]
 impl<T> OnHost for Copied<T> {}
 
+/// A value that the host prints if the closure panics.
+#[derive(Clone, Copy, Debug)]
+pub struct Printed<T>(pub T);
+
+#[inline(always)]
+pub fn capture_printed<T: Copy>(value: &T) -> Printed<T> {
+    Printed(*value)
+}
+
+impl<T: Copy> Captures for Printed<T> {
+    fn declare(&self, _: &mut Generator, list: &mut Vec<Captured>) {
+        list.push(Captured::Nothing);
+    }
+
+    fn bind<'a>(&'a self, _: &mut Binder<'a>) {}
+}
+#[diagnostic::do_not_recommend]
+impl<T> Pure for Printed<T> {}
+#[diagnostic::do_not_recommend]
+impl<T> OnHost for Printed<T> {}
+
 impl<T: Element> Captures for Slice<'_, T> {
     fn declare(&self, g: &mut Generator, list: &mut Vec<Captured>) {
         list.push(Captured::Slice(g.slice_argument::<T>(), T::device_type()));

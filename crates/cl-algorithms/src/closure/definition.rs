@@ -19,9 +19,18 @@ const MOST_CALLS: u32 = 120;
 ///
 /// `Item` is a type of its own that carries its generics. `Real` is its parameters and result as
 /// they are written, while `Args` and `Ret` have values in place of references.
+#[diagnostic::on_unimplemented(
+    message = "a device cannot call this function",
+    label = "neither built in nor `#[device]`",
+    note = "if it is yours, put `#[device]` on it or on its `impl` block; \
+            if not, call it outside and capture the result",
+    note = "a built-in method that takes a closure needs it written in place"
+)]
 pub trait Function<const NAME: u64, Item, Real, Args, Ret> {
     /// This type, if another trait's method that takes `self` could come before the function.
     type Borrowed;
+    /// Its `&mut` parameters, as [`changes`](super::host::changes) lists them.
+    type Changed;
     /// Its name is what rustc prints of a cycle.
     const RECURSION_IS_NOT_POSSIBLE_ON_A_DEVICE: Defined<Args, Ret>;
 
@@ -47,10 +56,26 @@ pub struct Defined<Args, Ret> {
     pub host: fn(&mut Args) -> Ret,
 }
 
+impl<Args, Ret> Defined<Args, Ret> {
+    pub const fn calling(mut self, callees: &[Option<Definition>]) -> Self {
+        let (mut height, mut rest) = (1, callees);
+        while let [callee, others @ ..] = rest {
+            if let Some(callee) = callee
+                && callee.height >= height
+            {
+                height = callee.height + 1;
+            }
+            rest = others;
+        }
+        assert!(height <= MOST_CALLS, "calls of `#[device]` functions may nest at most 120 deep");
+        self.definition.height = height;
+        self
+    }
+}
+
 pub const fn define<Args: Parameters, Ret: Value, F, S>(
     _host: F,
     _source: S,
-    callees: &[Option<Definition>],
     changed: u8,
     _: Faithful,
 ) -> Defined<Args, Ret>
@@ -58,16 +83,6 @@ where
     F: Fn(&mut Args) -> Ret + Copy,
     S: Fn() -> Source + Copy,
 {
-    let (mut height, mut rest) = (1, callees);
-    while let [callee, others @ ..] = rest {
-        if let Some(callee) = callee
-            && callee.height >= height
-        {
-            height = callee.height + 1;
-        }
-        rest = others;
-    }
-    assert!(height <= MOST_CALLS, "calls of `#[device]` functions may nest at most 120 deep");
     let definition = Definition {
         id: typeid::of::<S>,
         // SAFETY: `_source` is such a value.
@@ -75,7 +90,7 @@ where
         parameters: Args::device_types,
         result: Ret::device_type,
         changed,
-        height,
+        height: 1,
     };
     // SAFETY: `_host` is such a value.
     Defined { definition, host: |args| unsafe { another::<F>() }(args) }
@@ -86,7 +101,7 @@ where
 /// # Safety
 /// A value of the type has existed.
 #[inline(always)]
-unsafe fn another<F: Copy>() -> F {
+pub(super) unsafe fn another<F: Copy>() -> F {
     const { assert!(size_of::<F>() == 0) };
     // SAFETY: no bytes are read, and a copy of a value without bytes is that value.
     unsafe { NonNull::dangling().read() }

@@ -1,6 +1,7 @@
 //! [`Func`], and the traits that say where one can run.
 
 use super::capture::{Captures, OnHost, Pure};
+use super::definition::another;
 use super::host::call::Tupled;
 use super::source::Source;
 use super::translate::{Emitted, translate};
@@ -125,19 +126,28 @@ pub trait AsFunction<Args: Parameters, Ret> {
     fn function(&self) -> &Args::Function<Ret>;
 }
 
-/// The one kind of body. The type of `host` is unique to a closure and its instantiation.
-#[derive(Clone, Copy)]
-pub struct Closure<F, C, S> {
-    host: F,
+/// The one kind of body. The type of `source` is unique to a closure and its instantiation.
+///
+/// Its type names that of each capture once. rustc walks types as trees, so a second mention would
+/// double its work with each closure in a chain of calls.
+pub struct Closure<Args, Ret, C, S> {
+    host: fn(&C, Args) -> Ret,
     captures: C,
     source: S,
 }
 
-impl<Args, Ret, F, C, S> Translate<Args, Ret> for Closure<F, C, S>
+impl<Args, Ret, C: Copy, S: Copy> Clone for Closure<Args, Ret, C, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Args, Ret, C: Copy, S: Copy> Copy for Closure<Args, Ret, C, S> {}
+
+impl<Args, Ret, C, S> Translate<Args, Ret> for Closure<Args, Ret, C, S>
 where
     Args: Parameters,
     Ret: Value,
-    F: Invoke<Args, Ret>,
     C: Captures,
     S: Fn() -> Source,
 {
@@ -155,19 +165,21 @@ where
 
     #[inline]
     fn invoke(&self, args: Args) -> Ret {
-        self.host.invoke(args)
+        (self.host)(&self.captures, args)
     }
 }
 
-impl<Args, Ret, F, C, S> EffectBody<Args, Ret> for Closure<F, C, S> where
+impl<Args, Ret, C, S> EffectBody<Args, Ret> for Closure<Args, Ret, C, S> where
     Self: Copy + Translate<Args, Ret>
 {
 }
 
-impl<Args, Ret, F, C: Pure, S> Body<Args, Ret> for Closure<F, C, S> where Self: EffectBody<Args, Ret>
-{}
+impl<Args, Ret, C: Pure, S> Body<Args, Ret> for Closure<Args, Ret, C, S> where
+    Self: EffectBody<Args, Ret>
+{
+}
 
-impl<Args: Parameters, Ret, F, C: OnHost, S> HostBody<Args, Ret> for Closure<F, C, S> where
+impl<Args: Parameters, Ret, C: OnHost, S> HostBody<Args, Ret> for Closure<Args, Ret, C, S> where
     Self: Body<Args, Ret> + AsFunction<Args, Ret>
 {
 }
@@ -185,18 +197,34 @@ impl Faithful {
     }
 }
 
+/// Only a closure can be `Fn`, so a value that is to be called poses as one that has captured it.
+///
+/// # Safety
+/// A `W` holds a `T`, and any `T` makes it valid.
+#[inline(always)]
+unsafe fn as_its_wrapper<T, W>(value: &T, _example: W) -> &W {
+    const { assert!(size_of::<T>() == size_of::<W>() && align_of::<T>() == align_of::<W>()) };
+    // SAFETY: with the same size, the `T` in a `W` is all of it.
+    unsafe { &*std::ptr::from_ref(value).cast() }
+}
+
 macro_rules! arities {
     ($($constructor:ident($($value:ident $ty:ident),*))*) => {$(
         /// The first argument hands the expected types on to the closure's parameters.
         #[inline(always)]
-        pub fn $constructor<$($ty,)* Ret, F: Fn($($ty),*) -> Ret, C, S: Fn() -> Source>(
+        pub fn $constructor<$($ty,)* Ret, C, F, S: Fn() -> Source>(
             _: PhantomData<(($($ty,)*), Ret)>,
-            host: F,
             captures: C,
+            _host: F,
             source: S,
             _: Faithful,
-        ) -> Func<($($ty,)*), Ret, Closure<F, C, S>> {
-            Func { body: Closure { host, captures, source }, signature: PhantomData }
+        ) -> Func<($($ty,)*), Ret, Closure<($($ty,)*), Ret, C, S>>
+        where
+            F: Fn(&C, $($ty),*) -> Ret + Copy,
+        {
+            // SAFETY: `_host` is such a value.
+            let host = |captures: &C, ($($value,)*)| unsafe { another::<F>() }(captures, $($value),*);
+            Func::from_body(Closure { host, captures, source })
         }
 
         impl<$($ty: Value),*> Parameters for ($($ty,)*) {
@@ -220,13 +248,20 @@ macro_rules! arities {
             }
         }
 
-        impl<$($ty: Value,)* Ret, F, C, S> AsFunction<($($ty,)*), Ret> for Closure<F, C, S>
+        impl<$($ty: Value,)* Ret, C, S> AsFunction<($($ty,)*), Ret>
+            for Closure<($($ty,)*), Ret, C, S>
         where
-            F: Fn($($ty),*) -> Ret + 'static,
+            Self: Copy + 'static,
         {
             #[inline]
             fn function(&self) -> &(dyn Fn($($ty),*) -> Ret + 'static) {
-                &self.host
+                let this = *self;
+                let function = move |$($value),*| {
+                    let whole = &this;
+                    (whole.host)(&whole.captures, ($($value,)*))
+                };
+                // SAFETY: `function` captures a `Self` as a whole, and nothing else.
+                unsafe { as_its_wrapper(self, function) }
             }
         }
     )*};

@@ -1,13 +1,13 @@
 //! What a closure calls by a bare name: a captured closure, or a `#[device]` function.
 //!
-//! A macro cannot tell which, so it hands over both the value of that name and its [`Twin`], if any.
+//! A macro cannot tell which, so it hands over both the value of that name and its twin, if any.
 
 #![allow(missing_docs)]
 
 use super::capture::{Captures, OnHost, Pure};
 use super::definition::Function;
 use super::func::{Func, Invoke};
-use super::host::call::{Native, Own, Twin};
+use super::host::call::{Native, Own};
 use super::source::Slot;
 use super::translate::Captured;
 use crate::codegen::{Binder, Generator};
@@ -50,7 +50,7 @@ impl<F, T, Item, RealArgs, RealRet, Args, Ret>
     Helper<T, Own<T, 0, Item, (RealArgs, RealRet), Args, Ret>, Named<T>> for F
 where
     F: Invoke<RealArgs, RealRet> + Copy,
-    T: Twin + Function<0, Item, (RealArgs, RealRet), Args, Ret>,
+    T: Function<0, Item, (RealArgs, RealRet), Args, Ret>,
 {
     type Capture = Named<T>;
     const MAY_BE_A_VARIABLE: bool = false;
@@ -84,9 +84,9 @@ pub fn capture_helper<'a, H: Helper<T, C, Kind> + 'a, T, C, Kind, V: FnOnce() ->
 #[derive(Clone, Copy, Debug)]
 pub struct Named<T>(T);
 
-impl<T: Twin> Captures for Named<T> {
+impl<T: Copy> Captures for Named<T> {
     fn declare(&self, _: &mut Generator, list: &mut Vec<Captured>) {
-        list.push(Captured::Function);
+        list.push(Captured::Nothing);
     }
 
     fn bind<'a>(&'a self, _: &mut Binder<'a>) {}
@@ -112,10 +112,7 @@ impl<'a, Args: 'a, Ret: 'a, B: 'a> Called<'a, Native> for Func<Args, Ret, B> {
     }
 }
 
-impl<T, Item, Real, Args, Ret> Called<'_, Own<T, 0, Item, Real, Args, Ret>> for Named<T>
-where
-    T: Function<0, Item, Real, Args, Ret>,
-{
+impl<T, Item, Real, Args, Ret> Called<'_, Own<T, 0, Item, Real, Args, Ret>> for Named<T> {
     type Callee = Slot<Own<T, 0, Item, Real, Args, Ret>>;
 
     #[inline(always)]

@@ -119,7 +119,7 @@ pub use cl_algorithms_macros::device;
 #[doc(hidden)]
 pub mod private {
     pub use super::atomic::{capture_atomic, operations as atomic};
-    pub use super::capture::capture_value;
+    pub use super::capture::{capture_printed, capture_value};
     pub use super::constant::{Constant, fixed};
     pub use super::definition::{Defined, Definition, Function, define, run, type_of};
     pub use super::func::{

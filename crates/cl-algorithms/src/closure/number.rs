@@ -1,6 +1,6 @@
 //! The traits for closures that are generic over numbers.
 
-use super::host::{Bits, Extremes, FloatMethods, IntegerMethods, NumberMethods, Primitive};
+use super::host::{Bits, Extremes, FloatMethods, IntegerMethods, Itself, NumberMethods, Primitive};
 use cl_core::{Element, bf16, f16};
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
@@ -25,7 +25,8 @@ use std::ops::{
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a number that a device has",
-    note = "for an operator or a method of your own type, put `#[device]` on its `impl` block"
+    note = "for a method of your own type, put `#[device]` on its `impl` block",
+    note = "for its comparisons, put `#[device]` above its `#[derive(PartialEq, PartialOrd)]`"
 )]
 pub trait Number:
     Element
@@ -69,7 +70,7 @@ pub trait Number:
 /// signed and unsigned integers share.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an integer that a device has",
-    note = "for an operator or a method of your own type, put `#[device]` on its `impl` block"
+    note = "for a method of your own type, put `#[device]` on its `impl` block"
 )]
 pub trait Integer: Number + Ord + Hash + Bits + IntegerMethods {
     /// The width.
@@ -96,6 +97,10 @@ pub trait Float: Number + Neg<Output = Self> + FloatMethods {
 
 macro_rules! numbers {
     ($kind:ident $constants:tt: $($ty:ident $zero:expr, $one:expr;)*) => {$(
+        impl Itself for $ty {
+            type __ClItself = Self;
+        }
+
         impl Number for $ty {
             const ZERO: Self = $zero;
             const ONE: Self = $one;

@@ -48,11 +48,37 @@ impl<T> Clone for Slot<T> {
 
 impl<T> Copy for Slot<T> {}
 
+macro_rules! split {
+    ($($part:ident)*) => {
+        impl<$($part),*> Slot<($($part),*)> {
+            #[inline(always)]
+            pub const fn split(self) -> ($(Slot<$part>),*) {
+                ($(Slot::<$part>::NEW),*)
+            }
+        }
+    };
+}
+
+split!(A B C D E F G H I J K L M N O P Q R S T U V W X Y Z Aa Ab Ac Ad Ae Af);
+
+impl Slot<()> {
+    #[inline(always)]
+    pub const fn is_spare(self) {}
+}
+
 impl<T> Slot<T> {
     pub const NEW: Self = Self(PhantomData);
 
     #[inline(always)]
     pub fn is(self, value: T) -> T {
+        // CPU runtimes keep the values of a whole work-group on one stack, and crash when it overflows.
+        const { assert!(size_of::<T>() <= 4096, "a value in `cl!` is limited to 4 KiB: use a buffer") };
+        value
+    }
+
+    /// The same for a value that is only matched, and may be of any size.
+    #[inline(always)]
+    pub fn matches(self, value: T) -> T {
         value
     }
 
@@ -69,8 +95,6 @@ impl<T> Slot<T> {
     where
         T: Value,
     {
-        // CPU runtimes keep the values of a whole work-group on one stack, and crash when it overflows.
-        const { assert!(size_of::<T>() <= 4096, "a value in `cl!` is limited to 4 KiB: use a buffer") };
         T::device_type
     }
 

@@ -23,4 +23,25 @@ struct Optional {
     value: Option<u32>,
 }
 
+#[derive(Clone, Copy, Element)]
+#[repr(u8)]
+enum WithoutZero {
+    One = 1,
+    Two,
+}
+
+#[derive(Clone, Copy, Element, SortKey)]
+#[repr(u8)]
+enum WithFlag {
+    Off,
+    On(u8, [(u8, bool); 2]),
+}
+
+#[derive(Clone, Copy, Element, SortKey)]
+struct Unordered(u8, cl_algorithms::vector::Float2);
+
+#[derive(Clone, Copy, PartialEq, Element)]
+#[cl_algorithms::device]
+struct Below(u8);
+
 fn main() {}

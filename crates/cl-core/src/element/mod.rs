@@ -51,7 +51,8 @@ pub unsafe trait Value: Copy + Send + Sync + 'static {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored in device memory",
     note = "numbers, `bool`, tuples, arrays, and structs and enums with `#[derive(Element)]` can",
-    note = "store an `Option` as an `Optional`, and a `List` as its start and end"
+    note = "store an `Option` as an `Optional`, and a `List` as its start and end",
+    note = "a closure reads a buffer through `buffer[i]`, `&buffer` or `&buffer[a..b]`"
 )]
 pub unsafe trait Element: Value {}
 

@@ -1,5 +1,6 @@
 //! Random closures give on a device, and on the host, what the same text gives as plain Rust.
 
+mod library;
 mod plain;
 #[path = "../../generator/random.rs"]
 mod random;
@@ -8,12 +9,12 @@ mod trial;
 
 #[allow(warnings, clippy::all, arithmetic_overflow, unconditional_panic, reason = "it is random")]
 mod random_closures {
-    use crate::sample::{Pair, Record};
+    use crate::library::*;
     use crate::trial::{Accuracy, Case, Trial};
     use cl_algorithms::prelude::*;
     use cl_algorithms::vector::*;
-    use cl_algorithms::{bf16, f16};
-    use std::cmp::{self, Ordering};
+    use cl_algorithms::{Optional, bf16, device, f16};
+    use std::cmp::{self, Ordering, Reverse};
 
     include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 

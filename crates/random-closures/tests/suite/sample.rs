@@ -1,19 +1,11 @@
 //! Random values of the closures' types, and the numbers in them.
 
+use crate::library::{Choice, Mode, Pair, Record};
 use crate::random::Random;
 use cl_algorithms::vector::{Float3, Float4, Int2, Short4, Uchar3, Ulong2};
-use cl_algorithms::{Element, Number, bf16, f16};
-use std::cmp::Ordering;
+use cl_algorithms::{Element, Number, Optional, bf16, f16};
+use std::cmp::{Ordering, Reverse};
 use std::fmt::Debug;
-
-#[derive(Clone, Copy, Debug, Element)]
-pub(crate) struct Pair<A, B>(pub(crate) A, pub(crate) B);
-
-#[derive(Clone, Copy, Debug, Element)]
-pub(crate) struct Record<A, B> {
-    pub(crate) left: A,
-    pub(crate) right: B,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Leaf {
@@ -89,6 +81,23 @@ sample!([A: Sample, B: Sample] Record<A, B>, |random| {
     Record { left: A::sample(random), right: B::sample(random) }
 });
 
+sample!([T: Sample] Reverse<T>, |random| Reverse(T::sample(random)));
+sample!([] Mode, |random| random.pick(&[Mode::Low, Mode::Off, Mode::High]));
+sample!([T: Sample] Optional<T>, |random| random.percent(75).then(|| T::sample(random)).into());
+sample!([A: Sample, B: Sample] Choice<A, B>, |random| match random.below(3) {
+    0 => Choice::Empty,
+    1 => Choice::One(A::sample(random)),
+    _ => Choice::Two { left: A::sample(random), right: B::sample(random) },
+});
+
+leaves!([T: Leaves] Reverse<T>, |Reverse(x)| x.leaves());
+leaves!([] Mode, |x| vec![Leaf::Integer(*x as i128)]);
+leaves!([T: Leaves + Copy] Optional<T>, |x| (matches!(x, Optional::None), x.into_option()).leaves());
+leaves!([A: Leaves + Copy, B: Leaves + Copy] Choice<A, B>, |x| match *x {
+    Choice::Empty => 0u8.leaves(),
+    Choice::One(a) => (1u8, a).leaves(),
+    Choice::Two { left, right } => (2u8, left, right).leaves(),
+});
 leaves!([](), |()| Vec::new());
 leaves!([] bool, |x| vec![Leaf::Integer((*x).into())]);
 leaves!([] Ordering, |x| vec![Leaf::Integer(*x as i128)]);

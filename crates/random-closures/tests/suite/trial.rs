@@ -67,6 +67,12 @@ impl Trial {
         value
     }
 
+    pub(crate) fn table<T: Sample, const N: usize>(&mut self) -> ([T; N], Buffer<T>) {
+        let table = <[T; N]>::sample(&mut self.random);
+        self.name += &format!("\nlet buffer = queue.upload(&{table:?})?;");
+        (table, self.queue.upload(&table).unwrap())
+    }
+
     pub(crate) fn check<In: Sample, Out: Sample>(
         mut self,
         cases: &[Case<'_, In, Out>],
@@ -200,6 +206,8 @@ fn outcome<T>(call: impl FnOnce() -> T) -> Result<T, Fault> {
         let message = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or_default();
         let kinds = [
             ("index out of bounds", Fault::IndexOutOfBounds),
+            ("out of range", Fault::IndexOutOfBounds),
+            ("slice index starts", Fault::IndexOutOfBounds),
             ("by zero", Fault::DivisionByZero),
             ("divisor of zero", Fault::DivisionByZero),
             ("with overflow", Fault::Overflow),

@@ -2,16 +2,28 @@
 
 use super::items::{is_range, item, item_tree};
 use super::scope::{Access, Lowering, start};
+use super::slot::Slot;
 use super::{Tree, proof, support_call, unwrap};
 use crate::element::member_name;
-use proc_macro2::TokenStream;
+use crate::support;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Error, Expr, ExprIndex, Ident, Result};
+use syn::{Error, Expr, ExprIndex, Result};
+
+/// The bits as a list of `Read` and `Write`, which is both a type and its value.
+pub(crate) fn change_list(bits: u8, span: Span) -> TokenStream {
+    if bits == 0 {
+        return quote_spanned!(span=> ());
+    }
+    let first = format_ident!("{}", if bits & 1 == 1 { "Write" } else { "Read" }, span = span);
+    let (private, rest) = (support(span), change_list(bits >> 1, span));
+    quote_spanned!(span=> (#private::changes::#first, #rest))
+}
 
 /// Those of one call, as they are lowered in turn.
 pub(super) struct Arguments {
     /// The slot of the call.
-    slot: Ident,
+    slot: Slot,
     pub(super) trees: Vec<Tree>,
     /// Each with the statements that compute its indices.
     pub(super) values: Vec<(TokenStream, Expr)>,
@@ -22,9 +34,9 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn new(slot: &Ident) -> Self {
+    pub(super) fn new(slot: Slot) -> Self {
         let (trees, values, writes) = Default::default();
-        Self { slot: slot.clone(), trees, values, writable: 0, writes }
+        Self { slot, trees, values, writable: 0, writes }
     }
 
     /// The call of `callee` on the host. The first argument is checked first if it `is_receiver`,
@@ -44,10 +56,11 @@ impl Arguments {
             false => value.into_token_stream(),
         });
         let tuple = quote_spanned!(span=> (#(#tuple,)*));
+        let access = change_list(*writable, span);
         let call = match writable {
             0 => quote_spanned!(span=> #callee.invoke(#tuple)),
             _ => quote_spanned! {span=>
-                let (result, _after) = #callee.invoke_changing::<#writable>(#tuple);
+                let (result, _after) = #callee.invoke_changing(#access, #tuple);
                 #writes
                 result
             },
@@ -110,11 +123,11 @@ impl Lowering {
         let tree = if is_fixed || access.is_none() {
             self.read(&mut expr)?
         } else {
-            let (slot, bit) = (&list.slot, position as u32);
+            let (slot, bit) = (list.slot, position as u32);
             let (tree, place) = self.changed(&mut expr, &mut indices, slot, bit)?;
             let (span, position) = (slot.span(), syn::Index::from(position));
             let arguments = quote_spanned!(span=> &mut #place, _after.#position);
-            let write = support_call(span, "call::write", arguments);
+            let write = support_call(span, "changes::write", arguments);
             list.writes.extend(quote_spanned!(span=> if #slot.changes(#bit) { #write }));
             tree
         };
@@ -143,7 +156,7 @@ impl Lowering {
         &mut self,
         expr: &mut Expr,
         indices: &mut TokenStream,
-        call: &Ident,
+        call: Slot,
         position: u32,
     ) -> Result<(Tree, TokenStream)> {
         let span = call.span();
@@ -162,9 +175,9 @@ impl Lowering {
                 let (name, span) = (format_ident!("index{callee}", span = span), slot.span());
                 indices.extend(quote_spanned!(span=> let #name = #index;));
                 let how = quote_spanned!(span=> item_mut::<#position, _>(#call));
-                let place = item(&slot, quote_spanned!(span=> &mut #place), &name, how);
+                let place = item(slot, quote_spanned!(span=> &mut #place), &name, how);
                 let how = quote_spanned!(span=> item());
-                *expr = item(&slot, quote_spanned!(span=> &(#base)), &name, how);
+                *expr = item(slot, quote_spanned!(span=> &(#base)), &name, how);
                 (tree, quote_spanned!(span=> (*#place)))
             }
             _ => (self.place(expr)?, expr.to_token_stream()),

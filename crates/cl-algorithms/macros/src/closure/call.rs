@@ -4,6 +4,7 @@ use super::arguments::Arguments;
 use super::expr::last_name;
 use super::path_call::PRIMITIVES;
 use super::scope::{Function, Lowering, Use};
+use super::slot::Slot;
 use super::{MOST_PARAMETERS, Tree, proof, support_call, unsupported, unwrap};
 use crate::{generated, support};
 use proc_macro2::TokenStream;
@@ -47,7 +48,7 @@ pub(super) fn owner_of(path: &ExprPath) -> TokenStream {
     };
     quote_spanned! {span=> {
         trait __ClOwner: ::core::marker::Sized {
-            const #hidden: (#private::proof::Site<Self, ()>, #name) = (#private::proof::Site::NEW, #name);
+            const #hidden: (#name, #private::proof::Site<Self, ()>) = (#name, #private::proof::Site::NEW);
         }
         impl<T> __ClOwner for T {}
         #path
@@ -107,7 +108,7 @@ impl Lowering {
                 let items = self.exprs(args.iter_mut())?;
                 let slot = self.slot(expr);
                 // A pattern cannot name a function.
-                let variant = self.variant(&self.types[slot].clone(), quote!(#path(..)));
+                let variant = self.variant(self.types[slot], quote!(#path(..)));
                 return Ok(quote!(t::Expr::Construct(&[#(#items),*], #variant, #slot)));
             }
             if self.function.is_some() || path.qself.is_some() || path.path.get_ident().is_none() {
@@ -118,16 +119,24 @@ impl Lowering {
         if self.function.is_some() {
             return Err(unsupported(func, "calling this: only `#[device]` functions"));
         }
-        let (slot, callee) = self.callee(func.span());
-        let list = self.arguments(Arguments::new(&slot), std::mem::take(args))?;
+        // The capture is made outside, and takes a function's generics from its first call.
+        let (first, count) = (Slot::outside(self.captures.len(), func.span()), self.captures.len());
         let helper = self.capture_with(func, Use::Called, |func, span| {
             let (span, private) = (generated(span), support(span));
             let twin = match func {
                 Expr::Path(path) => twin_of(&path.path),
                 _ => quote_spanned!(span=> #private::call::Plain::__Twin),
             };
-            support_call(span, "capture_helper", quote_spanned!(span=> || &#func, #twin, #slot))
+            support_call(span, "capture_helper", quote_spanned!(span=> || &#func, #twin, #first))
         });
+        let (slot, callee) = if helper == count {
+            self.slots.outside.push(first);
+            self.callees.push(first);
+            (first, self.callees.len() - 1)
+        } else {
+            self.callee(first.span())
+        };
+        let list = self.arguments(Arguments::new(slot), std::mem::take(args))?;
         let function =
             support_call(slot.span(), "callee", quote_spanned!(slot.span()=> &#func, #slot));
         *expr = list.invoke(function, false);
@@ -184,7 +193,7 @@ impl Lowering {
         };
         let found = support_call(span, "call::find", quote!(#slot, #owner));
         self.checks.push(quote_spanned!(span=> let _ = #slot.named(#path);));
-        let list = self.arguments(Arguments::new(&slot), args)?;
+        let list = self.arguments(Arguments::new(slot), args)?;
         *expr = list.invoke(quote_spanned!(span=> #found #instance.named(#path)), false);
         Ok(call_tree(callee, &list))
     }
@@ -203,14 +212,14 @@ impl Lowering {
             return Err(recursion(method));
         }
         let (slot, callee) = self.callee(method.span());
-        let (span, mut list) = (slot.span(), Arguments::new(&slot));
+        let (span, mut list) = (slot.span(), Arguments::new(slot));
         self.pass_changing(&mut list, std::mem::replace(receiver, Expr::PLACEHOLDER))?;
         let mut list = self.arguments(list, std::mem::take(args))?;
 
         // Rust has to find a method of the same signature, and no trait's that takes `self` may
         // come before one that takes a reference.
         let name = name_value(method);
-        let found = support_call(span, "call::find", quote_spanned!(span=> #slot, (site, #name)));
+        let found = support_call(span, "call::find", quote_spanned!(span=> #slot, (#name, site)));
         let real = (1..list.values.len()).map(|i| format_ident!("real{i}", span = span));
         let (real, mut decoy) = (Vec::from_iter(real), method.clone());
         decoy.set_span(span);
@@ -224,7 +233,7 @@ impl Lowering {
             }
         };
         list.values[0].1 = proof::about(&list.values[0].1, span, proof);
-        *expr = list.invoke(&slot, true);
+        *expr = list.invoke(slot, true);
         Ok(call_tree(callee, &list))
     }
 }

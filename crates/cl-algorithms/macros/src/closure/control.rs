@@ -18,9 +18,9 @@ impl Lowering {
             let mut subject = Subject::default();
             parameters.push(self.parameter(&mut subject, pattern)?);
             if let Some(slot) = subject.slot {
-                let whole = format_ident!("{slot}_whole", span = slot.span());
+                let whole = format_ident!("whole{}", slot.number, span = slot.span());
                 *pattern = Pat::Verbatim(quote_spanned!(slot.span()=> #whole @ (#pattern)));
-                links.push(quote_spanned!(slot.span()=> let _ = #slot.is(#whole);));
+                links.push(quote_spanned!(slot.span()=> let _ = #slot.matches(#whole);));
             }
         }
         let (tree, body) = (self.expr(&mut closure.body)?, &closure.body);
@@ -131,9 +131,15 @@ impl Lowering {
             }
         }
         let has_value = matches!(block.stmts.last(), Some(Stmt::Expr(_, None)));
+        let mut starts = Vec::new();
         let mut steps = self.scoped(|this| {
-            block.stmts.iter_mut().map(|step| this.statement(step)).collect::<Result<Vec<_>>>()
+            let lower = |step| {
+                starts.push(this.slots.count);
+                this.statement(step)
+            };
+            block.stmts.iter_mut().map(lower).collect::<Result<Vec<_>>>()
         })?;
+        self.slots.close(block, &starts);
         let value = steps.pop_if(|_| has_value).unwrap_or(quote!(t::Expr::Unit));
         Ok(quote!(t::Expr::Block(&[#(#steps),*], &#value)))
     }

@@ -1,5 +1,6 @@
 //! Expressions that name or build values.
 
+use super::items::position;
 use super::scope::{Access, Lowering, Use, start};
 use super::{Tree, located, optional, proof, support_call, unsupported, unwrap};
 use crate::element::member_name;
@@ -75,7 +76,7 @@ impl Lowering {
             Expr::Struct(literal) => {
                 let (parts, path) = (self.struct_parts(literal)?, literal.path.clone());
                 let slot = self.slot(expr);
-                let variant = self.variant(&self.types[slot].clone(), quote!(#path { .. }));
+                let variant = self.variant(self.types[slot], quote!(#path { .. }));
                 quote!(t::Expr::Struct(#parts, #variant, #slot))
             }
             Expr::Unary(_) | Expr::Binary(_) | Expr::Cast(_) | Expr::Assign(_) => {
@@ -138,7 +139,7 @@ impl Lowering {
             }
             Expr::Index(syn::ExprIndex { expr: base, index, bracket_token, .. }) => {
                 let (base, tree) = (self.place(base)?, self.expr(index)?);
-                **index = support_call(start(index), "items::position", &*index);
+                **index = position(index);
                 located(quote!(t::Expr::Index(&#base, &#tree)), bracket_token.span.open(), None)
             }
             _ => return Err(unsupported(expr, "assigning to this")),

@@ -1,22 +1,18 @@
 //! Indexing, sub-slices, and what a `for` loop goes over.
 
 use super::scope::{Lowering, Use, start};
+use super::slot::Slot;
 use super::{Tree, located, optional, proof, support_call, unsupported, unwrap};
 use crate::{generated, support};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Expr, ExprIndex, ExprRange, Ident, RangeLimits, Result};
+use syn::{Expr, ExprIndex, ExprRange, RangeLimits, Result};
 
 /// Adaptors that change nothing, since items come by value.
 const NEEDLESS: [&str; 4] = ["iter", "into_iter", "copied", "cloned"];
 
 /// `base[index]` on the host, for the operator in `slot`. `base` is a reference.
-pub(super) fn item(
-    slot: &Ident,
-    base: TokenStream,
-    index: impl ToTokens,
-    how: TokenStream,
-) -> Expr {
+pub(super) fn item(slot: Slot, base: TokenStream, index: impl ToTokens, how: TokenStream) -> Expr {
     let private = support(slot.span());
     Expr::Verbatim(quote_spanned! {slot.span()=>
         #slot.operands(#private::op::Index, #base, #index).#how
@@ -26,6 +22,12 @@ pub(super) fn item(
 /// The tree of `base[index]`, which is blamed on the line of `bracket`.
 pub(super) fn item_tree(callee: usize, base: &Tree, index: &Tree, bracket: Span) -> Tree {
     located(quote!(t::Expr::Overloaded(#callee, &t::Expr::Index(&#base, &#index))), bracket, None)
+}
+
+/// `index`, which must be a `usize`.
+pub(super) fn position(index: &Expr) -> Expr {
+    let (span, private) = (generated(start(index)), support(start(index)));
+    Expr::Verbatim(quote_spanned!(span=> #private::items::Index(#index).position()))
 }
 
 pub(super) fn is_range(expr: &mut Expr) -> bool {
@@ -77,10 +79,10 @@ impl Lowering {
         let (base, how) = (quote_spanned!(span=> &(#base)), quote_spanned!(span=> item()));
         *expr = if is_in_variable {
             // The index may assign to the variable, which is read after it.
-            let item = item(&slot, base, quote_spanned!(span=> index), how);
+            let item = item(slot, base, quote_spanned!(span=> index), how);
             Expr::Verbatim(quote_spanned!(span=> (match #index { index => #item })))
         } else {
-            item(&slot, base, index, how)
+            item(slot, base, index, how)
         };
         proof::precede(expr, steps);
         Ok(item_tree(callee, &base_tree, &index_tree, bracket))
@@ -94,7 +96,7 @@ impl Lowering {
         let mut bound = |end: &mut Option<Box<Expr>>| -> Result<_> {
             let Some(end) = end else { return Ok(optional(None)) };
             let tree = self.expr(end)?;
-            **end = support_call(start(end), "items::position", &*end);
+            **end = position(end);
             Ok(optional(Some(tree)))
         };
         let (start, end) = (bound(&mut range.start)?, bound(&mut range.end)?);
@@ -103,14 +105,14 @@ impl Lowering {
 
     /// What a `for` loop goes over. Each adaptor is named as `Iterator`'s, and so no other trait's.
     pub(super) fn items(&mut self, expr: &mut Expr) -> Result<Tree> {
-        let (mut calls, mut is_borrowed) = (Vec::new(), false);
+        let mut calls = Vec::new();
         self.peel(expr);
         while let Expr::MethodCall(call) = expr {
             match (call.method.to_string().as_str(), call.args.len()) {
                 ("rev" | "enumerate", 0) | ("step_by", 1) => {
                     calls.insert(0, (call.method.clone(), call.args.first().cloned()));
                 }
-                (name, 0) if NEEDLESS.contains(&name) => is_borrowed = true,
+                (name, 0) if NEEDLESS.contains(&name) => {}
                 _ => break,
             }
             *expr = std::mem::replace(&mut call.receiver, Expr::PLACEHOLDER);
@@ -119,7 +121,8 @@ impl Lowering {
         let (node, base) = match expr {
             Expr::Range(range) => (quote!(Range), self.range(range)?),
             _ => {
-                let base = if is_borrowed { self.indexed(expr)? } else { self.argument(expr)? };
+                let base =
+                    if self.is_free(expr) { self.indexed(expr)? } else { self.argument(expr)? };
                 *expr = support_call(start(expr), "items::each", &*expr);
                 (quote!(Each), base)
             }

@@ -2,13 +2,15 @@
 
 use super::expr::last_name;
 use super::pattern::Subject;
-use super::scope::Lowering;
+use super::scope::{Lowering, Use};
 use super::{Tree, located, support_call, unsupported};
 use crate::generated;
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::parse::ParseStream;
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
-use syn::{Expr, LitStr, Macro, Pat, Result, Token};
+use syn::{Expr, Ident, LitStr, Macro, Pat, Result, Token};
 
 const UNREACHABLE: &str = "internal error: entered unreachable code";
 
@@ -23,7 +25,11 @@ impl Lowering {
         match last_name(&call.path).as_str() {
             "matches" => self.matches(call),
             which @ ("panic" | "unreachable") => {
-                let text = match (which, call.parse_body_with(message)?.as_ref().map(printed)) {
+                let message = call.parse_body_with(message)?;
+                if let Some(message) = &message {
+                    call.tokens = self.with_arguments(message);
+                }
+                let text = match (which, message.as_ref().map(printed)) {
                     ("panic", text) => text.unwrap_or("explicit panic".into()),
                     (_, None) => UNREACHABLE.into(),
                     (_, Some(text)) => format!("{UNREACHABLE}: {text}"),
@@ -41,7 +47,8 @@ impl Lowering {
                 })?;
                 let text = format!("assertion failed: {}", condition.to_token_stream());
                 let failure = panic(message.as_ref().map_or(text.clone(), printed));
-                let message = message.map_or(quote!("{}", #text), ToTokens::into_token_stream);
+                let message =
+                    message.map_or(quote!("{}", #text), |text| self.with_arguments(&text));
                 let tree = self.expr(&mut condition)?;
                 let condition = support_call(condition.span(), "kept::boolean", condition);
                 call.tokens = quote!(#condition, #message);
@@ -53,6 +60,32 @@ impl Lowering {
                 Err(unsupported(&call.path, what))
             }
         }
+    }
+
+    /// A format string, with an argument for each variable that it names from outside the closure.
+    fn with_arguments(&mut self, message: &LitStr) -> TokenStream {
+        let text = message.value().replace("{{", "");
+        let fields = text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
+        let mut names = std::collections::BTreeSet::new();
+        for field in fields {
+            let (value, format) = field.split_once(':').unwrap_or((field, ""));
+            let widths = format.split_inclusive('$').filter_map(|part| part.strip_suffix('$'));
+            let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+            names.extend(widths.filter_map(|part| part.rsplit(|c| !is_in_name(c)).next()));
+            names.insert(value.trim());
+        }
+        let mut tokens = message.to_token_stream();
+        for name in names.iter().map(|name| name.trim_start_matches(|c: char| c.is_ascii_digit())) {
+            let Ok(mut name) = Ident::parse_any.parse_str(name) else { continue };
+            name.set_span(message.span());
+            let mut value =
+                Expr::Path(syn::ExprPath { attrs: vec![], qself: None, path: name.clone().into() });
+            if self.function.is_none() && self.is_free(&value) {
+                self.capture(&mut value, Use::Printed);
+                tokens.extend(quote!(, #name = #value));
+            }
+        }
+        tokens
     }
 
     fn matches(&mut self, call: &mut Macro) -> Result<Tree> {

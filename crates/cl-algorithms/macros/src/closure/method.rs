@@ -5,6 +5,7 @@ use super::items::is_range;
 use super::path_call::CONSTRUCTORS;
 use super::proof::{self, Home};
 use super::scope::{Lowering, Use, start};
+use super::slot::Slot;
 use super::{Tree, located, support_call, unsupported, unwrap};
 use crate::{generated, support};
 use proc_macro2::{Span, TokenStream};
@@ -24,9 +25,9 @@ const NUMERIC: &[(&str, &str)] = &[
          ilog2 ilog10 count_ones count_zeros leading_zeros trailing_zeros leading_ones \
          trailing_ones rotate_left rotate_right swap_bytes reverse_bits to_le_bytes to_be_bytes",
     ),
-    ("SignedMethods", "wrapping_abs unsigned_abs is_positive is_negative cast_unsigned"),
+    ("SignedCalls", "wrapping_abs unsigned_abs is_positive is_negative cast_unsigned"),
     (
-        "UnsignedMethods",
+        "UnsignedCalls",
         "div_ceil next_multiple_of is_multiple_of is_power_of_two next_power_of_two cast_signed",
     ),
     (
@@ -36,7 +37,7 @@ const NUMERIC: &[(&str, &str)] = &[
          sinh cosh tanh asinh acosh atanh to_degrees to_radians is_nan is_infinite is_finite \
          is_normal is_subnormal is_sign_positive is_sign_negative total_cmp to_bits",
     ),
-    ("NarrowFloat", "to_f32 to_f64"),
+    ("NarrowCalls", "to_f32 to_f64"),
 ];
 
 /// The same for those of other types, which have no path.
@@ -107,17 +108,20 @@ pub(super) fn numeric(name: &str) -> Option<&'static str> {
 }
 
 /// The support function `name` of `owner`, or what `slot` holds in its place.
-pub(super) fn picked(slot: &Ident, owner: &str, name: &str) -> TokenStream {
+pub(super) fn picked(slot: Slot, owner: &str, name: &str) -> TokenStream {
     let (span, private) = (slot.span(), support(slot.span()));
     let (path, function) = (Ident::new(owner, span), Ident::new(name, span));
-    let of = |ty| quote_spanned!(span=> <#ty as #private::#path>::#function);
+    let of = |ty, open| quote_spanned!(span=> <#ty as #private::#path #open>::#function);
+    let index = (name == "get").then(|| quote!(::core::primitive::usize));
     let example = match owner {
         "kept" if lists(OF_ORDERING, name) => quote_spanned!(span=> #private::kept::#function),
         "kept" | "order" => quote_spanned!(span=> #private::#path::#function::<()>),
-        "items" => quote_spanned!(span=> #private::items::#function::<[(); 1]>),
-        "SignedMethods" => of(quote!(::core::primitive::i8)),
-        "FloatCalls" | "NarrowFloat" => of(quote!(#private::f16)),
-        _ => of(quote!(::core::primitive::u8)),
+        "items" => quote_spanned!(span=> #private::items::#function::<[(); 1], _, _, #index>),
+        "SignedCalls" => of(quote!(::core::primitive::i8), quote!(<_>)),
+        "UnsignedCalls" => of(quote!(::core::primitive::u8), quote!(<_>)),
+        "NarrowCalls" => of(quote!(#private::f16), quote!(<_>)),
+        "FloatCalls" => of(quote!(#private::f16), quote!()),
+        _ => of(quote!(::core::primitive::u8), quote!()),
     };
     quote_spanned!(span=> #slot.pick(#private::#path::#function, #example))
 }
@@ -198,11 +202,11 @@ impl Lowering {
         }
         let hash = name_value(method);
         let lookup =
-            support_call(span, "call::look_up", quote_spanned!(span=> #slot, (receiver, #hash)));
-        let unshadowed = home(&name).map(|home| proof::method(&slot, method, args.len(), home));
+            support_call(span, "call::look_up", quote_spanned!(span=> #slot, (#hash, receiver)));
+        let unshadowed = home(&name).map(|home| proof::method(slot, method, args.len(), home));
         let proof = quote_spanned!(span=> #lookup.route(); #unshadowed);
         let (value, function) =
-            (proof::about_known(receiver, span, proof), picked(&slot, owner, &name));
+            (proof::about_known(receiver, span, proof), picked(slot, owner, &name));
         let first = format_ident!("receiver", span = start(receiver).resolved_at(span));
         *expr = Expr::Verbatim(
             quote_spanned!(span=> match #value { #first => #function(#first, #args) }),

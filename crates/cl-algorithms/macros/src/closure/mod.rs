@@ -18,7 +18,9 @@ mod path_call;
 mod pattern;
 mod proof;
 mod scope;
+mod slot;
 
+pub(crate) use arguments::change_list;
 pub(crate) use call::{hidden_name, name_hash};
 pub(crate) use method::{is_built_in, method_names};
 pub(crate) use pattern::Subject;
@@ -51,14 +53,15 @@ pub(crate) fn expand(mut input: Expr) -> Result<TokenStream> {
     let (slots, source) = (lowering.declare_slots(), lowering.source(&parameters, &body));
     let hoisted = lowering.captures.iter().map(|capture| &capture.hoisted);
     let captures = balanced(&Vec::from_iter(lowering.captures.iter().map(|capture| &capture.name)));
+    closure.inputs.insert(0, syn::Pat::Verbatim(captures.clone()));
     // The `unsafe` vouches that tree, slots and captures describe this very closure.
     Ok(quote! {{
         #slots
         #(#hoisted)*
         #private::#constructor(
             ::core::marker::PhantomData,
-            #closure,
             #captures,
+            #closure,
             #source,
             unsafe { #private::Faithful::new() },
         )
@@ -66,16 +69,18 @@ pub(crate) fn expand(mut input: Expr) -> Result<TokenStream> {
 }
 
 impl Lowering {
-    /// One statement, since each would open a scope, and debug info recurses through them all.
     pub(crate) fn declare_slots(&self) -> TokenStream {
-        let (private, slots) = (support(Span::call_site()), &self.slots);
-        let new = slots.iter().map(|_| quote!(#private::Slot::NEW));
-        quote!(let (#(#slots,)*) = (#(#new,)*);)
+        self.slots.declare()
+    }
+
+    /// Brings every slot into scope, outside the closure.
+    pub(crate) fn open_slots(&self) -> TokenStream {
+        self.slots.open()
     }
 
     /// A list of what each call means.
     pub(crate) fn definitions(&self) -> TokenStream {
-        let of = |slot: &syn::Ident| quote_spanned!(slot.span()=> #slot.definition());
+        let of = |slot: &slot::Slot| quote_spanned!(slot.span()=> #slot.definition());
         let definitions = self.callees.iter().map(of);
         quote!(&[#(#definitions),*])
     }
@@ -85,9 +90,11 @@ impl Lowering {
         let private = support(Span::call_site());
         let Self { types, constants, variants, proofs, checks, .. } = self;
         let (variables, callees) = (self.variable_trees(), self.definitions());
+        let slots = self.open_slots();
         let types = types.iter().map(|slot| quote_spanned!(slot.span()=> #slot.device_type()));
         quote! {
             move || {
+                #slots
                 #(#checks)*
                 #private::Source::new(
                     || { #(#proofs)* },

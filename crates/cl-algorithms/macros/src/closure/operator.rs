@@ -2,6 +2,7 @@
 
 use super::expr::literal;
 use super::scope::{Lowering, start};
+use super::slot::Slot;
 use super::{Tree, located, proof, unsupported, unwrap};
 use crate::support;
 use proc_macro2::{Span, TokenStream};
@@ -10,10 +11,11 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, Ident, Result, Stmt, UnOp};
 
 /// The operator `op` on the host, for the call in `slot`.
-fn applied(slot: &Ident, op: &str, operands: TokenStream) -> Expr {
+fn applied(slot: Slot, op: &str, operands: TokenStream, by_literal: bool) -> Expr {
     let (span, private) = (slot.span(), support(slot.span()));
     let shape = match op {
         _ if COMPARISONS.iter().any(|row| row.1 == op) => "related",
+        _ if by_literal && op.starts_with("Sh") => "counted",
         _ if ["Neg", "Not", "Shl", "Shr"].contains(&op.trim_end_matches("Assign")) => "keeping",
         _ => "alike",
     };
@@ -28,7 +30,7 @@ impl Lowering {
             Expr::Unary(syn::ExprUnary { op, expr: operand, .. }) => {
                 let (op, node) = unary_operator(*op)?;
                 let (tree, (slot, callee)) = (self.expr(operand)?, self.callee(span));
-                *expr = applied(&slot, op, quote!(#operand, ()));
+                *expr = applied(slot, op, quote!(#operand, ()), false);
                 quote!(t::Expr::Overloaded(#callee, &t::Expr::#node(&#tree)))
             }
             Expr::Binary(binary) => {
@@ -70,6 +72,9 @@ impl Lowering {
             return Ok((quote!(t::Expr::#node(&#left, &#right)), None));
         }
         let (symbol, (slot, callee)) = (op.to_token_stream().to_string(), self.callee(op.span()));
+        unwrap(right);
+        let by_literal =
+            matches!(&**right, Expr::Lit(syn::ExprLit { lit, .. }) if lit.suffix().is_empty());
         let find = |table: &[(&str, &'static str)], symbol: &str| {
             table.iter().find(|row| row.0 == symbol).map(|row| row.1)
         };
@@ -79,7 +84,7 @@ impl Lowering {
             plain.or(find(ARITHMETIC, &symbol).map(|n| (n, quote!(Binary), quote!(Operator))));
         let (tree, host) = if let Some((name, node, kind)) = plain {
             let (first, second, variant) = (self.expr(left)?, self.expr(right)?, variant(name));
-            let host = applied(&slot, name, quote!(#left, #right));
+            let host = applied(slot, name, quote!(#left, #right), by_literal);
             (quote!(t::Expr::#node(t::#kind::#variant, &#first, &#second)), host)
         } else {
             let name = symbol.strip_suffix('=').and_then(|symbol| find(ARITHMETIC, symbol));
@@ -88,7 +93,7 @@ impl Lowering {
             let (variant, span) = (variant(name), slot.span());
             // Rust evaluates the right side first, and the place once.
             let operands = quote_spanned!(span=> *place, operand);
-            let update = applied(&slot, &format!("{name}Assign"), operands);
+            let update = applied(slot, &format!("{name}Assign"), operands, by_literal);
             let mut host = Expr::Verbatim(quote_spanned! {span=> {
                 let (operand, place) = (#right, &mut #left);
                 *place = #update;

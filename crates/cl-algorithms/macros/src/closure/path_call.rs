@@ -4,16 +4,17 @@
 use super::call::{name_value, owner_of};
 use super::expr::last_name;
 use super::scope::{Lowering, start};
+use super::slot::Slot;
 use super::{Tree, located, method, proof, support_call};
 use crate::{generated, support};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, Ident, Result};
 
 /// Functions that make a number from its parts, each with the trait that has it on the host.
 pub(super) const CONSTRUCTORS: &[(&str, &str)] = &[
-    ("from_f32", "NarrowFloat"),
+    ("from_f32", "NarrowCalls"),
     ("from_bits", "FloatCalls"),
     ("from_le_bytes", "IntegerCalls"),
     ("from_be_bytes", "IntegerCalls"),
@@ -64,7 +65,7 @@ impl Lowering {
         } else {
             let (slot, index) = self.callee(span);
             callee = Some(index);
-            self.built_in_path(&slot, path, owner, constructor.is_some(), args)
+            self.built_in_path(slot, path, owner, constructor.is_some(), args)
         };
         let slot = self.slot(expr);
         let mut tree = quote!(t::Expr::Method(#name, &[#(#trees),*], #slot));
@@ -92,7 +93,7 @@ impl Lowering {
     /// The call on the host: of the function of `support`, unless `path` names a `#[device]` one.
     fn built_in_path(
         &mut self,
-        slot: &Ident,
+        slot: Slot,
         path: &ExprPath,
         support_trait: &str,
         is_constructor: bool,
@@ -104,7 +105,7 @@ impl Lowering {
             || owner_of(path),
             |ty| {
                 let name = name_value(&name);
-                quote_spanned!(span=> (#private::proof::Site::<#ty, ()>::NEW, #name))
+                quote_spanned!(span=> (#name, #private::proof::Site::<#ty, ()>::NEW))
             },
         );
         let order = match text.as_str() {
@@ -146,8 +147,10 @@ impl Lowering {
                     }
                     None => path.to_token_stream(),
                 };
+                // With the user's own tokens, rustc would suggest the decoy.
+                let function = as_generated(function);
                 self.checks.push(quote_spanned! {span=>
-                    { use #private::shadowing::ByPath; let _ = #slot.named(#function); }
+                    { use #private::shadowing::ByPath; #slot.by_path(#function); }
                 });
             }
         }
@@ -164,6 +167,18 @@ impl Lowering {
             }
         }})
     }
+}
+
+fn as_generated(tokens: TokenStream) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), as_generated(group.stream())).into();
+        } else if token.to_string() != "$crate" {
+            token.set_span(generated(token.span()));
+        }
+        token
+    };
+    tokens.into_iter().map(respan).collect()
 }
 
 /// The function at `path`, which must be `expected`: each function has a type of its own.

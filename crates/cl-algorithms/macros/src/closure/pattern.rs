@@ -5,6 +5,7 @@
 
 use super::expr::{fixed, literal};
 use super::scope::{Access, Lowering};
+use super::slot::Slot;
 use super::{Tree, optional, support_call, unsupported};
 use crate::element::member_name;
 use proc_macro2::{Span, TokenStream};
@@ -12,19 +13,19 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Ident, Pat, RangeLimits, Result, parse_quote};
+use syn::{Expr, Pat, RangeLimits, Result, parse_quote};
 
 /// The value that some patterns are matched with.
 #[derive(Default)]
 pub(crate) struct Subject {
     /// For its type, once a pattern needs that.
-    pub(super) slot: Option<Ident>,
+    pub(super) slot: Option<Slot>,
 }
 
 impl Subject {
     pub(crate) fn is(self, value: &mut Expr) {
         if let Some(slot) = self.slot {
-            *value = Expr::Verbatim(quote_spanned!(slot.span()=> #slot.is(#value)));
+            *value = Expr::Verbatim(quote_spanned!(slot.span()=> #slot.matches(#value)));
         }
     }
 
@@ -183,14 +184,13 @@ impl Lowering {
     }
 
     /// The slot of the type that is matched here.
-    fn slot_at(&mut self, subject: &mut Subject, at: Position<'_>, span: Span) -> Ident {
-        let mut whole = subject.slot.get_or_insert_with(|| self.new_slot(span)).clone();
-        whole.set_span(whole.span().located_at(span));
+    fn slot_at(&mut self, subject: &mut Subject, at: Position<'_>, span: Span) -> Slot {
+        let whole = Slot::new(subject.slot.get_or_insert_with(|| self.new_slot(span)).number, span);
         let Some(route) = at.route else { return whole };
         let slot = self.new_slot(span);
         let route = route(quote_spanned!(slot.span()=> part));
         self.proofs.push(quote_spanned! {slot.span()=>
-            match #whole.any() { #route => { let _ = #slot.is(part); } _ => () }
+            match #whole.any() { #route => { let _ = #slot.matches(part); } _ => () }
         });
         slot
     }
@@ -207,13 +207,13 @@ impl Lowering {
             return parts;
         }
         let slot = self.slot_at(subject, at, outline.span());
-        let variant = self.variant(&slot, outline);
+        let variant = self.variant(slot, outline);
         quote!(t::Pattern::Named(#variant, &#parts))
     }
 
     fn named_value(&mut self, subject: &mut Subject, path: &Expr, at: Position<'_>) -> Tree {
         let (slot, value) = (self.slot_at(subject, at, path.span()), fixed(path));
-        let value = quote_spanned!(slot.span()=> #slot.is(#value));
+        let value = quote_spanned!(slot.span()=> #slot.matches(#value));
         let constant = self.constant(support_call(path.span(), "Constant::of", value));
         quote!(t::Pattern::Equal(t::Bound::Constant(#constant)))
     }

@@ -23,9 +23,16 @@ pub(super) enum Home {
     Everywhere,
 }
 
-/// `value`, with a proof in which `site` stands for its type.
+/// `value`, with a proof in which `site` stands for its type. It is no closure, whose captures would
+/// stay open until rustc has checked the whole function.
 pub(super) fn about(value: impl ToTokens, span: Span, proof: TokenStream) -> Expr {
-    support_call(span, "proof::about", quote_spanned!(generated(span)=> #value, |site| { #proof }))
+    let private = support(span);
+    Expr::Verbatim(quote_spanned! {generated(span)=> (match #value {
+        value => {
+            if false { let site = #private::proof::site_of(&value); #proof }
+            value
+        }
+    })})
 }
 
 /// Puts `proof` ahead of `expr`, where it can name the closure's variables.
@@ -39,8 +46,10 @@ pub(super) fn precede(expr: &mut Expr, proof: TokenStream) {
 
 /// As [`about`], where `receiver` stands for the type if that is known so far, and else for a decoy.
 pub(super) fn about_known(value: &Expr, span: Span, proof: TokenStream) -> Expr {
+    let private = support(span);
     let proof = quote_spanned! {generated(span)=>
-        let receiver = site.settle(|| site.never(), || site.never()).known_so_far();
+        let open = if true { site.never() } else { #private::proof::any() };
+        let receiver = site.settle(open, site.nothing()).known_so_far();
         #proof
     };
     about(value, span, proof)

@@ -1,5 +1,6 @@
 //! What the names in a closure refer to: its variables and labels, or captures.
 
+use super::slot::{Slot, Slots};
 use super::{Tree, support_call, unwrap};
 use crate::{generated, support};
 use proc_macro2::{Span, TokenStream};
@@ -14,11 +15,11 @@ use syn::{Error, Expr, Ident, Label, Lifetime, Result, UnOp};
 pub(crate) struct Lowering {
     /// The `#[device]` function, if this is the body of one.
     pub(super) function: Option<Function>,
-    pub(super) slots: Vec<Ident>,
+    pub(super) slots: Slots,
     /// The slots of the values whose types the tree refers to.
-    pub(super) types: Vec<Ident>,
+    pub(super) types: Vec<Slot>,
     /// The slots of the calls.
-    pub(super) callees: Vec<Ident>,
+    pub(super) callees: Vec<Slot>,
     /// Expressions for the position of a variant.
     pub(super) variants: Vec<TokenStream>,
     /// What has to be checked when the program is built, since no type can say it.
@@ -96,10 +97,13 @@ pub(super) enum Use {
     Indexed,
     Called,
     Atomic,
+    /// In the message of a panic, which only the host formats.
+    Printed,
 }
 
 pub(super) struct Capture {
     key: (Use, String, Option<Name>),
+    how: Use,
     pub(super) name: Ident,
     /// The statement that makes the copy.
     pub(super) hoisted: TokenStream,
@@ -184,10 +188,8 @@ impl Lowering {
         target.map(|target| target.id).ok_or_else(|| Error::new(keyword, "no such loop"))
     }
 
-    pub(super) fn new_slot(&mut self, span: Span) -> Ident {
-        let slot = format_ident!("slot{}", self.slots.len(), span = generated(span));
-        self.slots.push(slot.clone());
-        slot
+    pub(super) fn new_slot(&mut self, span: Span) -> Slot {
+        self.slots.next(span)
     }
 
     /// Passes `expr` through a new slot, whose index then stands for its type.
@@ -199,14 +201,14 @@ impl Lowering {
     }
 
     /// A new slot for what a call or an operator means, and its index.
-    pub(super) fn callee(&mut self, span: Span) -> (Ident, usize) {
+    pub(super) fn callee(&mut self, span: Span) -> (Slot, usize) {
         let slot = self.new_slot(span);
-        self.callees.push(slot.clone());
+        self.callees.push(slot);
         (slot, self.callees.len() - 1)
     }
 
     /// The index that stands for the variant which `pattern` matches, of the type in `slot`.
-    pub(super) fn variant(&mut self, slot: &Ident, pattern: TokenStream) -> usize {
+    pub(super) fn variant(&mut self, slot: Slot, pattern: TokenStream) -> usize {
         self.variants.push(quote_spanned! {slot.span()=>
             #slot.variant(|value| match value { #pattern => true, _ => false })
         });
@@ -262,6 +264,7 @@ impl Lowering {
             Use::Value => "capture_value",
             Use::Indexed => "capture_indexed",
             Use::Atomic => "capture_atomic",
+            Use::Printed => "capture_printed",
             Use::Called => unreachable!("a call says how it captures"),
         };
         self.capture_with(expr, how, |expr, span| {
@@ -281,20 +284,24 @@ impl Lowering {
             Expr::Path(path) => path.path.get_ident().map(Name::of),
             _ => None,
         };
-        let (key, span) = ((how, expr.to_token_stream().to_string(), name), expr.span());
-        let index = self.captures.iter().position(|capture| capture.key == key);
-        let index = index.unwrap_or_else(|| {
-            let name = format_ident!("capture{}", self.captures.len(), span = generated(span));
-            let copy = copy(expr, span);
-            self.captures.push(Capture { key, hoisted: quote!(let #name = #copy;), name });
-            self.captures.len() - 1
-        });
+        // What is used as a value is an element, and one copy of that serves to index it too.
+        let kind = if how == Use::Indexed { Use::Value } else { how };
+        let (key, span) = ((kind, expr.to_token_stream().to_string(), name), expr.span());
+        let found = self.captures.iter().position(|capture| capture.key == key);
+        let index = found.unwrap_or(self.captures.len());
+        if found.is_none_or(|index| self.captures[index].how != how && how == Use::Value) {
+            let (name, copy) =
+                (format_ident!("capture{index}", span = generated(span)), copy(expr, span));
+            let capture = Capture { key, how, hoisted: quote!(let #name = #copy;), name };
+            self.captures.splice(index..found.map_or(index, |index| index + 1), [capture]);
+        }
         let (name, private) =
             (format_ident!("capture{index}", span = generated(span)), support(span));
         *expr = Expr::Verbatim(match how {
             Use::Value => quote_spanned!(generated(span)=> #name.get()),
-            Use::Indexed => quote_spanned!(generated(span)=> (*#private::viewed(&#name))),
-            _ => name.into_token_stream(),
+            Use::Indexed => quote_spanned!(generated(span)=> (*#private::viewed(#name))),
+            Use::Printed => quote_spanned!(generated(span)=> #name.0),
+            _ => quote_spanned!(generated(span)=> (*#name)),
         });
         index
     }

@@ -41,7 +41,6 @@ pub(super) fn expand(input: &DeriveInput) -> Result<TokenStream> {
         }
         let (parameters, arguments, bounds) = generics.split_for_impl();
         quote! {
-            #[diagnostic::do_not_recommend]
             impl #parameters #private::#ours for #ident #arguments #bounds {}
         }
     };

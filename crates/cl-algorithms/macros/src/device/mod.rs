@@ -2,6 +2,7 @@
 
 mod comparisons;
 mod operators;
+mod ordinary;
 mod twin;
 mod types;
 
@@ -54,14 +55,14 @@ fn free_function(function: &mut ItemFn) -> Result<TokenStream> {
     };
     let (conditions, twin) = (twin.conditions(), twin.expand(|parts| parts.instance()));
     let twin = twin.unwrap_or_else(Error::into_compile_error);
-    types::take_subslices_by_value(sig, block);
+    ordinary::prepare(sig, block);
     // By its path, a function with a built-in's name could be that of a type: see `owner_of`.
     let by_path = is_built_in(&real.unraw().to_string()).then(|| {
         let hidden = hidden_name(real);
         quote_spanned! {span=>
             #conditions
             #[doc(hidden)]
-            #vis const #hidden: (#private::proof::Site<#name, ()>, #private::call::Name<0>) =
+            #vis const #hidden: (#private::call::Name<0>, #private::proof::Site<#name, ()>) =
                 #private::call::twin(#name::__Twin);
         }
     });
@@ -70,8 +71,6 @@ fn free_function(function: &mut ItemFn) -> Result<TokenStream> {
         #[doc(hidden)]
         #[derive(::core::clone::Clone, ::core::marker::Copy)]
         #vis enum #name { __Twin }
-        #conditions
-        impl #private::call::Twin for #name { type Owner = Self; }
         #by_path
         #twin
     })
@@ -95,7 +94,7 @@ fn implementation(block: &mut ItemImpl) -> Result<TokenStream> {
     for item in &mut block.items {
         if let ImplItem::Fn(function) = item {
             functions.push(function.clone());
-            types::take_subslices_by_value(&function.sig, &mut function.block);
+            ordinary::prepare(&function.sig, &mut function.block);
         }
     }
     if let Some(operator) = &operator {

@@ -186,7 +186,6 @@ impl Symbol {
         };
         quote_spanned! {span=>
             #proof
-            #[diagnostic::do_not_recommend]
             impl #generic #private::Operator<#private::op::#op, #rhs> for #owner #bounds {
                 type Output = #output;
                 #definition

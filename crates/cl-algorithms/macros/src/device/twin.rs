@@ -2,7 +2,8 @@
 
 use super::{SELF, types};
 use crate::closure::{
-    Function, Lowering, MOST_PARAMETERS, Subject, check_attributes, is_built_in, unsupported,
+    Function, Lowering, MOST_PARAMETERS, Subject, change_list, check_attributes, is_built_in,
+    unsupported,
 };
 use crate::{generated, support};
 use proc_macro2::{Group, Ident, Spacing, Span, TokenStream, TokenTree};
@@ -52,6 +53,11 @@ struct Parameter {
     is_changed: bool,
 }
 
+/// A bit for each parameter that is `&mut`.
+fn changed(parameters: &[Parameter]) -> u8 {
+    parameters.iter().rev().fold(0, |bits, parameter| bits << 1 | u8::from(parameter.is_changed))
+}
+
 impl Twin {
     /// The attributes that say whether the function exists.
     pub(super) fn conditions(&self) -> TokenStream {
@@ -93,7 +99,8 @@ impl Twin {
         types::erase(|eraser| eraser.visit_type_mut(&mut result))?;
         let definition = self.definition(&mut parameters, &result)?;
 
-        let (name, owner) = (self.name, &self.owner);
+        let (name, owner, changed) =
+            (self.name, &self.owner, change_list(changed(&parameters), span));
         let parameters = Vec::from_iter(parameters.into_iter().map(|parameter| parameter.ty));
         let (declared, item) = types::marker(&named, span);
         let arguments = quote!((#(#parameters,)*), #result);
@@ -121,6 +128,7 @@ impl Twin {
                 #declared
                 impl #generic #interface for #owner #bounds {
                     type Borrowed = #borrowed;
+                    type Changed = #changed;
                     const RECURSION_IS_NOT_POSSIBLE_ON_A_DEVICE: #private::Defined<#arguments> =
                         #definition;
 
@@ -217,15 +225,14 @@ impl Twin {
         types::erase(|eraser| eraser.visit_expr_mut(&mut body))?;
 
         let mut lowering = Lowering::of(self.function.clone());
-        let (mut trees, mut values, mut writes, mut changed) =
-            (Vec::new(), Vec::new(), Vec::new(), 0u8);
+        let (mut trees, mut values, mut writes) = (Vec::new(), Vec::new(), Vec::new());
+        let changed = changed(parameters);
         for (position, Parameter { pattern, is_changed, .. }) in parameters.iter_mut().enumerate() {
             let (mut subject, member) = (Subject::default(), syn::Index::from(position));
             trees.push(lowering.parameter(&mut subject, pattern)?);
             let mut value = Expr::Verbatim(quote_spanned!(span=> _arguments.#member));
             if let (true, Pat::Ident(syn::PatIdent { ident, .. })) = (*is_changed, pattern) {
                 lowering.borrow_last();
-                changed |= 1 << position;
                 writes.push(quote_spanned!(span=> #value = *&mut #ident;));
             }
             subject.is(&mut value);
@@ -242,21 +249,22 @@ impl Twin {
         let (patterns, types) =
             (parameters.iter().map(|p| &p.pattern), parameters.iter().map(|p| &p.ty));
         let (slots, source) = (lowering.declare_slots(), lowering.source(&trees, &tree));
-        let callees = lowering.definitions();
+        let (open, callees) = (lowering.open_slots(), lowering.definitions());
         // The `unsafe` vouches that tree and slots describe this very function.
         Ok(quote_spanned! {span=> {
             #(#items)*
             #slots
-            #private::define(
+            let definition = #private::define(
                 move |_arguments: &mut (#(#types,)*)| -> #result {
                     let (#(#patterns,)*) = (#(#values,)*);
                     #body
                 },
                 #source,
-                #callees,
                 #changed,
                 unsafe { #private::Faithful::new() },
-            )
+            );
+            #open
+            definition.calling(#callees)
         }})
     }
 }

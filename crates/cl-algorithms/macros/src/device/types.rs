@@ -8,8 +8,8 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Block, Error, Expr, GenericParam, Generics, Ident, Lifetime, Path, PathArguments, Result,
-    Signature, Type, TypeParamBound, WherePredicate, parse_quote, parse_quote_spanned,
+    Error, GenericParam, Generics, Ident, Lifetime, Path, PathArguments, Result, Type,
+    TypeParamBound, WherePredicate, parse_quote, parse_quote_spanned,
 };
 
 fn find_token(tokens: TokenStream, wanted: &dyn Fn(&TokenTree) -> bool) -> Option<TokenTree> {
@@ -210,32 +210,5 @@ pub(super) fn add_device_bounds(generics: &mut Generics) {
                 added.extend(operator.device_bound(&ty));
             }
         }
-    }
-}
-
-/// `&list[a..b]` gives a `List` on a device, which no `Index` can. So where a function takes one,
-/// the host's form calls a method that does.
-pub(super) fn take_subslices_by_value(signature: &Signature, body: &mut Block) {
-    struct Subslices;
-
-    impl VisitMut for Subslices {
-        fn visit_expr_mut(&mut self, expr: &mut Expr) {
-            let inner = match &*expr {
-                Expr::Reference(reference) if reference.mutability.is_none() => &reference.expr,
-                _ => &*expr,
-            };
-            if let Expr::Index(syn::ExprIndex { expr: base, index, .. }) = inner
-                && let Expr::Range(_) = **index
-            {
-                *expr =
-                    parse_quote_spanned!(generated(index.span())=> (#base).__cl_subslice(#index));
-            }
-            visit_mut::visit_expr_mut(self, expr);
-        }
-    }
-    if mentions(signature.to_token_stream(), "List") {
-        Subslices.visit_block_mut(body);
-        let private = support(Span::call_site());
-        body.stmts.insert(0, parse_quote!(use #private::items::Subslice as _;));
     }
 }

@@ -120,7 +120,6 @@ fn comparable(input: &DeriveInput) -> TokenStream {
         generics.make_where_clause().predicates.push(bound);
         let (parameters, arguments, bounds) = generics.split_for_impl();
         quote! {
-            #[diagnostic::do_not_recommend]
             impl #parameters #private::#ours for #ident #arguments #bounds {}
         }
     };

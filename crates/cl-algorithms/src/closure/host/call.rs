@@ -1,7 +1,8 @@
 //! Calls. Each has a slot, whose type rustc infers to be that of what is called.
 
+use super::changes::Within;
 use super::proof::{Site, any};
-use crate::closure::definition::{Defined, Definition, Function, type_of};
+use crate::closure::definition::{Definition, Function, type_of};
 use crate::closure::func::{Invoke, Parameters};
 use crate::closure::source::Slot;
 use std::marker::PhantomData;
@@ -37,26 +38,6 @@ where
 #[derive(Clone, Copy, Debug)]
 pub struct Name<const NAME: u64>;
 
-/// [`Function`], with the slot's type as a projection: once that has failed, rustc reports no more.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` has no such function on a device",
-    label = "neither built in nor `#[device]`",
-    note = "if it is yours, put `#[device]` on its `impl` block",
-    note = "a built-in method that takes a closure needs it written in place"
-)]
-pub trait Has<Name, Parts> {
-    type Call;
-}
-
-#[diagnostic::do_not_recommend]
-impl<Owner, const NAME: u64, Item, Real, Args, Ret> Has<Name<NAME>, (Item, Real, Args, Ret)>
-    for Owner
-where
-    Owner: Function<NAME, Item, Real, Args, Ret>,
-{
-    type Call = Own<Owner, NAME, Item, Real, Args, Ret>;
-}
-
 impl<C> Slot<C> {
     pub const fn definition(self) -> Option<Definition>
     where
@@ -66,16 +47,20 @@ impl<C> Slot<C> {
     }
 }
 
+/// The name comes first: from the type alone, rustc would take its only function.
 #[inline(always)]
-pub fn find<Owner: Has<N, Parts>, N, Parts, Never>(
-    slot: Slot<Owner::Call>,
-    _: (Site<Owner, Never>, N),
-) -> Slot<Owner::Call> {
+pub fn find<Owner, const NAME: u64, Item, Real, Args, Ret, Never>(
+    slot: Slot<Own<Owner, NAME, Item, Real, Args, Ret>>,
+    _: (Name<NAME>, Site<Owner, Never>),
+) -> Slot<Own<Owner, NAME, Item, Real, Args, Ret>>
+where
+    Owner: Function<NAME, Item, Real, Args, Ret>,
+{
     slot
 }
 
 /// What is left to a method whose name is that of a built-in one.
-pub fn look_up<T, N, C>(_: Slot<C>, _: (Site<T, ()>, N)) -> Lookup<T, N, C> {
+pub fn look_up<T, N, C>(_: Slot<C>, _: (N, Site<T, ()>)) -> Lookup<T, N, C> {
     any()
 }
 
@@ -109,52 +94,56 @@ impl Slot<Native> {
 
     /// Takes a value of the type that a path names.
     #[inline(always)]
-    pub fn owned<T, N>(self, _: (Site<T, ()>, N), value: T) -> T {
+    pub fn owned<T, N>(self, _: (N, Site<T, ()>), value: T) -> T {
         value
     }
 
     #[inline(always)]
-    pub fn named<F>(self, _: F) -> Self {
-        self
-    }
+    pub fn by_path<F>(self, _: F) {}
 }
 
-impl<Owner, const NAME: u64, Item, Real, Args: Parameters, Ret>
-    Slot<Own<Owner, NAME, Item, Real, Args, Ret>>
-where
-    Owner: Function<NAME, Item, Real, Args, Ret>,
+// The bounds are on each method. On the block, a missing function would make each an error.
+impl<Owner, const NAME: u64, Item, RealArgs, RealRet, Args, Ret>
+    Slot<Own<Owner, NAME, Item, (RealArgs, RealRet), Args, Ret>>
 {
-    const DEFINED: Defined<Args, Ret> = Owner::RECURSION_IS_NOT_POSSIBLE_ON_A_DEVICE;
-
     /// The example settles the generics of a built-in function that nothing calls.
     #[inline(always)]
-    pub fn pick<F>(self, _built_in: F, _example: F) -> Args::Pointer<Ret> {
+    pub fn pick<F>(self, _built_in: F, _example: F) -> Args::Pointer<Ret>
+    where
+        Self: Tupled<Args, Ret>,
+        Args: Parameters,
+    {
         Args::spread::<Ret, Self>()
     }
 
     #[inline(always)]
-    pub fn owned<T, N>(self, _: (Site<Owner, ()>, N), value: T) -> T {
+    pub fn owned<T, N>(self, _: (N, Site<Owner, ()>), value: T) -> T {
         value
     }
 
     #[inline(always)]
-    pub fn invoke(self, args: Args) -> Ret {
-        self.invoke_changing::<0>(args).0
+    pub fn invoke<Changed: Within<()>>(self, args: Args) -> Ret
+    where
+        Owner: Function<NAME, Item, (RealArgs, RealRet), Args, Ret, Changed = Changed>,
+    {
+        self.invoke_changing((), args).0
     }
 
-    /// `WRITABLE` has a bit for each argument that the caller writes back.
+    /// Also gives the arguments as the call has left them.
     #[inline(always)]
-    pub fn invoke_changing<const WRITABLE: u8>(self, mut args: Args) -> (Ret, Args) {
-        const {
-            let changed = Self::DEFINED.definition.changed;
-            assert!(changed & !WRITABLE == 0, "this call changes a value: pass a `mut` variable");
-        }
-        ((Self::DEFINED.host)(&mut args), args)
+    pub fn invoke_changing<Changed: Within<W>, W>(self, _writable: W, mut args: Args) -> (Ret, Args)
+    where
+        Owner: Function<NAME, Item, (RealArgs, RealRet), Args, Ret, Changed = Changed>,
+    {
+        ((Owner::RECURSION_IS_NOT_POSSIBLE_ON_A_DEVICE.host)(&mut args), args)
     }
 
     #[inline(always)]
-    pub fn changes(self, position: u32) -> bool {
-        Self::DEFINED.definition.changed >> position & 1 == 1
+    pub fn changes(self, position: u32) -> bool
+    where
+        Owner: Function<NAME, Item, (RealArgs, RealRet), Args, Ret>,
+    {
+        Owner::RECURSION_IS_NOT_POSSIBLE_ON_A_DEVICE.definition.changed >> position & 1 == 1
     }
 
     /// Takes the generics that were given with `::<..>`.
@@ -163,16 +152,13 @@ where
         self
     }
 
-    pub fn borrowed(self) -> Owner::Borrowed {
+    pub fn borrowed<Borrowed>(self) -> Borrowed
+    where
+        Owner: Function<NAME, Item, (RealArgs, RealRet), Args, Ret, Borrowed = Borrowed>,
+    {
         any()
     }
-}
 
-impl<Owner, const NAME: u64, Item, RealArgs, RealRet, Args, Ret>
-    Slot<Own<Owner, NAME, Item, (RealArgs, RealRet), Args, Ret>>
-where
-    Owner: Function<NAME, Item, (RealArgs, RealRet), Args, Ret>,
-{
     pub fn real_arguments(self) -> RealArgs {
         any()
     }
@@ -183,7 +169,10 @@ where
     /// name the type of a function, so only the signature is checked by rustc.
     #[inline(always)]
     #[track_caller]
-    pub fn named<F: Invoke<RealArgs, RealRet>>(self, function: F) -> Self {
+    pub fn named<F: Invoke<RealArgs, RealRet>>(self, function: F) -> Self
+    where
+        Owner: Function<NAME, Item, (RealArgs, RealRet), Args, Ret>,
+    {
         assert!(
             type_of::<RealArgs, RealRet, F>(function) == Owner::identity(),
             "`{}` hides the `#[device]` function of its name: rename one of them",
@@ -191,11 +180,15 @@ where
         );
         self
     }
-}
 
-#[inline(always)]
-pub fn write<T>(place: &mut T, value: T) {
-    *place = value;
+    #[inline(always)]
+    #[track_caller]
+    pub fn by_path<F: Invoke<RealArgs, RealRet>>(self, function: F)
+    where
+        Owner: Function<NAME, Item, (RealArgs, RealRet), Args, Ret>,
+    {
+        self.named(function);
+    }
 }
 
 /// A function without a value, which takes its arguments as a tuple.
@@ -203,10 +196,10 @@ pub trait Tupled<Args, Ret> {
     fn call(args: Args) -> Ret;
 }
 
-impl<Owner, const NAME: u64, Item, Real, Args: Parameters, Ret> Tupled<Args, Ret>
-    for Slot<Own<Owner, NAME, Item, Real, Args, Ret>>
+impl<Owner, const NAME: u64, Item, RealArgs, RealRet, Args, Ret> Tupled<Args, Ret>
+    for Slot<Own<Owner, NAME, Item, (RealArgs, RealRet), Args, Ret>>
 where
-    Owner: Function<NAME, Item, Real, Args, Ret>,
+    Owner: Function<NAME, Item, (RealArgs, RealRet), Args, Ret, Changed: Within<()>>,
 {
     #[inline(always)]
     fn call(args: Args) -> Ret {
@@ -214,25 +207,14 @@ where
     }
 }
 
-/// The enum that `#[device]` declares beside a free function, under the same name. An import of the
-/// function brings it along.
-#[diagnostic::on_unimplemented(
-    message = "a device cannot call this function",
-    label = "not a `#[device]` function",
-    note = "if it is yours, put `#[device]` on it",
-    note = "otherwise call it outside, and capture the result"
-)]
-pub trait Twin: Copy {
-    type Owner;
-}
-
-/// What is found in place of a [`Twin`] where there is none.
+/// What is found in place of the twin of a free function, where there is none. A twin is an enum
+/// like this one under the function's name, so that an import of the function brings it along.
 #[derive(Clone, Copy, Debug)]
 pub enum Plain {
     __Twin,
 }
 
 #[inline(always)]
-pub const fn twin<T: Twin>(_: T) -> (Site<T::Owner, ()>, Name<0>) {
-    (Site::NEW, Name)
+pub const fn twin<T: Copy>(_: T) -> (Name<0>, Site<T, ()>) {
+    (Name, Site::NEW)
 }

@@ -1,6 +1,7 @@
 //! Conversions.
 
 use super::call::Call;
+use crate::closure::Number;
 use crate::closure::definition::Definition;
 use crate::closure::source::Slot;
 use cl_core::{Element, bf16, f16};
@@ -78,12 +79,21 @@ pub trait Convert<S> {
         Self: Sized;
 }
 
-#[diagnostic::do_not_recommend]
-impl<S: Primitive, T: Primitive> Convert<S> for T {
-    #[inline(always)]
-    fn convert(value: S, by_rust: impl FnOnce(S) -> T) -> T {
-        by_rust(value)
-    }
+macro_rules! built_in {
+    ($([$($generics:tt)*] $from:ty => $to:ty;)*) => {$(
+        impl<$($generics)*> Convert<$from> for $to {
+            #[inline(always)]
+            fn convert(value: $from, by_rust: impl FnOnce($from) -> $to) -> $to {
+                by_rust(value)
+            }
+        }
+    )*};
+}
+
+built_in! {
+    [S: Number, T: Number] S => T;
+    [T: Number] bool => T;
+    [] bool => bool;
 }
 
 /// The type of a conversion's slot.

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 /// The methods that work on a float's bits.
 macro_rules! exact_methods {
-    ($how:ident) => {
+    ($how:tt) => {
         forward!($how {
             is_nan is_infinite is_finite is_normal is_sign_positive is_sign_negative:
                 (x: Self) -> bool;
@@ -16,10 +16,11 @@ macro_rules! exact_methods {
         });
     };
 }
+pub(super) use exact_methods;
 
 /// The methods that give a float, for `$then` to declare or implement.
 macro_rules! rounded_methods {
-    ($then:ident $how:ident) => {
+    ($then:ident $how:tt) => {
         $then!($how {
             floor ceil round round_ties_even trunc fract recip sqrt cbrt exp exp2 exp_m1 ln ln_1p
                 log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh to_degrees
@@ -29,6 +30,7 @@ macro_rules! rounded_methods {
         });
     };
 }
+pub(super) use rounded_methods;
 
 /// As `forward`, by way of `f32`.
 macro_rules! widened {
@@ -44,7 +46,7 @@ macro_rules! widened {
 }
 
 macro_rules! other_methods {
-    ($how:ident) => {
+    ($how:tt) => {
         forward!($how {
             powi: (x: Self, n: i32) -> Self;
             sin_cos: (x: Self) -> (Self, Self);
@@ -52,6 +54,7 @@ macro_rules! other_methods {
         });
     };
 }
+pub(super) use other_methods;
 
 pub trait FloatMethods: Sized {
     type Bits: Integer;
@@ -77,11 +80,33 @@ pub trait FloatCalls: Float {
 
 impl<T: Float> FloatCalls for T {}
 
-#[diagnostic::on_unimplemented(message = "this is for `f16` and `bf16`, not for `{Self}`")]
-pub trait NarrowFloat {
-    fn from_f32(x: f32) -> Self;
-    fn to_f32(x: Self) -> f32;
-    fn to_f64(x: Self) -> f64;
+macro_rules! narrow_methods {
+    ($how:ident) => {
+        forward!($how {
+            from_f32: (x: f32) -> Self;
+            to_f32: (x: Self) -> f32;
+            to_f64: (x: Self) -> f64;
+        });
+    };
+}
+
+pub trait NarrowFloat: Sized {
+    type Open;
+
+    narrow_methods!(declare);
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this is for `f16` and `bf16`, not for `{Self}`",
+    label = "convert it with `as`, or `f32::cast_from`"
+)]
+pub trait NarrowCalls<Open>: Sized {
+    narrow_methods!(declare);
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: NarrowFloat> NarrowCalls<T::Open> for T {
+    narrow_methods!(NarrowFloat);
 }
 
 macro_rules! floats {
@@ -154,11 +179,9 @@ floats! {
 macro_rules! narrow_floats {
     ($($ty:ident)*) => {$(
         impl NarrowFloat for $ty {
-            forward!($ty {
-                from_f32: (x: f32) -> Self;
-                to_f32: (x: Self) -> f32;
-                to_f64: (x: Self) -> f64;
-            });
+            type Open = ();
+
+            narrow_methods!($ty);
         }
     )*};
 }

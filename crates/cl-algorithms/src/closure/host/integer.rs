@@ -5,7 +5,7 @@ use crate::closure::Integer;
 use cl_core::Element;
 
 macro_rules! shared_methods {
-    ($how:ident) => {
+    ($how:tt) => {
         forward!($how {
             wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_rem saturating_add
                 saturating_sub saturating_mul midpoint: (x: Self, y: Self) -> Self;
@@ -25,6 +25,7 @@ macro_rules! shared_methods {
         });
     };
 }
+pub(super) use shared_methods;
 
 macro_rules! signed_methods {
     ($how:ident) => {
@@ -43,6 +44,16 @@ macro_rules! unsigned_methods {
             is_multiple_of: (x: Self, y: Self) -> bool;
             is_power_of_two: (x: Self) -> bool;
             cast_signed: (x: Self) -> Self::Signed;
+        });
+    };
+}
+
+/// Those of unsigned integers that `std` does not let wrap.
+macro_rules! rounding_methods {
+    ($how:ident) => {
+        forward!($how {
+            next_multiple_of: (x: Self, y: Self) -> Self;
+            next_power_of_two: (x: Self) -> Self;
         });
     };
 }
@@ -66,18 +77,53 @@ pub trait IntegerCalls: Integer {
 
 impl<T: Integer> IntegerCalls for T {}
 
-#[diagnostic::on_unimplemented(message = "this method is for signed integers, not for `{Self}`")]
 pub trait SignedMethods: IntegerMethods {
+    type Open;
+
     signed_methods!(declare);
 }
 
-#[diagnostic::on_unimplemented(message = "this method is for unsigned integers, not for `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "this method is for signed integers, not for `{Self}`",
+    label = "cast it with `as`, or `i64::cast_from`"
+)]
+pub trait SignedCalls<Open>: Sized {
+    type Unsigned;
+
+    signed_methods!(declare);
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: SignedMethods> SignedCalls<T::Open> for T {
+    type Unsigned = <T as IntegerMethods>::Unsigned;
+
+    signed_methods!(SignedMethods);
+}
+
 pub trait UnsignedMethods: IntegerMethods {
     type Signed: Integer;
 
     unsigned_methods!(declare);
-    fn next_multiple_of(x: Self, y: Self) -> Self;
-    fn next_power_of_two(x: Self) -> Self;
+    rounding_methods!(declare);
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this method is for unsigned integers, not for `{Self}`",
+    label = "cast it with `as`, or `u64::cast_from`"
+)]
+pub trait UnsignedCalls<Open>: Sized {
+    type Signed;
+
+    unsigned_methods!(declare);
+    rounding_methods!(declare);
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: UnsignedMethods> UnsignedCalls<T::Signed> for T {
+    type Signed = <T as UnsignedMethods>::Signed;
+
+    unsigned_methods!(UnsignedMethods);
+    rounding_methods!(UnsignedMethods);
 }
 
 macro_rules! integer {
@@ -133,6 +179,8 @@ macro_rules! pairs {
         integer!($signed, $unsigned, $signed::wrapping_abs);
 
         impl SignedMethods for $signed {
+            type Open = ();
+
             signed_methods!($signed);
         }
 

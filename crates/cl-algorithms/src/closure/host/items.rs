@@ -2,16 +2,13 @@
 
 use super::call::{Call, Native};
 use super::operators::{Applied, Mixed, Operands, Operator, op};
+use super::proof::any;
 use crate::List;
 use crate::closure::source::Slot;
 use cl_core::{Element, Value};
-use std::ops::RangeBounds;
+use std::marker::PhantomData;
+use std::ops::{Deref, RangeBounds};
 
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not an array, a buffer or a `List`",
-    note = "a `for` loop also takes a range, with `rev` and `step_by`",
-    note = "for a method of yours, put `#[device]` on its `impl` block"
-)]
 pub trait Items: Copy {
     type Item: Value;
     type Each: DoubleEndedIterator<Item = Self::Item> + ExactSizeIterator;
@@ -62,71 +59,125 @@ impl<T: Element> Items for List<T> {
     }
 }
 
+/// [`Items`], with the message for what has none.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an array, a buffer or a `List`",
+    label = "this has no items on a device",
+    note = "a `for` loop also takes a range, with `rev` and `step_by`",
+    note = "for a method of yours, put `#[device]` on its `impl` block"
+)]
+pub trait Row<T, Each>: Items<Item = T, Each = Each> {}
+
+#[diagnostic::do_not_recommend]
+impl<I: Items> Row<I::Item, I::Each> for I {}
+
 #[inline(always)]
-pub fn each<I: Items>(items: I) -> I::Each {
+pub fn each<I: Row<T, Each>, T, Each>(items: I) -> Each {
     items.each()
 }
 
 #[inline(always)]
-pub fn len<I: Items>(items: I) -> usize {
+pub fn len<I: Row<T, Each>, T, Each>(items: I) -> usize {
     items.items().len()
 }
 
 #[inline(always)]
-pub fn is_empty<I: Items>(items: I) -> bool {
+pub fn is_empty<I: Row<T, Each>, T, Each>(items: I) -> bool {
     items.items().is_empty()
 }
 
 #[inline(always)]
-pub fn get<I: Items>(items: I, index: usize) -> Option<I::Item> {
-    items.items().get(index).copied()
+pub fn get<I: Row<T, Each>, T: Copy, Each, P: Position>(items: I, index: P) -> Option<T> {
+    items.items().get(index.position()).copied()
 }
 
 #[inline(always)]
-pub fn first<I: Items>(items: I) -> Option<I::Item> {
+pub fn first<I: Row<T, Each>, T: Copy, Each>(items: I) -> Option<T> {
     items.items().first().copied()
 }
 
 #[inline(always)]
-pub fn last<I: Items>(items: I) -> Option<I::Item> {
+pub fn last<I: Row<T, Each>, T: Copy, Each>(items: I) -> Option<T> {
     items.items().last().copied()
 }
 
-#[inline(always)]
-pub fn position(index: usize) -> usize {
-    index
+#[diagnostic::on_unimplemented(
+    message = "an index is a `usize`, not a `{Self}`",
+    label = "write `as usize` after it"
+)]
+pub trait Position: Copy {
+    fn position(self) -> usize;
+}
+
+#[diagnostic::do_not_recommend]
+impl Position for usize {
+    #[inline(always)]
+    fn position(self) -> usize {
+        self
+    }
+}
+
+/// Its `position` makes a `usize` of an index whose type is still open, and refuses any other type.
+pub struct Index<P>(pub P);
+
+impl Index<usize> {
+    #[inline(always)]
+    pub fn position(self) -> usize {
+        self.0
+    }
+}
+
+pub struct Mistyped<P>(PhantomData<P>);
+
+impl<P> Deref for Index<P> {
+    type Target = Mistyped<P>;
+
+    fn deref(&self) -> &Mistyped<P> {
+        &Mistyped(PhantomData)
+    }
+}
+
+impl<P> Mistyped<P> {
+    pub fn position(&self) -> usize
+    where
+        P: Position,
+    {
+        unreachable!("a `usize` does not get here")
+    }
 }
 
 #[diagnostic::on_unimplemented(
     message = "a device has no sub-slices of `{Self}`",
-    note = "only a buffer or a `List` has them: for an array, loop over a range of indices"
+    label = "not a buffer or a `List`",
+    note = "for an array, loop over a range of indices"
 )]
-pub trait Sliced: Sized {}
+pub trait Sliced<T> {}
 
 #[diagnostic::do_not_recommend]
-impl<T> Sliced for List<T> {}
+impl<T> Sliced<T> for List<T> {}
 
-pub fn view<L: Sliced>(list: L, _: impl RangeBounds<usize>) -> L {
+pub fn view<L: Sliced<T>, T>(list: L, _: impl RangeBounds<usize>) -> L {
     list
 }
 
-pub fn get_view<L: Sliced>(list: L, _: impl RangeBounds<usize>) -> Option<L> {
+pub fn get_view<L: Sliced<T>, T>(list: L, _: impl RangeBounds<usize>) -> Option<L> {
     Some(list)
 }
 
 /// An item that an assignment may reach, which must be one of an array.
-pub fn at<A: Array>(array: &A) -> A::Item {
-    array.items()[0]
+pub fn at<A: Array<T>, T>(_: &A) -> T {
+    any()
 }
 
 #[diagnostic::on_unimplemented(
     message = "a device cannot assign to an item of `{Self}`",
+    label = "not an array",
     note = "it can assign to an item of an array, and to a buffer through `atomic()`"
 )]
-pub trait Array: Items {}
+pub trait Array<T> {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Value, const N: usize> Array for [T; N] {}
+impl<T, const N: usize> Array<T> for [T; N] {}
 
 impl<I: Items> Operands<Native, op::Index, &I, usize> {
     #[inline(always)]
@@ -147,26 +198,26 @@ impl<'a, I: Items> Operands<Native, op::Index, &'a mut I, usize> {
 
 /// An `Index` from a `#[device] impl`.
 #[diagnostic::on_unimplemented(
-    message = "a device cannot index `{Self}` with a `{Index}`",
-    label = "an index is a `usize`: write `as usize` after it",
+    message = "a device cannot index `{Self}` by `{Index}`: an index is a `usize`",
+    label = "write `as usize` after it",
     note = "for a type of yours, put `#[device]` on its `impl Index`"
 )]
-pub trait Indexed<Index>: Operator<op::Index, Index> + Copy {}
+pub trait Indexed<Index, Item>: Operator<op::Index, Index, Output = Item> + Copy {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Operator<op::Index, Index> + Copy, Index> Indexed<Index> for T {}
+impl<T: Operator<op::Index, Index> + Copy, Index> Indexed<Index, T::Output> for T {}
 
 impl<A, B: Copy> Mixed<Applied<op::Index, A, B>, op::Index, &A, B> {
     #[inline(always)]
-    pub fn item(&self) -> A::Output
+    pub fn item<R>(&self) -> R
     where
-        A: Indexed<B>,
+        A: Indexed<B, R>,
     {
         A::apply(*self.0, self.1)
     }
 }
 
-impl<A: Indexed<B>, B> Mixed<Applied<op::Index, A, B>, op::Index, &mut A, B> {
+impl<A: Operator<op::Index, B>, B> Mixed<Applied<op::Index, A, B>, op::Index, &mut A, B> {
     pub fn item_mut<const POSITION: u32, C: Call>(&self, _: Slot<C>) -> &'static mut A::Output {
         const { refuse_change::<C>(true, POSITION) };
         unreachable!("the call changes nothing")
@@ -177,35 +228,5 @@ const fn refuse_change<C: Call>(is_read_only: bool, position: u32) {
     if is_read_only && let Some(definition) = C::DEFINITION {
         let is_changed = definition.changed >> position & 1 == 1;
         assert!(!is_changed, "this call changes an item that is not an array's: copy it first");
-    }
-}
-
-/// What `&items[range]` becomes in the host's form of a function that takes a `List`.
-pub trait Subslice<R> {
-    type Part<'a>
-    where
-        Self: 'a;
-
-    fn __cl_subslice(&self, range: R) -> Self::Part<'_>;
-}
-
-impl<T, R: std::slice::SliceIndex<[T], Output = [T]>> Subslice<R> for [T] {
-    type Part<'a>
-        = &'a [T]
-    where
-        T: 'a;
-
-    #[inline]
-    #[track_caller]
-    fn __cl_subslice(&self, range: R) -> &[T] {
-        &self[range]
-    }
-}
-
-impl<T: Element, R: RangeBounds<usize>> Subslice<R> for List<T> {
-    type Part<'a> = Self;
-
-    fn __cl_subslice(&self, _: R) -> Self {
-        self.on_the_host()
     }
 }

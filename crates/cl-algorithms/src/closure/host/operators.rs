@@ -13,8 +13,13 @@ use cl_core::{Element, Value, vector};
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, BitXor, Deref, Neg, Not};
 
+/// Gives an operator a result only if its operand is a number, and so leaves it open if not.
+pub trait Itself {
+    type __ClItself;
+}
+
 /// What all numbers have.
-pub trait NumberMethods: Sized {
+pub trait NumberMethods: Sized + Itself<__ClItself = Self> {
     fn plus(x: Self, y: Self) -> Self;
     fn minus(x: Self, y: Self) -> Self;
     fn times(x: Self, y: Self) -> Self;
@@ -41,11 +46,6 @@ pub trait Bits:
 
 /// The operator `Op`. One without a second operand takes `()`, and one that assigns gives the new
 /// value.
-#[diagnostic::on_unimplemented(
-    message = "a device does not have this operator for `{Self}` and `{Rhs}`",
-    note = "numbers need one type on both sides: cast with `as`",
-    note = "for a type of yours, put `#[device]` on the operator's `impl`"
-)]
 pub trait Operator<Op, Rhs> {
     type Output;
     const DEFINITION: Option<Definition> = None;
@@ -53,18 +53,32 @@ pub trait Operator<Op, Rhs> {
     fn apply(x: Self, y: Rhs) -> Self::Output;
 }
 
+/// An [`Operator`], with the message for one that is missing.
+#[diagnostic::on_unimplemented(
+    message = "a device does not have this operator for `{Self}` and `{Rhs}`",
+    label = "neither built in nor `#[device]`",
+    note = "numbers need one type on both sides: cast with `as`",
+    note = "for a type of yours, put `#[device]` on the operator's `impl`",
+    note = "a generic type needs the bound `Number`, or for bits `Integer`"
+)]
+pub trait Computed<Op, Rhs, Output>: Operator<Op, Rhs, Output = Output> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Operator<Op, Rhs, Output = Output>, Op, Rhs, Output> Computed<Op, Rhs, Output> for T {}
+
 /// A comparison from a `#[device] impl`.
 #[diagnostic::on_unimplemented(
     message = "a device cannot compare `{Self}` with `{Rhs}` in this way",
+    label = "neither built in nor `#[device]`",
     note = "numbers need one type on both sides: cast with `as`",
     note = "for a type of yours, put `#[device]` above its `#[derive(PartialEq, PartialOrd)]`, \
             or on the `impl`",
     note = "a generic type needs the bound `Equatable`"
 )]
-pub trait Compared<Op, Rhs, Example>: Operator<Op, Rhs, Output = bool> {}
+pub trait Compared<Op, Rhs, Output>: Operator<Op, Rhs, Output = Output> {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Operator<Op, Rhs, Output = bool>, Op, Rhs, Example> Compared<Op, Rhs, Example> for T {}
+impl<T: Operator<Op, Rhs, Output = Output>, Op, Rhs, Output> Compared<Op, Rhs, Output> for T {}
 
 /// A built-in comparison.
 pub trait Relation<T> {
@@ -89,7 +103,7 @@ macro_rules! operators {
             operators!($assign, $bound $($rhs)?, $body);
         )*
         $(impl<T: $($unary_bound +)*> Operator<op::$unary, ()> for T {
-            type Output = T;
+            type Output = T::__ClItself;
 
             #[inline(always)]
             fn apply(x: T, (): ()) -> T {
@@ -111,7 +125,7 @@ macro_rules! operators {
     };
     ($op:ident for [$($generics:tt)*] $left:ident $right:ident, $body:expr) => {
         impl<$($generics)*> Operator<op::$op, $right> for $left {
-            type Output = $left;
+            type Output = $left::__ClItself;
 
             #[inline(always)]
             fn apply(x: $left, y: $right) -> $left {
@@ -259,6 +273,14 @@ impl<Op, A: Operator<Op, B, Output = A>, B> Operands<Applied<Op, A, B>, Op, A, B
     }
 }
 
+/// A shift by a literal, which would otherwise stay open until its default applies, and slow rustc.
+impl<Op, A: Operator<Op, i32, Output = A>> Operands<Applied<Op, A, i32>, Op, A, i32> {
+    #[inline(always)]
+    pub fn counted(self) -> A {
+        self.keeping()
+    }
+}
+
 impl<Op: Relation<T>, T> Operands<Native, Op, T, T> {
     #[inline(always)]
     pub fn related(self) -> bool {
@@ -268,26 +290,34 @@ impl<Op: Relation<T>, T> Operands<Native, Op, T, T> {
 
 impl<Op, A: Copy, B: Copy> Mixed<Applied<Op, A, B>, Op, A, B> {
     #[inline(always)]
-    pub fn alike(&self) -> A::Output
+    pub fn alike<R>(&self) -> R
     where
-        A: Operator<Op, B>,
+        A: Computed<Op, B, R>,
     {
         A::apply(self.0, self.1)
     }
 
     #[inline(always)]
-    pub fn keeping(&self) -> A::Output
+    pub fn keeping<R>(&self) -> R
     where
-        A: Operator<Op, B>,
+        A: Computed<Op, B, R>,
     {
         self.alike()
     }
 
     #[inline(always)]
-    pub fn related(&self) -> bool
+    pub fn counted<R>(&self) -> R
     where
-        A: Compared<Op, B, ()>,
+        A: Computed<Op, B, R>,
     {
         self.alike()
+    }
+
+    #[inline(always)]
+    pub fn related<R>(&self) -> R
+    where
+        A: Compared<Op, B, R>,
+    {
+        A::apply(self.0, self.1)
     }
 }

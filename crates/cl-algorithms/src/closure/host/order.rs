@@ -1,7 +1,7 @@
 //! Comparisons, for the types whose order the device knows.
 
-use crate::List;
-use cl_core::{Element, Value, bf16, f16};
+use crate::{List, Number};
+use cl_core::{Element, Value};
 use std::cmp::{Ordering, Reverse};
 
 /// The types whose `==` compares their parts.
@@ -13,7 +13,6 @@ pub trait Equal: Value + PartialEq {}
 
 #[diagnostic::on_unimplemented(
     message = "a device has no built-in order for `{Self}`",
-    note = "it compares numbers, `bool`, `Ordering`, and options, tuples, arrays and lists of them",
     note = "for a type of yours, put `#[device]` above its `#[derive(PartialEq, PartialOrd)]`"
 )]
 pub trait Comparable: Equal + PartialOrd {}
@@ -21,8 +20,7 @@ pub trait Comparable: Equal + PartialOrd {}
 /// The types with `min`, `max` and `clamp`.
 #[diagnostic::on_unimplemented(
     message = "a device has no built-in `min`, `max` or `clamp` for `{Self}`",
-    note = "for a method of yours, put `#[device]` on its `impl` block",
-    note = "a generic type needs the bound `Number`"
+    note = "for a method of yours, put `#[device]` on its `impl` block"
 )]
 pub trait Extremes: Comparable {}
 
@@ -40,7 +38,11 @@ macro_rules! comparable {
     };
 }
 
-comparable!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f16, bf16, f32, f64);
+// By these, rustc suggests `Number` for a generic type.
+impl<T: Number> Equal for T {}
+impl<T: Number> Comparable for T {}
+impl<T: Number> Extremes for T {}
+
 comparable!((), bool, Ordering);
 comparable! {
     [T] Option<T>: T;

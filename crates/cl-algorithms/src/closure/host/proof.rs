@@ -58,9 +58,8 @@ impl<T> Inferred for T {
     type Never = Never;
 }
 
-#[inline(always)]
-pub fn about<T: Inferred>(value: T, _proof: impl FnOnce(Site<T, T::Never>)) -> T {
-    value
+pub fn site_of<T: Inferred>(_: &T) -> Site<T, T::Never> {
+    Site::NEW
 }
 
 #[inline(always)]

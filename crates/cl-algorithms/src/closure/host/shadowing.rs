@@ -44,15 +44,19 @@ cl_algorithms_macros::with_method_names!(decoys);
 /// Rust calls no method on a value whose type it has yet to infer, but `cl!` does, and then no trait
 /// can be meant. So the proof has to tell the two cases apart without an error.
 ///
-/// In `site.settle(|| site.never(), || site.never())` a known `T` makes both results a `!`, which
-/// coerces to any `Free` and leaves it open. Otherwise both are one open type, which the second
-/// parameter makes `!`, and `Free` with it. Only an open `Free` fits `known_so_far` at once.
+/// `settle` gets `never()`, from one side of an `if`, and `nothing()`. A known `T` makes the first a
+/// `!`, which coerces to any `Free` and leaves it open. Otherwise `N` is open, and the second
+/// parameter makes it `!`, and `Free` with it. Only an open `Free` fits `known_so_far` at once.
 impl<T, N> Site<T, N> {
     pub fn never(self) -> N {
         any()
     }
 
-    pub fn settle<Free>(self, _: impl Fn() -> Free, _: impl Fn() -> Never) -> Settled<T, Free> {
+    pub fn nothing(self) -> Option<N> {
+        None
+    }
+
+    pub fn settle<Free>(self, _: Free, _: Option<Never>) -> Settled<T, Free> {
         any()
     }
 }
@@ -74,16 +78,24 @@ impl<T> std::ops::Deref for Settled<T, Never> {
 }
 
 /// A type that is not generic, so that what comes before `First` is inherent.
-pub trait Concrete {}
+pub trait Concrete {
+    type Open;
+}
 
-impl<T> Concrete for List<T> {}
+impl<T> Concrete for List<T> {
+    type Open = ();
+}
 
 /// The concrete types that have `min`, `max` and `clamp` without `Ord`.
-pub trait ConcreteFloat {}
+pub trait ConcreteFloat {
+    type Open;
+}
 
 macro_rules! mark {
     ($marker:ident: $($ty:ty)*) => {$(
-        impl $marker for $ty {}
+        impl $marker for $ty {
+            type Open = ();
+        }
     )*};
 }
 
@@ -98,7 +110,7 @@ mark!(ConcreteFloat: f16 bf16 f32 f64);
     note = "for the built-in method, keep the trait out of this scope and out of the type's bounds",
     note = "for a method of yours, put `#[device]` on its `impl` block"
 )]
-pub trait BuiltIn<Rule, Why> {}
+pub trait BuiltIn<Rule, Why, Open> {}
 
 pub struct Inherent;
 pub struct Borrowing;
@@ -106,19 +118,19 @@ pub struct Extreme;
 
 /// Rust has no such method, so only that of `cl!` can be meant.
 #[diagnostic::do_not_recommend]
-impl<T, Rule> BuiltIn<Rule, Decoy> for (T, Decoy, Decoy) {}
+impl<T, Rule> BuiltIn<Rule, Decoy, ()> for (T, Decoy, Decoy) {}
 #[diagnostic::do_not_recommend]
-impl<T: Concrete, R: Value> BuiltIn<Inherent, Inherent> for (T, R, R) {}
+impl<T: Concrete, R: Value> BuiltIn<Inherent, Inherent, T::Open> for (T, R, R) {}
 #[diagnostic::do_not_recommend]
-impl<T: Concrete, R: Value> BuiltIn<Borrowing, Inherent> for (T, Decoy, R) {}
+impl<T: Concrete, R: Value> BuiltIn<Borrowing, Inherent, T::Open> for (T, Decoy, R) {}
 #[diagnostic::do_not_recommend]
-impl<T: ConcreteFloat> BuiltIn<Extreme, Inherent> for (T, Decoy, T) {}
+impl<T: ConcreteFloat> BuiltIn<Extreme, Inherent, T::Open> for (T, Decoy, T) {}
 /// Another trait's method would be ambiguous with that of `Ord`.
 #[diagnostic::do_not_recommend]
-impl<T: Ord> BuiltIn<Extreme, Extreme> for (T, Decoy, T) {}
+impl<T: Ord> BuiltIn<Extreme, Extreme, ()> for (T, Decoy, T) {}
 
 impl Slot<Native> {
-    pub fn unshadowed<Rule, Why>(self, _: Rule, _: impl BuiltIn<Rule, Why>) {}
+    pub fn unshadowed<Rule, Why, Open>(self, _: Rule, _: impl BuiltIn<Rule, Why, Open>) {}
 }
 
 /// Here it is enough that the calls under the decoys were not ambiguous.

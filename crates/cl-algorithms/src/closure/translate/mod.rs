@@ -41,8 +41,8 @@ pub enum Captured {
     /// With the type of an element.
     Slice(SliceNames, Type),
     Helper(Emitted),
-    /// A `#[device]` function, which each call names for itself.
-    Function,
+    /// A `#[device]` function, which each call names for itself, or what only the host prints.
+    Nothing,
 }
 
 /// A function that is part of the program.

@@ -109,13 +109,26 @@ fn larger<T: Copy + PartialOrd>(a: T, b: T, scale: impl Integer + Mul) -> (T, u3
     (if a < b { b } else { a }, 1)
 }
 
+/// Outside a `#[device]` function, Rust gives a generic number none of these methods.
+#[device]
+fn spread<F: Float, I: Integer>(x: F, n: I) -> (F, I, bool) {
+    let root = (x * x).sqrt().max(F::ONE).clamp(F::ZERO, F::cast_from(20));
+    (root.floor(), n.abs().pow(2).min(n.rotate_left(1)), x.total_cmp(&root).is_lt())
+}
+
 #[test]
 fn each_call_of_a_generic_function_has_its_own_types() {
     use far::lerp;
     agree!(inputs(), |x: u32| {
         let mixed = (lerp(1.0, 3.0, x as f32), lerp(2, 7, x), far::lerp::<i16>(4, -4, x as i16));
         let sums = (total([x, 2, 3]), total([Point { x: x as f32, y: 1.0 }; 2]).x);
-        (mixed, sums, power::<3>(x.into()), larger((x, 1u8), (7, 2), 3u8))
+        (
+            mixed,
+            sums,
+            power::<3>(x.into()),
+            larger((x, 1u8), (7, 2), 3u8),
+            spread(x as f32 - 9.5, 7 - x as i16),
+        )
     });
 }
 

@@ -1,0 +1,35 @@
+//! The little that changes in the function itself, so that rustc takes all that a closure may say.
+
+use super::types::mentions;
+use crate::{generated, support};
+use proc_macro2::Span;
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, Signature, parse_quote_spanned};
+
+/// `&list[a..b]` gives a `List` on a device, which no `Index` can. So it becomes a method.
+struct Subslices;
+
+impl VisitMut for Subslices {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        let inner = match &*expr {
+            Expr::Reference(reference) if reference.mutability.is_none() => &reference.expr,
+            _ => &*expr,
+        };
+        if let Expr::Index(syn::ExprIndex { expr: base, index, .. }) = inner
+            && let Expr::Range(_) = **index
+        {
+            *expr = parse_quote_spanned!(generated(index.span())=> (#base).__cl_subslice(#index));
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
+}
+
+pub(super) fn prepare(signature: &Signature, body: &mut Block) {
+    if mentions(signature.to_token_stream(), "List") {
+        Subslices.visit_block_mut(body);
+    }
+    let (span, private) = (Span::mixed_site(), support(Span::call_site()));
+    body.stmts.insert(0, parse_quote_spanned!(span=> use #private::ordinary::traits::*;));
+}
