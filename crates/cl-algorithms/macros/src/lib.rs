@@ -13,7 +13,7 @@ use syn::parse_macro_input;
 #[expect(missing_docs, reason = "documented where it is re-exported")]
 #[proc_macro]
 pub fn cl(input: TokenStream) -> TokenStream {
-    closure::expand(parse_macro_input!(input)).unwrap_or_else(report).into()
+    deeply(|| closure::expand(parse_macro_input!(input)).unwrap_or_else(report).into())
 }
 
 #[expect(missing_docs, reason = "documented where it is re-exported")]
@@ -32,10 +32,12 @@ pub fn derive_sort_key(input: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn device(arguments: TokenStream, input: TokenStream) -> TokenStream {
     parse_macro_input!(arguments as syn::parse::Nothing);
-    let mut item = parse_macro_input!(input as syn::Item);
-    // The item stays whatever happens, so that a mistake gives one error.
-    let additions = device::expand(&mut item).unwrap_or_else(report);
-    quote!(#item #additions).into()
+    deeply(|| {
+        let mut item = parse_macro_input!(input as syn::Item);
+        // The item stays whatever happens, so that a mistake gives one error.
+        let additions = device::expand(&mut item).unwrap_or_else(report);
+        quote!(#item #additions).into()
+    })
 }
 
 /// Calls the macro that it is given with the names of the methods that a user's trait could shadow.
@@ -44,6 +46,12 @@ pub fn device(arguments: TokenStream, input: TokenStream) -> TokenStream {
 pub fn with_method_names(input: TokenStream) -> TokenStream {
     let (callback, names) = (parse_macro_input!(input as syn::Ident), closure::method_names());
     quote!(#callback! { #(#names)* }).into()
+}
+
+/// Unoptimised, a walk takes over 10 KiB for each level of an expression, which rustc's stack does
+/// not have. Tokens cannot leave their thread, so this one gets a larger stack.
+fn deeply(expand: impl FnOnce() -> TokenStream) -> TokenStream {
+    stacker::grow(128 << 20, expand)
 }
 
 fn report(error: syn::Error) -> proc_macro2::TokenStream {

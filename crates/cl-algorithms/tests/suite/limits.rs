@@ -53,6 +53,63 @@ macro_rules! chain {
     ([$first:tt $($rest:tt)*] $($tail:tt)*) => { chain!([$($rest)*] $($tail)* $($tail)*) };
 }
 
+/// Functions that each call the last twice, with other arguments.
+macro_rules! doubling {
+    ($last:ident) => {};
+    ($last:ident $next:ident $($rest:ident)*) => {
+        #[cl_algorithms::device]
+        fn $next(x: u64) -> u64 {
+            $last(2 * x) ^ $last(2 * x + 1)
+        }
+        doubling!($next $($rest)*);
+    };
+}
+
+/// The same with closures.
+macro_rules! doubled {
+    ($step:expr;) => { $step };
+    ($step:expr; $first:tt $($rest:tt)*) => {{
+        let step = $step;
+        doubled!(cl!(|x: u32| step(x) ^ step(x + 1)); $($rest)*)
+    }};
+}
+
+/// If rustc or the translator took a step for each call, this would never finish.
+#[test]
+fn a_chain_of_calls_that_doubles_is_refused_quickly() {
+    #[cl_algorithms::device]
+    fn start(x: u64) -> u64 {
+        x * x
+    }
+    doubling!(start a b c d e f g h i j k l m n o p q r s t u v w y z za zb zc zd ze zf zg zh zi zj);
+    let (queue, key) = (queue(), 5);
+    assert_exceeds(queue.range(0..4u64).map(cl!(|x| x + zj(1))).sum(), "operations");
+    assert_exceeds(queue.range(0..4u64).map(cl!(|x| zj(x))).sum(), "operations");
+    let closures = doubled!(cl!(|x: u32| x + key); 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9);
+    assert_exceeds(queue.range(0..4u32).map(closures).sum(), "operations");
+}
+
+/// A closure of a statement for each token in the brackets, and then twice that for each further.
+macro_rules! statements {
+    ($x:ident [] $($body:tt)*) => { cl!(|mut $x: u32| { for _ in 0..2 { $($body)* } $($body)* $x }) };
+    ($x:ident [$first:tt $($rest:tt)*] $($body:tt)*) => {
+        statements!($x [$($rest)*] $($body)* $($body)*)
+    };
+}
+
+/// Its blocks are long enough for their slots to be grouped.
+#[test]
+fn a_long_closure_keeps_the_type_of_each_part() -> Result<()> {
+    let half = cl!(|x: u32| x / 2);
+    let f = statements!(x [0 1 2 3 4]
+        if let Some(y) = x.checked_add(3) { x = half(y) + (y as u8 >> 1) as u32 };
+    );
+    let expected = |x| (0..96).fold(x, |x: u32, _| (x + 3) / 2 + u32::from((x + 3) as u8 >> 1));
+    assert_eq!(queue().range(0..99u32).map(f).sum()?, (0..99).map(expected).sum());
+    assert_eq!(f(7), expected(7));
+    Ok(())
+}
+
 #[test]
 fn a_long_expression_does_not_overflow_the_hosts_stack() -> Result<()> {
     assert_eq!(queue().range(0..4u32).map(chain!([1 2 3 4 5 6 7 8] ^ 1)).sum()?, 6);

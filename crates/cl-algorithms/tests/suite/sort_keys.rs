@@ -4,7 +4,7 @@ use crate::support::*;
 use cl_algorithms::prelude::*;
 use cl_algorithms::random::Philox;
 use cl_algorithms::{Error, Fault, Result, bf16, f16};
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::fmt::Debug;
 
 fn stable_order<T>(keys: &[T], descending: bool, by: impl Fn(&T, &T) -> Ordering) -> Vec<usize> {
@@ -54,6 +54,42 @@ fn fields_that_fit_one_word() {
         let keys: Vec<Key> =
             fields.into_iter().zip(floats).map(|(a, x)| (random.below(2) == 1, a, x)).collect();
         check_fields(queue, &keys, random.below(2) == 1, by, |k| (k.0, k.1, k.2.bits())).map(drop)
+    });
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Element, SortKey)]
+#[repr(i8)]
+enum League {
+    Third = 3,
+    Youth = -1,
+    First = 0,
+}
+
+/// rustc lays these fields out in another order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Element, SortKey)]
+struct Rank<T> {
+    league: League,
+    points: Reverse<(bool, T)>,
+    seed: u16,
+}
+
+#[test]
+fn derived_and_reversed_keys_sort_as_their_ord_does() {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
+        let mut rank = || Rank {
+            league: [League::Third, League::Youth, League::First][random.below(3)],
+            points: Reverse((
+                random.below(2) == 1,
+                [i32::MIN, -1, 0, 7, i32::MAX][random.below(5)],
+            )),
+            seed: random.below(3) as u16 * 0x7fff,
+        };
+        let narrow = Vec::from_iter((0..len / 8).map(|_| rank()));
+        let wide = Vec::from_iter((0..len / 8).map(|_| Reverse([rank(), rank()])));
+        check_fields(queue, &narrow, len % 2 == 1, Ord::cmp, |key| key)?;
+        let order = queue.upload(&wide)?.iter().argsort()?.to_vec()?;
+        assert_same(&order, &stable_order(&wide, false, Ord::cmp));
+        Ok(())
     });
 }
 

@@ -6,9 +6,13 @@
     reason = "these forms are tested"
 )]
 
+#[allow(dead_code, reason = "its `main` is not called")]
+#[path = "../../../examples/ray_tracer.rs"]
+mod ray_tracer;
+
 use super::language::agree;
 use super::on_device;
-use crate::support::{many_tiles, queue};
+use crate::support::{many_tiles, queue, scale};
 use cl_algorithms::prelude::*;
 use cl_algorithms::{Error, Fault, device, wait_count};
 use std::ops::{Add, Mul};
@@ -314,4 +318,12 @@ fn a_fault_in_a_function_names_its_line() {
     queue.range(0..4).map(f).collect_into(&mut out).unwrap();
     assert_eq!(wait_count(), before);
     assert_eq!(out.to_vec().unwrap(), [5, 5, 6, 7]);
+}
+
+#[test]
+fn the_ray_tracer_draws_what_the_host_does() {
+    let (folder, width) = (tempfile::tempdir().unwrap(), [8, 96, 480][scale() as usize]);
+    let picture = folder.path().join("rays.png");
+    ray_tracer::run(&queue(), width, 2, &picture).unwrap();
+    assert!(std::fs::read(picture).unwrap().starts_with(b"\x89PNG"));
 }
