@@ -2,6 +2,9 @@
 //
 // No order is promised among different words, so each word carries its own mark of being ready.
 
+// Reads of a word before it counts as late, where no group may wait for another.
+#define PATIENCE 64
+
 #ifdef CLKIT_QUIRK_RELAXED_PTX
 
 INLINE uint load_coherent32(global uint *place) {

@@ -46,6 +46,10 @@
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 
+// Groups that wait for each other leave memory idle, unless each first asks for the tile of one
+// that starts so much later.
+#define TILES_AHEAD 64
+
 // Asks the last cache for memory that will be read soon. The whole group calls it.
 #ifdef CLKIT_QUIRK_PREFETCHES_TILES
 #define prefetch_bytes(start, bytes)                                                               \

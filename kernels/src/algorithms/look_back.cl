@@ -14,8 +14,6 @@
 // of Smith, Levien and Owens (2025). The items must not change meanwhile.
 
 #define ERA (4 * CHAIN * GROUP)
-// Reads of an entry before it counts as late.
-#define PATIENCE 64
 
 // Without items there is one tile, empty.
 #define TILES_OF(len) TURNS((uint)max(DIVIDE_UP(len, TILE), 1ul))

@@ -10,8 +10,6 @@
 #define INCLUSIVE (1u << COUNT_BITS)
 #define COUNT_MASK (INCLUSIVE - 1)
 #define EPOCH_SHIFT (COUNT_BITS + 1)
-// A group asks the cache for the keys of one that starts so much later.
-#define TILES_AHEAD 64
 
 #if DEVICE_LENGTH
 #define FIT_PORTION(portion)                                                                       \
@@ -28,9 +26,6 @@ KERNEL start_digits(order, totals) {
   totals += get_group_id(0) * DIGITS;
   start_row(env, group, totals, totals);
 }
-
-// Reads of a word before it counts as late, where no group may wait for another.
-#define PATIENCE 64
 
 // Adds a digit's counts in the first `*tiles` tiles to `earlier`, from the last down. It leaves in
 // `*tiles` the number that remain because one was late.

@@ -1,8 +1,8 @@
 // The places of a few thousand entries in their order, each by counting those that go before it.
 // That takes the square of their number, but no group needs anything of another.
+//
+// Expects: RANKED, the entries of one group, whose work-items share out the others; RANKS_STAGED.
 
-// The entries of one group. Its work-items share out the others.
-#define RANKED (GROUP < 16 ? GROUP : 16)
 #define STAGED_ENTRIES (GROUP * RANKS_STAGED)
 
 // In the outermost scope of a kernel.

@@ -53,9 +53,7 @@ INLINE uint load_tile(Env *env, ulong start, ulong end, uint thread, HeldItems *
   return count;
 }
 
-// Groups that wait for each other leave memory idle, unless each asks for a later one's tile first.
 // Shorter inputs may be in the cache already.
-#define TILES_AHEAD 64
 #define LEAST_PREFETCHED (24 << 20)
 INLINE void prefetch_tile(Env *env, ulong len) {
 #if CLKIT_PTX && !DEVICE_LENGTH

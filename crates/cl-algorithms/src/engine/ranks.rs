@@ -16,6 +16,7 @@ pub(super) fn local_bytes(layout: &Layout, entry_bytes: usize) -> usize {
 }
 
 pub(super) fn define(generator: &mut Generator, layout: &Layout, entry_bytes: usize) {
+    generator.define("RANKED", RANKED.min(layout.group));
     generator.define("RANKS_STAGED", staged_each(layout, entry_bytes));
 }
 

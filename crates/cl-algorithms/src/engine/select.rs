@@ -3,10 +3,8 @@
 
 use super::{Items, totals};
 use crate::Configure;
+use crate::plan::BULKY_BYTES;
 use crate::plan::prelude::*;
-
-/// Larger items stay out of tiles, which would hold few and take long to build.
-const LARGEST_HELD: usize = 64;
 
 c_names!(Bulky);
 
@@ -100,7 +98,7 @@ pub(crate) fn pack<S: Sequence<Item: Element>>(
     let stages =
         stages![Load: items, Store: sink; StoreRejected: rejected, CheckRoom: count.room_check()];
     let mut planner = Select { items: Items::of::<S>(), index: ItemType::index(len), bulky: None };
-    if size_of::<S::Item>() > LARGEST_HELD && items.queue().strategy()? != Strategy::Cpu {
+    if size_of::<S::Item>() > BULKY_BYTES && items.queue().strategy()? != Strategy::Cpu {
         planner.bulky = Some(std::mem::replace(&mut planner.items.ty, ItemType::of::<u64>()));
     }
     // SAFETY: the sequence has `len` positions, and the kernels heed the sink's capacity.

@@ -8,8 +8,9 @@ use crate::policy::{Choice, Engine, Strategy, UNLIMITED};
 use cl_core::{Device, Feature};
 use cl_kernels::Backend;
 
-/// Items above this size are not worth shuffling or publishing word by word.
-const BULKY_BYTES: usize = 64;
+/// Items above this size are not worth shuffling or publishing word by word, and a filter keeps them
+/// out of its tiles, which would hold few and take long to build.
+pub(crate) const BULKY_BYTES: usize = 64;
 /// The largest item that goes into tiles where the compiler is `slow_over_large_items`.
 const LARGEST_QUICK_TO_BUILD: usize = 128;
 /// Binary searches that a CPU makes in lock step. Other engines give it one item at a time.

@@ -138,6 +138,7 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
             "cut_segments",
             "fill_by_counts",
             "make_schedule",
+            "select_sets",
             "sort_segments",
             "split",
         ]);

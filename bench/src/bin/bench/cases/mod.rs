@@ -6,6 +6,7 @@ mod copy;
 mod dedup;
 mod filter;
 mod frames;
+mod functions;
 mod histogram;
 mod in_place;
 mod lower_bounds;
@@ -36,6 +37,8 @@ pub(crate) const ALL: &[Case] = &[
     sum::CASE,
     sum::ORDERED,
     sum::FUSED,
+    functions::CALLED,
+    functions::IN_PLACE,
     scan::CASE,
     scan::FLOATS,
     filter::CASE,

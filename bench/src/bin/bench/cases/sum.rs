@@ -45,7 +45,7 @@ fn sum_of_even(values: &[u32]) -> u64 {
     values.iter().filter(|value| value.is_multiple_of(2)).map(|&value| u64::from(value)).sum()
 }
 
-fn on_device<'a>(
+pub(super) fn on_device<'a>(
     queue: &'a Queue,
     input: &'a Input,
     sum: fn(&Buffer<u32>) -> cl_algorithms::Result<u64>,
@@ -58,7 +58,11 @@ fn on_device<'a>(
     .check(|&total| Ok(Checksum::of(&[total])))
 }
 
-fn on_host(input: &Input, of_chunk: fn(&[u32]) -> u64, wrap: fn(u64) -> u64) -> Prepared<'_> {
+pub(super) fn on_host(
+    input: &Input,
+    of_chunk: fn(&[u32]) -> u64,
+    wrap: fn(u64) -> u64,
+) -> Prepared<'_> {
     Steps::new(0, move |total| {
         *total = wrap(input.random().par_chunks(CHUNK).map(of_chunk).sum());
         Ok(())

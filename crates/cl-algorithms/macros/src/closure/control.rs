@@ -87,7 +87,7 @@ impl Lowering {
                 self.within(repeat.label.as_ref(), true, |this, id| {
                     let mut subject = Subject::default();
                     let pattern = this.parameter(&mut subject, &mut repeat.pat)?;
-                    subject.is_each_of(&mut repeat.expr);
+                    subject.among(&mut repeat.expr);
                     let body = this.block(&mut repeat.body);
                     body.map(|body| quote!(t::Expr::For(#id, &#pattern, &#items, &#body)))
                 })?

@@ -29,7 +29,7 @@ impl Subject {
         }
     }
 
-    pub(super) fn is_each_of(self, items: &mut Expr) {
+    pub(super) fn among(self, items: &mut Expr) {
         if let Some(slot) = self.slot {
             *items = Expr::Verbatim(quote_spanned!(slot.span()=> #slot.each(#items)));
         }

@@ -69,6 +69,7 @@ impl Shape {
 }
 
 #[test]
+#[allow(clippy::unneeded_struct_pattern, reason = "that form is tested")]
 fn variants_are_matched_and_built_under_any_name() {
     use Shape::{Circle as Rect, Dot, Rect as Circle};
     let other = Shape::Rect { w: 2.0, h: 0 };

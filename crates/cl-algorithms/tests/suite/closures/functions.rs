@@ -1,10 +1,6 @@
 //! `#[device]` functions and methods, against the same ones on the host.
 
-#![allow(
-    clippy::should_implement_trait,
-    clippy::needless_borrow,
-    reason = "these forms are tested"
-)]
+#![allow(clippy::complexity, clippy::style, reason = "the roundabout forms are what is tested")]
 
 #[allow(dead_code, reason = "its `main` is not called")]
 #[path = "../../../examples/ray_tracer.rs"]

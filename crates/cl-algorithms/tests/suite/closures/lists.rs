@@ -110,7 +110,12 @@ fn arrays_have_the_methods_of_lists() {
         for (j, x) in (3..i + 3).step_by(2).enumerate() {
             sum += j * x;
         }
-        (sum, items.get(i).is_some(), items.get(3).is_some(), items.first().is_some())
+        (
+            sum,
+            items.get(i).is_some(),
+            items.get(3).is_some(),
+            items.first().is_some_and(|first| first.is_power_of_two()),
+        )
     });
 }
 
