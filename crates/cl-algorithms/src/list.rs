@@ -23,10 +23,9 @@ use std::ops::Index;
 /// [`#[device]`](crate::device) function that the host calls too takes `&[T]`, which is a `List` on
 /// the device.
 #[derive(Clone, Copy, Debug)]
-#[repr(C, align(8))]
 pub struct List<T> {
     /// Engines size their tiles by this.
-    pointer_and_len: [u64; 2],
+    _pointer_and_len: [u64; 2],
     item: PhantomData<T>,
 }
 
@@ -39,7 +38,7 @@ unsafe impl<T: Element> Value for List<T> {
 
 impl<T: Element> List<T> {
     /// For rustc to check a closure with.
-    pub(crate) const STAND_IN: Self = Self { pointer_and_len: [0; 2], item: PhantomData };
+    pub(crate) const STAND_IN: Self = Self { _pointer_and_len: [0; 2], item: PhantomData };
 
     pub(crate) fn on_the_host(&self) -> ! {
         unreachable!("a closure that captures a buffer is not a `HostBody`")

@@ -1,9 +1,10 @@
 //! Calls of captured closures, `#[device]` functions and constructors.
 
 use super::arguments::Arguments;
+use super::capture::Use;
 use super::expr::last_name;
 use super::path_call::PRIMITIVES;
-use super::scope::{Function, Lowering, Use};
+use super::scope::{Function, Lowering};
 use super::slot::Slot;
 use super::{MOST_PARAMETERS, Tree, proof, support_call, unsupported, unwrap};
 use crate::{generated, support};
@@ -13,8 +14,12 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, ExprCall, ExprMethodCall, ExprPath, Ident, Path, PathArguments, Result};
 
-/// Names that are types or tools wherever they stand, so that no twin can be looked for.
-const TAKEN: &str = "char str u128 i128 f16 bf16 f128 clippy diagnostic miri rust_analyzer rustfmt";
+/// Names that cannot be imported, so that no twin can be looked for: those of other primitives, of
+/// tools, and of the prelude's unstable macros.
+const TAKEN: &str = "char str u128 i128 f16 bf16 f128 clippy diagnostic miri rust_analyzer rustfmt \
+    alloc_error_handler bench cfg cfg_accessible cfg_eval concat_bytes const_format_args \
+    define_opaque deref derive_const eii eii_declaration log_syntax pattern_type test_case \
+    trace_macros type_ascribe unsafe_eii";
 
 /// What stands for a function's name in types: its FNV-1a hash.
 pub(crate) fn name_hash(name: &str) -> u64 {
@@ -81,7 +86,7 @@ fn twin_of(path: &Path) -> TokenStream {
 
 /// Whether `path` ends in a function of a type, and not of a module. If the guess is wrong, what
 /// follows from it does not compile.
-fn is_of_type(path: &ExprPath) -> bool {
+pub(super) fn is_of_type(path: &ExprPath) -> bool {
     let owner = path.path.segments.iter().rev().nth(1).map(|owner| owner.ident.unraw().to_string());
     path.qself.is_some()
         || owner.is_some_and(|owner| {
@@ -131,8 +136,7 @@ impl Lowering {
         });
         let (slot, callee) = if helper == count {
             self.slots.outside.push(first);
-            self.callees.push(first);
-            (first, self.callees.len() - 1)
+            (first, self.callee_in(first))
         } else {
             self.callee(first.span())
         };
@@ -178,7 +182,7 @@ impl Lowering {
             }
             _ => {}
         }
-        let (slot, callee) = self.callee(last.ident.span());
+        let (slot, callee) = self.own_callee(last.ident.span());
         let (span, mut instance) = (slot.span(), None);
         let owner = if is_of_type(path) {
             owner_of(path)
@@ -211,7 +215,7 @@ impl Lowering {
         {
             return Err(recursion(method));
         }
-        let (slot, callee) = self.callee(method.span());
+        let (slot, callee) = self.own_callee(method.span());
         let (span, mut list) = (slot.span(), Arguments::new(slot));
         self.pass_changing(&mut list, std::mem::replace(receiver, Expr::PLACEHOLDER))?;
         let mut list = self.arguments(list, std::mem::take(args))?;

@@ -1,7 +1,8 @@
 //! Expressions that name or build values.
 
+use super::capture::Use;
 use super::items::position;
-use super::scope::{Access, Lowering, Use, start};
+use super::scope::{Access, Lowering, start};
 use super::{Tree, located, optional, proof, support_call, unsupported, unwrap};
 use crate::element::member_name;
 use crate::generated;

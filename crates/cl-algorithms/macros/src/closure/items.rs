@@ -1,6 +1,7 @@
 //! Indexing, sub-slices, and what a `for` loop goes over.
 
-use super::scope::{Lowering, Use, start};
+use super::capture::Use;
+use super::scope::{Lowering, start};
 use super::slot::Slot;
 use super::{Tree, located, optional, proof, support_call, unsupported, unwrap};
 use crate::{generated, support};

@@ -1,8 +1,9 @@
 //! The macros of `std` that device code may call.
 
+use super::capture::Use;
 use super::expr::last_name;
 use super::pattern::Subject;
-use super::scope::{Lowering, Use};
+use super::scope::Lowering;
 use super::{Tree, located, support_call, unsupported};
 use crate::generated;
 use proc_macro2::TokenStream;

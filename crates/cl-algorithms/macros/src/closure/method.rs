@@ -1,10 +1,11 @@
 //! Method calls, and the list of the methods that closures have.
 
 use super::call::name_value;
+use super::capture::Use;
 use super::items::is_range;
 use super::path_call::CONSTRUCTORS;
 use super::proof::{self, Home};
-use super::scope::{Lowering, Use, start};
+use super::scope::{Lowering, start};
 use super::slot::Slot;
 use super::{Tree, located, support_call, unsupported, unwrap};
 use crate::{generated, support};

@@ -8,6 +8,7 @@
 
 mod arguments;
 mod call;
+mod capture;
 mod control;
 mod expr;
 mod items;
@@ -80,8 +81,7 @@ impl Lowering {
 
     /// A list of what each call means.
     pub(crate) fn definitions(&self) -> TokenStream {
-        let of = |slot: &slot::Slot| quote_spanned!(slot.span()=> #slot.definition());
-        let definitions = self.callees.iter().map(of);
+        let definitions = &self.callees;
         quote!(&[#(#definitions),*])
     }
 

@@ -1,7 +1,7 @@
 //! Calls by a path that ends in the name of a built-in function, such as `f32::from_bits(x)`,
 //! `u32::max(a, b)` and `cmp::max(a, b)`.
 
-use super::call::{name_value, owner_of};
+use super::call::{is_of_type, name_value, owner_of};
 use super::expr::last_name;
 use super::scope::{Lowering, start};
 use super::slot::Slot;
@@ -136,8 +136,13 @@ impl Lowering {
             // A generic `Number` has these by no path in Rust, so the proof is that of the method.
             (Some(_), _) => {
                 let home = method::home(&text).expect("a trait may have these");
-                args[0] =
-                    proof::about_known(&args[0], span, proof::method(slot, &name, others, home));
+                let proof = proof::method(slot, &name, others, home);
+                let proof =
+                    quote_spanned!(span=> let receiver = #slot.unless_own(receiver); #proof);
+                args[0] = proof::about_known(&args[0], span, proof);
+                if !is_of_type(path) && name != "partial_cmp" {
+                    self.checks.push(quote_spanned!(span=> #slot.by_path(#path);));
+                }
             }
             // The function is the type's own, or nobody's. Another trait's clashes with the decoy.
             (None, _) => {

@@ -1,10 +1,10 @@
-//! What the names in a closure refer to: its variables and labels, or captures.
+//! What the names in a closure refer to: its variables and labels, or something outside.
 
+use super::capture::Capture;
 use super::slot::{Slot, Slots};
-use super::{Tree, support_call, unwrap};
-use crate::{generated, support};
+use super::{Tree, unwrap};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use std::collections::HashSet;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -18,8 +18,8 @@ pub(crate) struct Lowering {
     pub(super) slots: Slots,
     /// The slots of the values whose types the tree refers to.
     pub(super) types: Vec<Slot>,
-    /// The slots of the calls.
-    pub(super) callees: Vec<Slot>,
+    /// Expressions for what each call means.
+    pub(super) callees: Vec<TokenStream>,
     /// Expressions for the position of a variant.
     pub(super) variants: Vec<TokenStream>,
     /// What has to be checked when the program is built, since no type can say it.
@@ -56,13 +56,13 @@ pub(crate) enum Function {
 
 /// An identifier with its hygiene: the `x` of a `macro_rules!` body is not its caller's `x`.
 #[derive(PartialEq)]
-struct Name {
+pub(super) struct Name {
     text: String,
     context: String,
 }
 
 impl Name {
-    fn of(ident: &Ident) -> Self {
+    pub(super) fn of(ident: &Ident) -> Self {
         // Stable Rust cannot compare spans, but two at one place print alike if their hygiene is.
         let context = format!("{:?}", ident.span().located_at(Span::call_site()));
         Self { text: ident.unraw().to_string(), context }
@@ -88,25 +88,6 @@ struct Target {
     label: Option<Name>,
     is_loop: bool,
     id: usize,
-}
-
-/// How a closure uses something from outside.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Use {
-    Value,
-    Indexed,
-    Called,
-    Atomic,
-    /// In the message of a panic, which only the host formats.
-    Printed,
-}
-
-pub(super) struct Capture {
-    key: (Use, String, Option<Name>),
-    how: Use,
-    pub(super) name: Ident,
-    /// The statement that makes the copy.
-    pub(super) hoisted: TokenStream,
 }
 
 impl Lowering {
@@ -203,7 +184,18 @@ impl Lowering {
     /// A new slot for what a call or an operator means, and its index.
     pub(super) fn callee(&mut self, span: Span) -> (Slot, usize) {
         let slot = self.new_slot(span);
-        self.callees.push(slot);
+        (slot, self.callee_in(slot))
+    }
+
+    pub(super) fn callee_in(&mut self, slot: Slot) -> usize {
+        self.callees.push(quote_spanned!(slot.span()=> #slot.definition()));
+        self.callees.len() - 1
+    }
+
+    /// As [`callee`](Self::callee), for what can only be a `#[device]` function.
+    pub(super) fn own_callee(&mut self, span: Span) -> (Slot, usize) {
+        let slot = self.new_slot(span);
+        self.callees.push(quote_spanned!(slot.span()=> #slot.own_definition()));
         (slot, self.callees.len() - 1)
     }
 
@@ -257,54 +249,6 @@ impl Lowering {
             _ => false,
         }
     }
-
-    /// Replaces a free expression with a copy that is made outside the closure.
-    pub(super) fn capture(&mut self, expr: &mut Expr, how: Use) -> usize {
-        let function = match how {
-            Use::Value => "capture_value",
-            Use::Indexed => "capture_indexed",
-            Use::Atomic => "capture_atomic",
-            Use::Printed => "capture_printed",
-            Use::Called => unreachable!("a call says how it captures"),
-        };
-        self.capture_with(expr, how, |expr, span| {
-            support_call(span, function, quote_spanned!(generated(span)=> &#expr))
-        })
-    }
-
-    pub(super) fn capture_with(
-        &mut self,
-        expr: &mut Expr,
-        how: Use,
-        copy: impl FnOnce(&Expr, Span) -> Expr,
-    ) -> usize {
-        unwrap(expr);
-        self.effects += usize::from(matches!(how, Use::Called | Use::Atomic));
-        let name = match root(expr) {
-            Expr::Path(path) => path.path.get_ident().map(Name::of),
-            _ => None,
-        };
-        // What is used as a value is an element, and one copy of that serves to index it too.
-        let kind = if how == Use::Indexed { Use::Value } else { how };
-        let (key, span) = ((kind, expr.to_token_stream().to_string(), name), expr.span());
-        let found = self.captures.iter().position(|capture| capture.key == key);
-        let index = found.unwrap_or(self.captures.len());
-        if found.is_none_or(|index| self.captures[index].how != how && how == Use::Value) {
-            let (name, copy) =
-                (format_ident!("capture{index}", span = generated(span)), copy(expr, span));
-            let capture = Capture { key, how, hoisted: quote!(let #name = #copy;), name };
-            self.captures.splice(index..found.map_or(index, |index| index + 1), [capture]);
-        }
-        let (name, private) =
-            (format_ident!("capture{index}", span = generated(span)), support(span));
-        *expr = Expr::Verbatim(match how {
-            Use::Value => quote_spanned!(generated(span)=> #name.get()),
-            Use::Indexed => quote_spanned!(generated(span)=> (*#private::viewed(#name))),
-            Use::Printed => quote_spanned!(generated(span)=> #name.0),
-            _ => quote_spanned!(generated(span)=> (*#name)),
-        });
-        index
-    }
 }
 
 /// Where to blame `expr`. syn's own span prints all of it first, which is quadratic in a long chain.
@@ -318,7 +262,7 @@ pub(super) fn start(expr: &Expr) -> Span {
 }
 
 /// What is left of `expr` without its fields, dereferences and parentheses.
-fn root(expr: &Expr) -> &Expr {
+pub(super) fn root(expr: &Expr) -> &Expr {
     match expr {
         Expr::Field(field) => root(&field.base),
         Expr::Paren(paren) => root(&paren.expr),

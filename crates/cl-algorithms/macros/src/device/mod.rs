@@ -3,6 +3,7 @@
 mod comparisons;
 mod operators;
 mod ordinary;
+mod parts;
 mod twin;
 mod types;
 

@@ -1,6 +1,6 @@
 //! The traits of `std` that closures reach by a symbol, or by `from` and `into`.
 
-use super::twin::Parts;
+use super::parts::Parts;
 use super::types::without_arguments;
 use crate::{generated, support};
 use proc_macro2::{Span, TokenStream};

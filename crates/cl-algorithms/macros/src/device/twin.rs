@@ -1,12 +1,13 @@
 //! The twin of one function: its signature and body as a closure has them.
 
+use super::parts::Parts;
 use super::{SELF, types};
 use crate::closure::{
     Function, Lowering, MOST_PARAMETERS, Subject, change_list, check_attributes, is_built_in,
     unsupported,
 };
 use crate::{generated, support};
-use proc_macro2::{Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::visit::Visit;
@@ -30,21 +31,6 @@ pub(super) struct Twin {
     pub(super) body: Block,
     /// The types that the `impl` block defines.
     pub(super) associated: Vec<(Ident, Type)>,
-}
-
-/// What the items beside a twin are made of.
-pub(super) struct Parts<'a> {
-    twin: &'a Twin,
-    pub(super) span: Span,
-    pub(super) generics: Generics,
-    /// The types of the parameters and of the result, with values in place of references.
-    pub(super) parameters: Vec<Type>,
-    pub(super) result: Type,
-    /// The trait that the twin implements, with its arguments.
-    interface: TokenStream,
-    /// The types of the parameters, as a tuple, and of the result as they are written.
-    real: TokenStream,
-    item: TokenStream,
 }
 
 struct Parameter {
@@ -163,6 +149,9 @@ impl Twin {
     /// The function's own `allow`s and `expect`s, which the twin's copy of its code needs too.
     fn lint_levels(&self) -> TokenStream {
         let allowed = self.attributes.iter().filter_map(|attribute| {
+            if attribute.path().is_ident("deprecated") {
+                return Some(quote!(#[allow(deprecated)]));
+            }
             let list = attribute.meta.require_list().ok()?;
             let lints = &list.tokens;
             (list.path.is_ident("allow") || list.path.is_ident("expect"))
@@ -266,64 +255,6 @@ impl Twin {
             #open
             definition.calling(#callees)
         }})
-    }
-}
-
-impl Parts<'_> {
-    pub(super) fn owner(&self) -> &Type {
-        &self.twin.owner
-    }
-
-    /// The real function, with its generics.
-    pub(super) fn function(&self) -> TokenStream {
-        let (path, generics) = (&self.twin.path, types::names(&self.twin.signature.generics));
-        quote!(#path::<#(#generics),*>)
-    }
-
-    /// The `Defined`, inside an `impl` for the owner.
-    pub(super) fn defined(&self) -> TokenStream {
-        let interface = &self.interface;
-        quote_spanned!(self.span=> <Self as #interface>::RECURSION_IS_NOT_POSSIBLE_ON_A_DEVICE)
-    }
-
-    /// Has rustc check `statements` inside an `impl` for the owner.
-    pub(super) fn proof(&self, statements: TokenStream) -> TokenStream {
-        let (Self { item, real, .. }, owner) = (self, self.owner());
-        let (generic, _, bounds) = self.generics.split_for_impl();
-        quote_spanned! {self.span=>
-            trait __ClProof<Item, Real> { fn __cl_proof(); }
-            impl #generic __ClProof<#item, (#real)> for #owner #bounds {
-                fn __cl_proof() { #statements }
-            }
-        }
-    }
-
-    /// The method by which `function::<..>` gives the twin of a free function its generics.
-    pub(super) fn instance(&self) -> TokenStream {
-        let (item, owner) = (&self.item, self.owner());
-        let generics = types::bare(&self.twin.signature.generics);
-        quote_spanned! {self.span=>
-            impl #owner {
-                #[doc(hidden)]
-                pub fn __cl_instance<#(#generics),*>(self) -> ::core::marker::PhantomData<#item> {
-                    ::core::marker::PhantomData
-                }
-            }
-        }
-    }
-
-    /// That `Ord` has no method which Rust would call in place of this one, which borrows `self`.
-    pub(super) fn ahead_of_ord(&self) -> TokenStream {
-        let (name, private) = (&self.twin.signature.ident, support(self.span));
-        let borrows =
-            matches!(self.twin.signature.receiver().map(|r| &*r.ty), Some(Type::Reference(_)));
-        if !borrows || !["min", "max", "clamp"].iter().any(|extreme| name == extreme) {
-            return TokenStream::new();
-        }
-        self.proof(quote_spanned! {self.span=>
-            use #private::shadowing::First0;
-            let _ = #private::proof::any::<Self>().#name();
-        })
     }
 }
 

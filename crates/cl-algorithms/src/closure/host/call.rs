@@ -106,6 +106,14 @@ impl Slot<Native> {
 impl<Owner, const NAME: u64, Item, RealArgs, RealRet, Args, Ret>
     Slot<Own<Owner, NAME, Item, (RealArgs, RealRet), Args, Ret>>
 {
+    /// As `definition`, but by one constant and not two: rustc limits how deep they nest.
+    pub const fn own_definition(self) -> Option<Definition>
+    where
+        Owner: Function<NAME, Item, (RealArgs, RealRet), Args, Ret>,
+    {
+        Some(Owner::RECURSION_IS_NOT_POSSIBLE_ON_A_DEVICE.definition)
+    }
+
     /// The example settles the generics of a built-in function that nothing calls.
     #[inline(always)]
     pub fn pick<F>(self, _built_in: F, _example: F) -> Args::Pointer<Ret>

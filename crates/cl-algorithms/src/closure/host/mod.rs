@@ -20,6 +20,7 @@ pub mod order;
 pub mod ordinary;
 pub mod proof;
 pub mod shadowing;
+mod vectors;
 
 pub use convert::{Convert, Primitive};
 pub use float::{FloatCalls, FloatMethods, NarrowCalls};

@@ -130,10 +130,19 @@ impl<T: ConcreteFloat> BuiltIn<Extreme, Inherent, T::Open> for (T, Decoy, T) {}
 impl<T: Ord> BuiltIn<Extreme, Extreme, ()> for (T, Decoy, T) {}
 
 impl Slot<Native> {
+    pub fn unless_own<T>(self, first: Site<T, ()>) -> Site<T, ()> {
+        first
+    }
+
     pub fn unshadowed<Rule, Why, Open>(self, _: Rule, _: impl BuiltIn<Rule, Why, Open>) {}
 }
 
 /// Here it is enough that the calls under the decoys were not ambiguous.
 impl<Owner, const NAME: u64, Item, Real, Args, Ret> Slot<Own<Owner, NAME, Item, Real, Args, Ret>> {
+    /// The first argument of a call by a path is not a receiver.
+    pub fn unless_own<T>(self, _: Site<T, ()>) -> Site<Decoy, ()> {
+        Site::NEW
+    }
+
     pub fn unshadowed<Rule, Calls>(self, _: Rule, _: Calls) {}
 }

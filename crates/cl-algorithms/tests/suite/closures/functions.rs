@@ -46,6 +46,11 @@ mod far {
     }
 
     #[device]
+    pub(crate) fn clamp(x: u32, top: u32) -> u32 {
+        x % top
+    }
+
+    #[device]
     pub(crate) fn lerp<T: Number>(a: T, b: T, t: T) -> T {
         a + (b - a) * t
     }
@@ -61,7 +66,7 @@ fn functions_are_found_by_any_path() {
     }
 
     agree!(inputs(), |x: u32| {
-        let by_path = self::far::digit_sum(x * 77) + far::max(x, 9);
+        let by_path = self::far::digit_sum(x * 77) + far::max(x, 9) + far::clamp(x, 5);
         (double(x), renamed(x * 1234), by_path, double(double(x)))
     });
 

@@ -165,3 +165,22 @@ fn a_struct_with_deref_has_its_own_fields() {
         (top, [stack][0].top)
     });
 }
+
+/// `cl!` imports the name of what it calls, to look for a `#[device]` function.
+#[test]
+fn a_captured_closure_may_have_the_name_of_a_crate_or_a_macro() {
+    macro_rules! each {
+        ($($name:ident)*) => {$(
+            let $name = cl!(|x: u32| x + 1);
+            assert_eq!(cl!(|x| $name($name(x)))(1), 3);
+        )*};
+    }
+    each!(core half test path line cfg deref zip drop char f32 f16 clippy r#fn inputs);
+}
+
+#[test]
+#[should_panic(expected = "10 is over 5,    said {it}")]
+fn the_host_prints_what_a_message_names() {
+    let (limit, verb, width) = (5, "said", 7);
+    cl!(|x: u32| assert!(x < 9, "{x} is over {limit}, {verb:>width$} {{it}}"))(10);
+}

@@ -137,8 +137,31 @@ fn operators_mean_the_users_own_impls() {
     });
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Element)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Element)]
 struct Cents(i64);
+
+/// A debt counts as much as a credit, and of two such the `max` is the second.
+#[device]
+impl Ord for Cents {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.abs().cmp(&other.0.abs())
+    }
+}
+
+#[device]
+impl PartialOrd for Cents {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[test]
+fn an_order_gives_its_extremes() {
+    agree!(-4..5i64, |x: i64| {
+        let (a, b) = (Cents(x), Cents(2));
+        (a.max(b), a.min(b), a.cmp(&b) as i8, a <= b)
+    });
+}
 
 #[device]
 impl Add for Cents {
