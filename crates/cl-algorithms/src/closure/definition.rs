@@ -27,6 +27,8 @@ const MOST_CALLS: u32 = 120;
     note = "a built-in method that takes a closure needs it written in place"
 )]
 pub trait Function<const NAME: u64, Item, Real, Args, Ret> {
+    /// This type.
+    type Receiver;
     /// This type, if another trait's method that takes `self` could come before the function.
     type Borrowed;
     /// Its `&mut` parameters, as [`changes`](super::host::changes) lists them.

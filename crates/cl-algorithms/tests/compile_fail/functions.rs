@@ -51,6 +51,7 @@ fn not_marked() {
     let _ = cl!(|x: u32| plain::half(x));
     let _ = cl!(|p: Point| p.scale(2u8));
     let _ = cl!(|p: Point| p.flip());
+    let _ = cl!(|p: Point| p.scael(2.0));
 }
 
 #[device]

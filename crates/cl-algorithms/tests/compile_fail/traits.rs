@@ -64,4 +64,34 @@ fn item_through_deref() {
     let _ = cl!(|mut w: Wrapper<[u32; 2]>| w[0] = 1);
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Element)]
+struct Count(u32);
+
+#[cl_algorithms::device]
+impl Count {
+    fn total(&self) -> u32 { self.0 }
+    fn max(&self, other: Self) -> Self { other }
+}
+
+fn ahead_of_a_method_that_borrows() {
+    trait Total: Sized {
+        fn total(self) -> u32 { 7 }
+    }
+    impl Total for Count {}
+    let _ = cl!(|count: Count| count.total());
+}
+
+trait Area {
+    fn area(self) -> u32;
+}
+
+impl Count {
+    fn area(self) -> u32 { 7 }
+}
+
+#[cl_algorithms::device]
+impl Area for Count {
+    fn area(self) -> u32 { self.0 }
+}
+
 fn main() {}

@@ -228,15 +228,19 @@ impl Lowering {
         let (real, mut decoy) = (Vec::from_iter(real), method.clone());
         decoy.set_span(span);
         let proof = quote_spanned! {span=>
-            let (_, #(#real,)*) = #found.real_arguments();
-            #slot.real_result((*site.place()).#method #turbofish(#(#real),*));
+            let (_, #(#real,)*) = #slot.real_arguments();
+            #slot.real_result((*#slot.receiver()).#method #turbofish(#(#real),*));
             {
                 trait __ClAhead: ::core::marker::Sized { fn #decoy(self) {} }
                 impl<T> __ClAhead for T {}
                 #slot.borrowed().#decoy();
             }
         };
-        list.values[0].1 = proof::about(&list.values[0].1, span, proof);
+        // Generics are needed at once. The rest can wait, until the arguments have chosen among impls.
+        let at_once = turbofish.is_some().then(|| proof.clone());
+        self.proofs.extend(at_once.is_none().then(|| quote_spanned!(span=> { #proof })));
+        let found = quote_spanned!(span=> let _ = #found; #at_once);
+        list.values[0].1 = proof::about(&list.values[0].1, span, found);
         *expr = list.invoke(slot, true);
         Ok(call_tree(callee, &list))
     }

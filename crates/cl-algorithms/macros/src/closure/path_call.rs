@@ -7,7 +7,7 @@ use super::scope::{Lowering, start};
 use super::slot::Slot;
 use super::{Tree, located, method, proof, support_call};
 use crate::{generated, support};
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, Ident, Result};
@@ -152,8 +152,6 @@ impl Lowering {
                     }
                     None => path.to_token_stream(),
                 };
-                // With the user's own tokens, rustc would suggest the decoy.
-                let function = as_generated(function);
                 self.checks.push(quote_spanned! {span=>
                     { use #private::shadowing::ByPath; #slot.by_path(#function); }
                 });
@@ -172,18 +170,6 @@ impl Lowering {
             }
         }})
     }
-}
-
-fn as_generated(tokens: TokenStream) -> TokenStream {
-    let respan = |mut token: TokenTree| {
-        if let TokenTree::Group(group) = &token {
-            token = Group::new(group.delimiter(), as_generated(group.stream())).into();
-        } else if token.to_string() != "$crate" {
-            token.set_span(generated(token.span()));
-        }
-        token
-    };
-    tokens.into_iter().map(respan).collect()
 }
 
 /// The function at `path`, which must be `expected`: each function has a type of its own.

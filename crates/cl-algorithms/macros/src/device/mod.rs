@@ -56,7 +56,7 @@ fn free_function(function: &mut ItemFn) -> Result<TokenStream> {
     };
     let (conditions, twin) = (twin.conditions(), twin.expand(|parts| parts.instance()));
     let twin = twin.unwrap_or_else(Error::into_compile_error);
-    ordinary::prepare(sig, block);
+    ordinary::prepare(&Default::default(), sig, block);
     // By its path, a function with a built-in's name could be that of a type: see `owner_of`.
     let by_path = is_built_in(&real.unraw().to_string()).then(|| {
         let hidden = hidden_name(real);
@@ -95,7 +95,7 @@ fn implementation(block: &mut ItemImpl) -> Result<TokenStream> {
     for item in &mut block.items {
         if let ImplItem::Fn(function) = item {
             functions.push(function.clone());
-            ordinary::prepare(&function.sig, &mut function.block);
+            ordinary::prepare(&block.generics, &function.sig, &mut function.block);
         }
     }
     if let Some(operator) = &operator {

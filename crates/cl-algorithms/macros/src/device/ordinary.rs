@@ -3,10 +3,10 @@
 use super::types::mentions;
 use crate::{generated, support};
 use proc_macro2::Span;
-use quote::ToTokens;
+use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Signature, parse_quote_spanned};
+use syn::{Block, Expr, Generics, Signature, parse_quote_spanned};
 
 /// `&list[a..b]` gives a `List` on a device, which no `Index` can. So it becomes a method.
 struct Subslices;
@@ -26,10 +26,18 @@ impl VisitMut for Subslices {
     }
 }
 
-pub(super) fn prepare(signature: &Signature, body: &mut Block) {
+/// `outer` has the generics of the function's `impl` block.
+pub(super) fn prepare(outer: &Generics, signature: &Signature, body: &mut Block) {
+    if signature.constness.is_some() {
+        return;
+    }
     if mentions(signature.to_token_stream(), "List") {
         Subslices.visit_block_mut(body);
     }
+    let is_generic = outer.type_params().chain(signature.generics.type_params()).next().is_some()
+        || mentions(signature.to_token_stream(), "impl");
     let (span, private) = (Span::mixed_site(), support(Span::call_site()));
-    body.stmts.insert(0, parse_quote_spanned!(span=> use #private::ordinary::traits::*;));
+    let extremes = is_generic.then(|| quote_spanned!(span=> OfGeneric as _));
+    body.stmts
+        .insert(0, parse_quote_spanned!(span=> use #private::ordinary::{traits::*, #extremes};));
 }

@@ -113,6 +113,7 @@ impl Twin {
             const _: () = {
                 #declared
                 impl #generic #interface for #owner #bounds {
+                    type Receiver = Self;
                     type Borrowed = #borrowed;
                     type Changed = #changed;
                     const RECURSION_IS_NOT_POSSIBLE_ON_A_DEVICE: #private::Defined<#arguments> =

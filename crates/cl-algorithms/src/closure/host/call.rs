@@ -167,6 +167,15 @@ impl<Owner, const NAME: u64, Item, RealArgs, RealRet, Args, Ret>
         any()
     }
 
+    /// A place that a method can borrow in any way. If the function is missing it has no type, so that
+    /// rustc does not go on to suggest a decoy.
+    pub fn receiver<Receiver>(self) -> &'static mut Receiver
+    where
+        Owner: Function<NAME, Item, (RealArgs, RealRet), Args, Ret, Receiver = Receiver>,
+    {
+        any()
+    }
+
     pub fn real_arguments(self) -> RealArgs {
         any()
     }

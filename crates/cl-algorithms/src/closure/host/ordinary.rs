@@ -20,13 +20,19 @@ pub trait OfNumber: Number {
         abs signum: (x: Self) -> Self;
         div_euclid rem_euclid: (x: Self, y: Self) -> Self;
     });
+}
+
+impl<T: Number> OfNumber for T {}
+
+/// Only for generic functions: on a `&u32`, these are ambiguous with those of `Ord`.
+pub trait OfGeneric: Number {
     forward!([order] {
         min max: (x: Self, y: Self) -> Self;
         clamp: (x: Self, min: Self, max: Self) -> Self;
     });
 }
 
-impl<T: Number> OfNumber for T {}
+impl<T: Number> OfGeneric for T {}
 
 pub trait OfInteger: Integer {
     shared_methods!([IntegerCalls]);

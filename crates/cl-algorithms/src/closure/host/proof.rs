@@ -31,11 +31,6 @@ impl<T, N> Site<T, N> {
     pub fn value(self) -> T {
         any()
     }
-
-    /// A place that a method can borrow in any way, and for as long as it likes.
-    pub fn place(self) -> &'static mut T {
-        any()
-    }
 }
 
 pub trait Returns {

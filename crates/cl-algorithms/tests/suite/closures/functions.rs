@@ -222,6 +222,25 @@ impl Area for u32 {
     }
 }
 
+trait Shift<By> {
+    fn shift(self, by: By) -> Self;
+}
+
+#[device]
+impl Shift<f32> for Point {
+    fn shift(self, by: f32) -> Self {
+        Self::new(self.x + by, self.y)
+    }
+}
+
+#[device]
+impl Shift<[u32; 2]> for Point {
+    fn shift(self, both: [u32; 2]) -> Self {
+        let [a, b] = &both;
+        Self::new(self.x, *a.min(b) as f32)
+    }
+}
+
 #[test]
 fn methods_are_found_by_their_receiver() {
     let home = Point { x: 3.0, y: 9.0 };
@@ -229,7 +248,7 @@ fn methods_are_found_by_their_receiver() {
         let p = Point::new(x as f32, 7.0);
         let own = (p.len(), home.len(), p.max(home), Point::max(home, p.reverse()), p.clamp(5.0));
         let generic = (p.cast::<i32>().dot(&Point::new(2, -1)), p.dot(&home));
-        let traits = (p.area(), x.area(), <Point as Area>::area(&home));
+        let traits = (p.area(), x.area(), <Point as Area>::area(&home), p.shift(2.0).shift([x, 4]));
         (own, generic, traits, Point::from_bits(x).map(2.0), x.max(3))
     });
     let f = cl!(|p: Point| p.larger_part());

@@ -2,7 +2,7 @@
 
 use super::language::agree;
 use super::{on_device, on_queue};
-use crate::support::{many_tiles, queue};
+use crate::support::{many_tiles, queue, shared_out_strategies};
 use cl_algorithms::prelude::*;
 use cl_algorithms::vector::Int2;
 use cl_algorithms::{Error, Fault, List, device};
@@ -73,6 +73,24 @@ fn lists_pass_between_closures() {
         back[0].0[back.len() % 2]
     });
     assert_eq!(firsts.to_vec().unwrap(), Vec::from_iter(expected));
+}
+
+#[test]
+fn algorithms_take_sequences_of_lists() -> Result<(), Error> {
+    let host = Vec::from_iter((0..many_tiles() as u32 + 3).map(|i| i / 9));
+    let row = |i: usize| &host[i..i + i / 3 % 3];
+    let mut expected = Vec::from_iter((0..host.len() - 3).map(row));
+    let (flat, unsorted) = (expected.concat(), !expected.is_sorted());
+    expected.dedup();
+    for queue in shared_out_strategies() {
+        let values = queue.upload(&host)?;
+        let rows = queue.range(0..host.len() - 3).map(cl!(|i| &values[i..i + i / 3 % 3]));
+        assert_eq!(rows.flat_map(cl!(|row| row.len()), cl!(|row, i| row[i]))?.to_vec()?, flat);
+        let lens = rows.dedup().map(cl!(|row| row.len())).collect()?.to_vec()?;
+        assert_eq!(lens, Vec::from_iter(expected.iter().map(|row| row.len())));
+        assert_eq!(rows.adjacent_pairs().any(cl!(|(a, b)| a > b))?, unsorted);
+    }
+    Ok(())
 }
 
 #[test]
