@@ -15,15 +15,24 @@ INLINE SELF METHOD(mul_add)(SELF x, SELF y, SELF z) {
   return fma(x, y, z);
 }
 
+INLINE SELF METHOD(rem)(SELF x, SELF y) {
+#ifdef CLKIT_QUIRK_MISTAKES_TINY_REMAINDERS
+  // A multiple of `y` first makes `x` small enough to be scaled too. Every step is exact.
+  if (fabs(y) < 0x1p-96f)
+    return fmod(fmod(x, y * 0x1p64f) * 0x1p64f, y * 0x1p64f) * 0x1p-64f;
+#endif
+  return fmod(x, y);
+}
+
 INLINE SELF METHOD(div_euclid)(SELF x, SELF y) {
   SELF quotient = trunc(x / y);
-  if (fmod(x, y) < 0)
+  if (METHOD(rem)(x, y) < 0)
     return y > 0 ? quotient - 1 : quotient + 1;
   return quotient;
 }
 
 INLINE SELF METHOD(rem_euclid)(SELF x, SELF y) {
-  SELF rest = fmod(x, y);
+  SELF rest = METHOD(rem)(x, y);
   return rest < 0 ? rest + fabs(y) : rest;
 }
 

@@ -22,6 +22,8 @@ work=$(mktemp -d) || exit
 trap 'rm -r "$work"' EXIT
 trap 'exit 130' INT TERM
 cp -R "$here/bin" "$work" && gzip -d "$work"/bin/* && chmod +x "$work"/bin/* || exit
+# The tests of the checker look for it beside their own folder.
+[ ! -e "$here/cl-conformance" ] || cp "$here/cl-conformance" "$work" || exit
 for program in "$work"/bin/*; do
     "$program" --list "$@" >"$work/listing" || { echo "$program could not list its tests" >&2; exit 1; }
     sed -n "s/\(.*\): test\$/${program##*/} \1/p" "$work/listing" >>"$work/tests"

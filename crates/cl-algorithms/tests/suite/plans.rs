@@ -115,6 +115,7 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
         long.iter().top_k(1)?;
         long.iter().histogram(1 << 14)?;
         long.iter().includes(long.iter())?;
+        long.iter().take(100).includes(long.iter().take(100))?;
         let mut pairs = crate::bounded::hidden(queue, &[1u8], 1 << 17)?;
         pairs.sort_by_key(cl!(|x| x + 1))?;
         take(&whole_tour(), queue, &Random(1).values(many_tiles().max(10_000)))

@@ -4,9 +4,10 @@
 use std::ops::BitXor;
 
 use cl_algorithms::{device, prelude::*};
+use rayon::prelude::*;
 
-use super::Case;
 use super::sum::{on_device, on_host};
+use super::{CHUNK, Case};
 use crate::data::Checksum;
 
 const ROUNDS: u32 = 24;
@@ -72,7 +73,7 @@ fn total(values: &[u32]) -> u64 {
 pub(super) const CALLED: Case = Case {
     name: "functions",
     element_bytes: 4,
-    answer: |input| Checksum::of(&[total(input.random())]),
+    answer: |input| Checksum::of(&[input.random().par_chunks(CHUNK).map(total).sum::<u64>()]),
     clkit: |queue, input| {
         on_device(queue, input, |values| values.iter().map(cl!(|x| walk(x))).sum())
     },

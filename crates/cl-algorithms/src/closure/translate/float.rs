@@ -82,7 +82,7 @@ impl Translator<'_> {
     /// An operator on two `f32`s or `f64`s.
     pub(super) fn float_operator(&mut self, operator: Operator, operands: [Operand; 2]) -> Operand {
         let role = match operator {
-            Operator::Rem => return self.float_call("fmod", &operands, Role::Argument),
+            Operator::Rem => return self.rounded("rem", &operands),
             Operator::Div => Role::Argument,
             _ => Role::Term,
         };

@@ -4,7 +4,7 @@ use super::language::agree;
 use super::{compare, corpus, on_device, on_device_for};
 use crate::support::{many_tiles, queue, queue_with};
 use cl_algorithms::prelude::*;
-use cl_algorithms::{Arg, Program, ProgramBuilder, Result};
+use cl_algorithms::{Arg, Feature, Program, ProgramBuilder, Result};
 use cl_kernels::closure as support;
 
 /// Runs `kernel void test(global uint *v)` as one work-item, and gives what it makes of `value`.
@@ -158,4 +158,21 @@ fn an_exported_closure_may_capture_a_nan() {
     let program = Program::builder("kernel void test(global uint *v) { *v = next(*v); }")
         .function("next", cl!(|x: u32| x + nan.exp().is_nan() as u32));
     assert_eq!(run(program, 5).unwrap(), 6);
+}
+
+#[test]
+fn a_tiny_divisor_leaves_the_right_remainder() {
+    let tiny = 1.214_338_6e-38f32;
+    let bare = kernel("", "*v = as_uint(fmod(as_float(*v), as_float(*v)));");
+    let device = queue().device();
+    assert!(run(bare, tiny.to_bits()).unwrap() == 0 || device.quirks().mistakes_tiny_remainders);
+
+    let least = if device.supports(Feature::Denormals) { 1 } else { 60 << 23 };
+    let divisors = (least..least + (1 << 25)).step_by(499_979).map(f32::from_bits);
+    let inputs = divisors.flat_map(|y| [y, -7.5 * y, 1e30].map(|x| (x, y)));
+    // The check keeps the loop out of vectors.
+    agree!(inputs, |(x, y): (f32, f32)| {
+        assert!(y > 0.0);
+        [(x % y).to_bits(), x.rem_euclid(y).to_bits()]
+    });
 }
