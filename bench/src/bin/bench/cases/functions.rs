@@ -1,4 +1,4 @@
-//! One long computation for each value, written twice: with `#[device]` functions, an enum and an
+//! One long computation for each value, written twice: with `#[device]` functions, methods and an
 //! operator, and as a single closure. The two should take the same time.
 
 use std::ops::BitXor;
@@ -87,10 +87,15 @@ pub(super) const IN_PLACE: Case = Case {
             let walk = cl!(|x: u32| {
                 let (mut a, mut b) = (x, !x);
                 for round in 0..const { ROUNDS } {
-                    (a, b) = match a % 4 {
-                        0 => (b, a),
-                        1 => (a.rotate_left(7) ^ b as u16 as u32, b),
-                        _ => (a * (b | 1) / 3, a),
+                    let step = match a % 4 {
+                        0 => Step::Swap,
+                        1 => Step::Turn(b as u16),
+                        _ => Step::Scale { by: b | 1 },
+                    };
+                    (a, b) = match step {
+                        Step::Swap => (b, a),
+                        Step::Turn(bits) => (a.rotate_left(7) ^ bits as u32, b),
+                        Step::Scale { by } => (a * by / 3, a),
                     };
                     a ^= round;
                 }

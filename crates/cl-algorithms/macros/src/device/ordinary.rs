@@ -1,8 +1,9 @@
 //! The little that changes in the function itself, so that rustc takes all that a closure may say.
 
-use super::types::mentions;
+use super::types::{find_token, mentions};
+use crate::closure::is_built_in;
 use crate::{generated, support};
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenTree};
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
@@ -28,10 +29,14 @@ impl VisitMut for Subslices {
 
 /// `outer` has the generics of the function's `impl` block.
 pub(super) fn prepare(outer: &Generics, signature: &Signature, body: &mut Block) {
-    if signature.constness.is_some() {
+    let takes_list = mentions(signature.to_token_stream(), "List");
+    // A body that needs nothing stays as lints expect it, such as that of a `partial_cmp`.
+    let is_added = |token: &TokenTree| matches!(token, TokenTree::Ident(name) if name != "cmp" && is_built_in(&name.to_string()));
+    let has_added = find_token(body.to_token_stream(), &is_added).is_some();
+    if signature.constness.is_some() || !takes_list && !has_added {
         return;
     }
-    if mentions(signature.to_token_stream(), "List") {
+    if takes_list {
         Subslices.visit_block_mut(body);
     }
     let is_generic = outer.type_params().chain(signature.generics.type_params()).next().is_some()

@@ -12,7 +12,10 @@ use syn::{
     TypeParamBound, WherePredicate, parse_quote, parse_quote_spanned,
 };
 
-fn find_token(tokens: TokenStream, wanted: &dyn Fn(&TokenTree) -> bool) -> Option<TokenTree> {
+pub(super) fn find_token(
+    tokens: TokenStream,
+    wanted: &dyn Fn(&TokenTree) -> bool,
+) -> Option<TokenTree> {
     tokens.into_iter().find_map(|token| match token {
         TokenTree::Group(group) => find_token(group.stream(), wanted),
         _ => wanted(&token).then_some(token),
