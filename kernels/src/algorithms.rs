@@ -84,6 +84,14 @@ sources! {
     Scatter "scatter.cl" Tile;
     Shortlist "shortlist.cl" ShortlistOrder Tile GroupScan Ranks;
 
+    HashList "hash_list.cl";
+    HashTable "hash_table.cl" HashList;
+    HashAtomic "hash_atomic.cl" HashTable;
+    HashRounds "hash_rounds.cl" HashTable;
+    HashParts "hash_parts.cl" IndexSum Tile GroupScan HashAtomic HashRounds;
+    HashSerial "hash_serial.cl" HashList;
+    HashOrder "hash_order.cl" Ranks HashList;
+
     SegmentTile "segment_tile.cl" SegmentTotal TileScan GroupSearch Offsets;
     SegmentFold "segment_fold.cl" ScanBlock SegmentTile;
     SegmentPath "segment_path.cl" Strips Offsets;

@@ -12,6 +12,8 @@ pub const FLOAT: &str = include_str!("closure/float.cl");
 pub const INTEGER: &str = include_str!("closure/integer.cl");
 /// A function that Mesa's library lacks.
 pub const LINKED: &str = include_str!("closure/linked.cl");
+/// The search of a map or set.
+pub const LOOK_UP: &str = include_str!("closure/look_up.cl");
 /// Conversions between `f32` and the bits of `f16` and `bf16`.
 pub const NARROW_FLOAT: &str = include_str!("closure/narrow_float.cl");
 /// A guard against the optimisers of PoCL and Mesa, for floats that may be constants.

@@ -32,7 +32,9 @@ mod codegen;
 pub mod doctor;
 mod engine;
 mod equality;
+mod hash;
 mod key;
+mod keyed;
 mod list;
 mod optional;
 mod out_of_core;
@@ -43,6 +45,7 @@ mod samples;
 pub mod sequence;
 pub mod tune;
 
+pub use algorithms::group::Key;
 pub use algorithms::*;
 pub use bounded::Bounded;
 pub use cl_core::*;
@@ -54,6 +57,7 @@ pub use closure::{
 };
 pub use equality::Equatable;
 pub use key::SortKey;
+pub use keyed::{Join, JoinIndex, JoinSide, KeyMap, KeySet};
 pub use list::List;
 pub use optional::Optional;
 pub use out_of_core::OutOfCore;
@@ -71,7 +75,7 @@ pub mod prelude {
     pub use crate::sequence::UnknownLength as _;
     pub use crate::{
         AsSlice, AsSliceMut, Backend, Body, Buffer, Configure, DefineFunction, Element, Equatable,
-        Float, Func, Generate, HostBody, IndexedSequence, Integer, Iterate, Number, OutOfCore,
+        Float, Func, Generate, HostBody, IndexedSequence, Integer, Iterate, Join, Number, OutOfCore,
         Queue, Sequence, Slice, SliceMut, SortKey, Strategy, cl, zip,
     };
 }

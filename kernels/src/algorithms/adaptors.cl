@@ -113,15 +113,31 @@
     return SOURCE##_run(env, first, items), WHOLE_RUN;                                             \
   }
 
-// Whether SOURCE, which ends at END, keeps the item at one of each STEP positions.
-#define SAMPLED_STAGE(NAME, T, SOURCE, STEP, END)                                                  \
-  INLINE bool NAME(Env *env, ulong index, uint *is_kept) {                                         \
-    const ulong position = index * STEP + mul_hi(index * index * 0x9E3779B97F4A7C15ul, STEP);      \
-    T item;                                                                                        \
-    *is_kept = position < END && SOURCE(env, position, &item);                                     \
-    return true;                                                                                   \
+// The item of SOURCE, which ends at END, at each of POSITIONS, if it keeps one there.
+#define REVISITED_STAGE(NAME, T, SOURCE, END, POSITIONS)                                           \
+  INLINE bool NAME(Env *env, ulong index, T *item) {                                               \
+    ulong position;                                                                                \
+    *item = ZERO_OF(T);                                                                            \
+    return POSITIONS(env, index, &position) && position < END && SOURCE(env, position, item);      \
   }                                                                                                \
-  RUN_BY_ITEMS(NAME, uint)
+  RUN_BY_ITEMS(NAME, T)
+
+// The items that SOURCE keeps, each after its position.
+#define NUMBERED_STAGE(NAME, Pair, T, SOURCE)                                                      \
+  AHEAD(NAME, AHEAD_IN(SOURCE))                                                                    \
+  INLINE bool NAME(Env *env, ulong index, Pair *pair) {                                            \
+    pair->f0 = index;                                                                              \
+    return SOURCE(env, index, &pair->f1);                                                          \
+  }                                                                                                \
+  INLINE uint NAME##_run(Env *env, ulong first, Pair *pairs) {                                     \
+    T items[RUN];                                                                                  \
+    const uint kept = SOURCE##_run(env, first, items);                                             \
+    FOR_RUN(j) {                                                                                   \
+      pairs[j].f0 = first + j;                                                                     \
+      pairs[j].f1 = items[j];                                                                      \
+    }                                                                                              \
+    return kept;                                                                                   \
+  }
 
 // Gives a tuple to OTHERS, and its FIELD to COLUMN.
 #define FIELD_SINK(NAME, Row, T, OTHERS, COLUMN, FIELD)                                            \

@@ -1,6 +1,6 @@
 //! How much memory to take for the items that a filter is yet to keep.
 
-use crate::sequence::Sampled;
+use crate::sequence::sample;
 use crate::{Reduce, Sequence};
 use cl_core::{Buffer, Element, Error, Result};
 
@@ -33,11 +33,14 @@ pub(super) fn with_room<S: Sequence, R>(
     }
 }
 
-/// Five deviations above what a sample suggests.
 fn likely_room(items: impl Sequence) -> Result<usize> {
-    let step = items.positions().div_ceil(SAMPLES);
-    let kept = Sampled { source: items, step: step as u64 }.sum()? as usize;
-    Ok((kept + 5 * kept.isqrt() + 16).saturating_mul(step))
+    Ok(most_likely(sample(&items, SAMPLES, 0).count()?, SAMPLES, items.positions()))
+}
+
+/// How many of `len` positions may be like the `found` among `draws`: five deviations above what
+/// those suggest.
+pub(super) fn most_likely(found: usize, draws: usize, len: usize) -> usize {
+    (found + 5 * found.isqrt() + 16).saturating_mul(len.div_ceil(draws))
 }
 
 /// Keeps the first `count` items, and gives back the room of the others if that is most of it.

@@ -252,11 +252,11 @@ pub(super) unsafe fn collect_runs<K: Element, V: Element>(
 }
 
 /// Constants of the program, which take no registers.
-fn ones(keys: &impl IndexedSequence) -> impl IndexedSequence<Item = usize> {
+pub(super) fn ones(keys: &impl IndexedSequence) -> impl IndexedSequence<Item = usize> {
     keys.queue().range(0..keys.len()).map(cl!(|_| 1))
 }
 
-fn add() -> Func<(usize, usize), usize, impl Body<(usize, usize), usize>> {
+pub(super) fn add() -> Func<(usize, usize), usize, impl Body<(usize, usize), usize>> {
     cl!(|a, b| a + b)
 }
 

@@ -3,6 +3,7 @@
 use super::capture::{Captures, OnHost, Pure};
 use super::definition::another;
 use super::host::call::Tupled;
+use super::plain::Plain;
 use super::source::Source;
 use super::translate::{Emitted, translate};
 use crate::codegen::{Binder, Generator, Stage};
@@ -75,6 +76,10 @@ impl<Args, Ret, B: EffectBody<Args, Ret>> Func<Args, Ret, B> {
     pub fn invoke(&self, args: Args) -> Ret {
         self.body.invoke(args)
     }
+
+    pub(crate) fn plain(&self) -> Option<Plain> {
+        self.body.plain()
+    }
 }
 
 /// Calls the closure on the host. It wraps as it does on a device, and panics where that faults.
@@ -104,6 +109,10 @@ pub trait Translate<Args, Ret> {
     fn emit(&self, g: &mut Generator) -> Emitted;
     fn bind<'a>(&'a self, b: &mut Binder<'a>);
     fn invoke(&self, args: Args) -> Ret;
+
+    fn plain(&self) -> Option<Plain> {
+        None
+    }
 }
 
 /// A tuple of parameters.
@@ -166,6 +175,10 @@ where
     #[inline]
     fn invoke(&self, args: Args) -> Ret {
         (self.host)(&self.captures, args)
+    }
+
+    fn plain(&self) -> Option<Plain> {
+        (self.source)().plain()
     }
 }
 

@@ -14,6 +14,7 @@ mod helper;
 mod host;
 mod infallible;
 mod number;
+mod plain;
 mod source;
 mod table;
 #[cfg(test)]
@@ -26,6 +27,7 @@ pub use atomic::{Atomic, AtomicElement};
 pub use export::DefineFunction;
 pub use func::{Body, EffectBody, Func, HostBody};
 pub use number::{Float, Integer, Number};
+pub(crate) use plain::Plain;
 
 /// Makes a [`Func`]: a closure that runs on a device.
 ///
@@ -114,6 +116,14 @@ pub use cl_algorithms_macros::Element;
 /// Above the `#[derive(PartialEq, PartialOrd)]` of a struct or enum, it gives closures those
 /// comparisons. `docs/closures.md` has the rules.
 pub use cl_algorithms_macros::device;
+
+/// What a container that closures look keys up in is made of.
+pub(crate) mod keyed {
+    pub(crate) use super::capture::{Captures, Pure};
+    pub(crate) use super::host::keyed::{MapView, SetView};
+    pub(crate) use super::table::{Table, Viewed};
+    pub(crate) use super::translate::Captured;
+}
 
 /// What the expansions of the macros refer to. No part of it is stable.
 #[doc(hidden)]

@@ -62,6 +62,7 @@ roles! {
     Store "store", StoreRejected "store_rejected", StoreKey "store_key", StoreValue "store_value",
     NotedLength "NOTED_LENGTH",
     Operator "operator", Finish "finish", Compare "compare", BinOf "bin_of", Produce "produce",
+    HashOf "hash_of", CodeOf "code_of", KeyOf "key_of",
     Identity "IDENTITY", Carry "CARRY", Initial "INITIAL",
     FaultSite "FAULT_SITE", CheckRoom "check_room",
 }

@@ -6,6 +6,7 @@
 pub(crate) mod by_key;
 pub(crate) mod expand;
 pub(crate) mod find;
+pub(crate) mod hash;
 pub(crate) mod histogram;
 pub(crate) mod map;
 pub(crate) mod merge;

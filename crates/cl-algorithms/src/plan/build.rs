@@ -37,7 +37,8 @@ impl<P: Planner> Recipe<'_, P> {
         let (local_limit, item_bytes) = (layout.local_room, self.planner.shape().1.item_bytes);
         loop {
             let (local, smaller) = (self.planner.local_bytes(&layout), layout.with_smaller_tile());
-            if local <= local_limit && layout.tile() * item_bytes <= 2 * LARGEST_TILE {
+            let largest_tile = 2 * local_limit.max(LARGEST_TILE);
+            if local <= local_limit && layout.tile() * item_bytes <= largest_tile {
                 let generator = self.generate(&layout, &[]);
                 generator.cost.check()?;
                 let overflows_stack = self.device.kind() == DeviceKind::Cpu

@@ -20,6 +20,8 @@ const SEARCHES_ON_A_CPU: usize = 16;
 pub(super) const LARGEST_TILE: usize = 48 << 10;
 /// The same under the `cpu` strategy, where it is ordinary memory and costs only what is touched.
 const LARGEST_TABLE: usize = 2 << 20;
+/// What a group can have under the quirk `understates_local_memory`.
+const TRUE_LOCAL_MEMORY: usize = 227 << 10;
 /// Local memory for single variables and for alignment.
 const LOCAL_SLACK: usize = 192;
 
@@ -102,7 +104,7 @@ pub(crate) struct Layout {
     rounding: Rounding,
     rakes: bool,
     pub(crate) smallest_chunk: usize,
-    most_groups: usize,
+    pub(crate) most_groups: usize,
 }
 
 impl Layout {
@@ -124,12 +126,17 @@ impl Layout {
         let words = shape.run * shape.item_bytes.div_ceil(4);
         let shares = (policy.group_size / shape.largest_group).max(1);
         let items = policy.items.saturating_mul(shares).min(LARGEST_TILE) * shape.percent / 100;
-        let most_local = if cpu { LARGEST_TABLE } else { LARGEST_TILE };
+        let local_memory = match engine {
+            _ if cpu => device.local_memory().min(LARGEST_TABLE),
+            Engine::Hash if device.quirks().understates_local_memory => TRUE_LOCAL_MEMORY,
+            _ => device.local_memory().min(LARGEST_TILE),
+        };
         let groups_per_unit = match (engine, policy.groups_per_unit) {
             (Engine::Scan | Engine::Select | Engine::ByKey | Engine::Segments, UNLIMITED) => {
                 CHUNKS_PER_UNIT
             }
             (Engine::SortKeys | Engine::SortPairs, UNLIMITED) => CHUNKS_PER_UNIT / 2,
+            (Engine::Hash, limit) => limit.min(CHUNKS_PER_UNIT),
             (_, limit) => limit,
         };
         let mut layout = Self {
@@ -144,7 +151,7 @@ impl Layout {
             },
             runs: if cpu { 1 } else { items / words },
             digit_bits: policy.digit_bits.clamp(1, 8),
-            local_room: device.local_memory().min(most_local).saturating_sub(LOCAL_SLACK),
+            local_room: local_memory.saturating_sub(LOCAL_SLACK),
             compute_units: device.compute_units(),
             looks_back: match strategy {
                 Strategy::Cpu => false,

@@ -23,6 +23,7 @@ fn nvidia(device: Device, strategy: Strategy, engine: Engine) -> Policy {
     // These generations would spill registers at an H100's sizes.
     match (engine, device.compute_capability().map(|capability| capability.major)) {
         (Engine::Map, Some(..=6)) => policy(256, 4, UNLIMITED),
+        (Engine::Hash, _) if !device.quirks().understates_local_memory => policy(512, 16, 2),
         (Engine::Segments, Some(8)) => policy(128, 25, UNLIMITED),
         (Engine::Merge | Engine::MergeSort | Engine::SortSegments, Some(8)) => {
             policy(256, 15, UNLIMITED)
@@ -52,6 +53,7 @@ fn h100(strategy: Strategy, engine: Engine) -> Policy {
         Engine::SortKeys => policy(384, 24, 12),
         Engine::SortPairs if strategy == Strategy::Portable => policy(512, 16, UNLIMITED),
         Engine::SortPairs => policy(512, 16, 16),
+        Engine::Hash => policy(1024, 32, 1),
     }
 }
 
@@ -66,6 +68,7 @@ fn any_gpu(engine: Engine) -> Policy {
         Engine::ByKey => policy(128, 24, UNLIMITED),
         Engine::Find => policy(256, 16, 64),
         Engine::Histogram => policy(256, 16, 8),
+        Engine::Hash => policy(256, 16, 2),
         Engine::Shortlist => policy(256, 12, UNLIMITED),
         Engine::Bisect => policy(256, 1, UNLIMITED),
         Engine::Search => policy(256, 1, 1),
@@ -97,6 +100,7 @@ fn cpu(engine: Engine) -> Policy {
     match engine {
         Engine::SortKeys | Engine::SortPairs => policy(1, 1 << 13, 4),
         Engine::Reduce | Engine::Scan => policy(1, 1 << 14, 32),
+        Engine::Hash => policy(1, 1 << 14, 1),
         _ => policy(1, 1 << 14, 8),
     }
 }

@@ -40,6 +40,8 @@ pub enum Engine {
     SortKeys,
     /// Radix sorts of keys with values.
     SortPairs,
+    /// Totals by key, in hash tables.
+    Hash,
 }
 
 impl Engine {
@@ -61,6 +63,7 @@ impl Engine {
         Self::Search,
         Self::SortKeys,
         Self::SortPairs,
+        Self::Hash,
     ];
 
     fn name(self) -> &'static str {
@@ -81,6 +84,7 @@ impl Engine {
             Self::Search => "search",
             Self::SortKeys => "sort-keys",
             Self::SortPairs => "sort-pairs",
+            Self::Hash => "hash",
         }
     }
 }

@@ -7,6 +7,7 @@ use cl_core::Result;
 
 const SEGMENT: usize = 1000;
 const RUN: usize = 16;
+const GROUPS: u32 = 1000;
 
 pub(super) trait Workload {
     /// Restores the input of a sort, and wipes any other output.
@@ -69,6 +70,17 @@ pub(super) fn for_engine(queue: &Queue, engine: Engine, len: usize) -> Result<Bo
             let mut expected = vec![0; 256];
             host.iter().for_each(|key| expected[(key >> 24) as usize] += 1);
             filling(queue, [expected], move |[out]| keys.iter().histogram_even_into(.., out))
+        }
+        Engine::Hash => {
+            let mut sums = std::collections::BTreeMap::new();
+            for key in host {
+                let sum: &mut u32 = sums.entry(key % GROUPS).or_default();
+                *sum = sum.wrapping_add(key);
+            }
+            filling(queue, [sums.into_values().collect()], move |[out]| {
+                let pairs = keys.iter().map(cl!(|key| (key % GROUPS, key)));
+                pairs.group_reduce(cl!(|a, b| a + b)).map(|groups| *out = groups.1)
+            })
         }
         Engine::Shortlist => {
             let k = (len >> 16).max(2);

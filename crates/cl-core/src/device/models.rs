@@ -89,6 +89,7 @@ fn gpu(name: &str, vendor: Vendor, platform: &str, units: usize, features: &[Fea
 fn nvidia(name: &str, units: usize, capability: Version) -> Info {
     use Feature::{ExactDivision, Fp64, Int64Atomics, Ptx};
     Info {
+        driver_version: "580.178".into(),
         max_group_size: 1024,
         local_memory: 48 << 10,
         compute_capability: Some(capability),

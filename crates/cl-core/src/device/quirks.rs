@@ -145,6 +145,11 @@ quirks! {
     parses_a_long_header: matches!(driver, Pocl { major: 3.. }) && info.kind == DeviceKind::Cpu,
     /// Every kernel is said to take at most 256 work-items, yet larger groups run.
     understates_group_limit: driver == Nvidia,
+    /// A group is said to have 48 KiB of local memory, yet kernels with the 227 KiB of CUDA run.
+    understates_local_memory: driver == Nvidia
+        && info.local_memory == 48 << 10
+        && info.compute_capability == Some(Version::new(9, 0))
+        && release(&info.driver_version).major >= 580,
     /// Some kernels get so many registers that a compute unit holds fewer groups than its local
     /// memory has room for. That of a consumer card has less, so a cap only costs there.
     greedy_for_registers: driver == Nvidia && matches!(
@@ -249,6 +254,7 @@ mod tests {
         assert_only(|quirks| quirks.shares_buffers_among_queues, &[Gtx1080, Rtx4080, H100]);
         assert_only(|quirks| quirks.relaxed_ptx, &[Rtx4080, H100]);
         assert_only(|quirks| quirks.greedy_for_registers, &[H100]);
+        assert_only(|quirks| quirks.understates_local_memory, &[H100]);
     }
 
     #[test]

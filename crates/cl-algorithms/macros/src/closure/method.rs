@@ -46,10 +46,12 @@ const OTHERS: &[(&str, &str)] = &[
     ("kept", "is_some is_none unwrap expect unwrap_or or then_some"),
     ("kept", OF_ORDERING),
     ("items", OF_ITEMS),
+    ("keyed", OF_KEYED),
 ];
 
 const OF_ORDERING: &str = "then reverse is_eq is_ne is_lt is_le is_gt is_ge";
 const OF_ITEMS: &str = "len is_empty get first last";
+const OF_KEYED: &str = "contains contains_key";
 
 /// Methods whose last argument is a closure, under the support function that checks their receiver.
 const LAZY: &[(&str, &str)] = &[
@@ -62,13 +64,13 @@ const ATOMIC: &str = "load store swap compare_and_swap fetch_add fetch_sub fetch
                       fetch_and fetch_or fetch_xor";
 
 /// The methods whose argument is a reference.
-const BY_REFERENCE: &str = "cmp partial_cmp total_cmp contains";
+const BY_REFERENCE: &str = "cmp partial_cmp total_cmp";
 
 /// The methods that `std` has for every receiver that `cl!` accepts, and that take `&self`.
 const EVERYWHERE: &str = "cmp partial_cmp is_some is_none contains";
 
 /// The other methods that take `&self`.
-const BORROWING: &str = "total_cmp len is_empty get first last";
+const BORROWING: &str = "total_cmp len is_empty get first last contains_key";
 
 /// The methods and functions for which a trait of the user's could stand in.
 pub(crate) fn method_names() -> Vec<Ident> {
@@ -113,11 +115,21 @@ pub(super) fn picked(slot: Slot, owner: &str, name: &str) -> TokenStream {
     let (span, private) = (slot.span(), support(slot.span()));
     let (path, function) = (Ident::new(owner, span), Ident::new(name, span));
     let of = |ty, open| quote_spanned!(span=> <#ty as #private::#path #open>::#function);
-    let index = (name == "get").then(|| quote!(::core::primitive::usize));
     let example = match owner {
         "kept" if lists(OF_ORDERING, name) => quote_spanned!(span=> #private::kept::#function),
         "kept" | "order" => quote_spanned!(span=> #private::#path::#function::<()>),
-        "items" => quote_spanned!(span=> #private::items::#function::<[(); 1], _, _, #index>),
+        "items" => {
+            let rest = match name {
+                "get" => quote!(_, _, ::core::primitive::usize),
+                "first" | "last" => quote!(_, _),
+                _ => quote!(),
+            };
+            quote_spanned!(span=> #private::items::#function::<[(); 1], #rest>)
+        }
+        "keyed" => {
+            let view = if name == "contains" { quote!(SetView<()>) } else { quote!(MapView<(), ()>) };
+            quote_spanned!(span=> #private::keyed::#function::<#private::keyed::#view>)
+        }
         "SignedCalls" => of(quote!(::core::primitive::i8), quote!(<_>)),
         "UnsignedCalls" => of(quote!(::core::primitive::u8), quote!(<_>)),
         "NarrowCalls" => of(quote!(#private::f16), quote!(<_>)),
@@ -191,13 +203,13 @@ impl Lowering {
         };
         let (name, (slot, callee)) = (method.to_string(), self.callee(method.span()));
         let (span, line, mut message) = (slot.span(), method.span(), None);
-        let mut trees = vec![match lists(OF_ITEMS, &name) {
+        let mut trees = vec![match matches!(owner, "items" | "keyed") {
             true => self.indexed(receiver)?,
             false => self.read(receiver)?,
         }];
         for arg in args.iter_mut() {
             match arg {
-                Expr::Lit(text) if name == "expect" => message = Some(quote!(#text)),
+                Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) if name == "expect" => message = Some(quote!(#text)),
                 _ => trees.push(self.built_in_argument(&name, arg)?),
             }
         }

@@ -1,6 +1,7 @@
 //! Arrays and lists: their items, and views of them.
 
 use super::call::{Call, Native};
+use super::keyed::{MapView, SetView, on_the_host};
 use super::operators::{Applied, Mixed, Operands, Operator, op};
 use super::proof::any;
 use crate::List;
@@ -76,19 +77,94 @@ pub fn each<I: Row<T, Each>, T, Each>(items: I) -> Each {
     items.each()
 }
 
+/// What has a `len`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an array, a buffer, a `List`, a map or a set",
+    label = "this has no length on a device",
+    note = "for a method of yours, put `#[device]` on its `impl` block"
+)]
+pub trait Counted: Sized {
+    fn count(self) -> usize {
+        on_the_host()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<I: Items> Counted for I {
+    #[inline(always)]
+    fn count(self) -> usize {
+        self.items().len()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<K, V> Counted for MapView<K, V> {}
+#[diagnostic::do_not_recommend]
+impl<K> Counted for SetView<K> {}
+
 #[inline(always)]
-pub fn len<I: Row<T, Each>, T, Each>(items: I) -> usize {
-    items.items().len()
+pub fn len<I: Counted>(items: I) -> usize {
+    items.count()
 }
 
 #[inline(always)]
-pub fn is_empty<I: Row<T, Each>, T, Each>(items: I) -> bool {
-    items.items().is_empty()
+pub fn is_empty<I: Counted>(items: I) -> bool {
+    items.count() == 0
+}
+
+/// What has a `get`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an array, a buffer, a `List` or a map",
+    label = "this has no `get` on a device",
+    note = "a set has `contains`",
+    note = "for a method of yours, put `#[device]` on its `impl` block"
+)]
+pub trait Gets: Sized {
+    type Key;
+    type Found;
+
+    fn found(self, _: Self::Key) -> Option<Self::Found> {
+        on_the_host()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<I: Items> Gets for I {
+    type Key = usize;
+    type Found = I::Item;
+
+    #[inline(always)]
+    fn found(self, index: usize) -> Option<I::Item> {
+        self.items().get(index).copied()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<K, V> Gets for MapView<K, V> {
+    type Key = K;
+    type Found = V;
+}
+
+/// The argument of a `get`.
+#[diagnostic::on_unimplemented(
+    message = "this `get` takes a `{Key}`, not a `{Self}`",
+    label = "write `as {Key}` after it, if that is a number"
+)]
+pub trait Asks<Key> {
+    fn key(self) -> Key;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Key> Asks<Key> for Key {
+    #[inline(always)]
+    fn key(self) -> Key {
+        self
+    }
 }
 
 #[inline(always)]
-pub fn get<I: Row<T, Each>, T: Copy, Each, P: Position>(items: I, index: P) -> Option<T> {
-    items.items().get(index.position()).copied()
+pub fn get<I: Gets<Key = Key, Found = T>, T, Key, P: Asks<Key>>(items: I, key: P) -> Option<T> {
+    items.found(key.key())
 }
 
 #[inline(always)]

@@ -15,6 +15,7 @@ mod float;
 mod integer;
 pub mod items;
 pub mod kept;
+pub mod keyed;
 mod operators;
 pub mod order;
 pub mod ordinary;

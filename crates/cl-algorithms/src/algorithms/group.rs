@@ -1,0 +1,158 @@
+//! Groups of equal keys, in any order.
+
+use super::columns::Private;
+use super::totals;
+use crate::closure::{Body, Func};
+use crate::{KeyMap, KeySet, Sequence, SortKey};
+use cl_core::{Buffer, Element, Result, Value};
+
+/// What rows can be grouped by: every [`SortKey`]. Sealed.
+///
+/// Keys are equal when they sort equal, so -0 and +0 differ, and a NaN meets one with the same bits.
+/// No value is reserved.
+#[diagnostic::on_unimplemented(
+    message = "a device cannot group by `{Self}`",
+    note = "a struct of keys, or an enum without fields, gets an order from `#[derive(SortKey)]`"
+)]
+pub trait Key: Value {
+    /// What holds many of them: a [`Buffer`].
+    type Column;
+
+    #[doc(hidden)]
+    fn reduce<V: Element>(
+        pairs: impl Sequence<Item = (Self, V)>,
+        operator: Func<(V, V), V, impl Body<(V, V), V>>,
+        _: Private,
+    ) -> Result<(Self::Column, Buffer<V>)>;
+
+    #[doc(hidden)]
+    fn counts(keys: impl Sequence<Item = Self>, _: Private)
+    -> Result<(Self::Column, Buffer<usize>)>;
+
+    #[doc(hidden)]
+    fn distinct(keys: impl Sequence<Item = Self>, _: Private) -> Result<Self::Column>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<K: SortKey> Key for K {
+    type Column = Buffer<K>;
+
+    fn reduce<V: Element>(
+        pairs: impl Sequence<Item = (K, V)>,
+        operator: Func<(V, V), V, impl Body<(V, V), V>>,
+        _: Private,
+    ) -> Result<(Buffer<K>, Buffer<V>)> {
+        totals::reduce(pairs, operator)
+    }
+
+    fn counts(keys: impl Sequence<Item = K>, _: Private) -> Result<(Buffer<K>, Buffer<usize>)> {
+        totals::counts(keys)
+    }
+
+    fn distinct(keys: impl Sequence<Item = K>, _: Private) -> Result<Buffer<K>> {
+        totals::distinct(keys)
+    }
+}
+
+/// Brings together the items of a [`Sequence`] that have equal [keys](Key), wherever they are.
+///
+/// Each call waits. Up to a few thousand groups take one pass, and scratch of under 2% of a long
+/// input. More take three passes over rows that are split by their hashes, and nearly distinct keys a
+/// sort. The scratch is never more than sorting a copy of the rows takes.
+pub trait Group: Sequence {
+    /// For pairs of a key and a value: each key once, ascending, and the total of its values.
+    ///
+    /// The operator must be associative and commutative, and needs no identity. Float totals may differ
+    /// in their last bits from run to run. [`sort_pairs`](crate::Sort::sort_pairs) and
+    /// [`reduce_pairs`](crate::Runs::reduce_pairs) give the same bits every time.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (ids, amounts) = (queue.upload(&[70u64, 5, 70])?, queue.upload(&[1i64, 2, 3])?);
+    /// let (ids, sums) = ids.iter().zip(&amounts).group_reduce(cl!(|a, b| a + b))?;
+    /// assert_eq!((ids.to_vec()?, sums.to_vec()?), (vec![5, 70], vec![2, 4]));
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "group_by", alias = "groupby", alias = "aggregate", alias = "into_grouping_map")]
+    fn group_reduce<K: Key, V: Element, B: Body<(V, V), V>>(
+        self,
+        operator: Func<(V, V), V, B>,
+    ) -> Result<(K::Column, Buffer<V>)>
+    where
+        Self: Sequence<Item = (K, V)>,
+    {
+        K::reduce(self, operator, Private)
+    }
+
+    /// Each item once, ascending, and how often it comes.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (ids, counts) = queue.upload(&[70u64, 5, 70])?.iter().counts()?;
+    /// assert_eq!((ids.to_vec()?, counts.to_vec()?), (vec![5, 70], vec![1, 2]));
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "value_counts", alias = "unique_counts")]
+    fn counts(self) -> Result<(<Self::Item as Key>::Column, Buffer<usize>)>
+    where
+        Self::Item: Key,
+    {
+        Key::counts(self, Private)
+    }
+
+    /// Each item once, ascending.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert_eq!(queue.upload(&[70u64, 5, 70])?.iter().distinct()?.to_vec()?, [5, 70]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "unique", alias = "drop_duplicates")]
+    fn distinct(self) -> Result<<Self::Item as Key>::Column>
+    where
+        Self::Item: Key,
+    {
+        Key::distinct(self, Private)
+    }
+
+    /// Pairs of a key and a value as a map, in which closures can look keys up. Of equal keys the last
+    /// wins.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let prices = queue.upload(&[(70u64, 1u32), (5, 2), (70, 3)])?.iter().collect_map()?;
+    /// let basket = queue.upload(&[70u64, 8, 5])?;
+    /// assert_eq!(basket.iter().filter_map(cl!(|id| prices.get(&id))).sum()?, 5);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "static_map", alias = "HashMap")]
+    fn collect_map<K: SortKey, V: Element>(self) -> Result<KeyMap<K, V>>
+    where
+        Self: Sequence<Item = (K, V)>,
+    {
+        KeyMap::of(self)
+    }
+
+    /// The items as a set, in which closures can look keys up.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let known = queue.upload(&[70u64, 5, 70])?.iter().collect_set()?;
+    /// assert_eq!(queue.range(0..100u64).filter(cl!(|id| known.contains(&id))).count()?, 2);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "static_set", alias = "HashSet", alias = "isin")]
+    fn collect_set(self) -> Result<KeySet<Self::Item>>
+    where
+        Self::Item: SortKey,
+    {
+        KeySet::of(self)
+    }
+}
+
+impl<S: Sequence> Group for S {}

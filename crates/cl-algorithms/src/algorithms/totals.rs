@@ -1,0 +1,108 @@
+//! Totals by key: in hash tables while the groups are few enough, and otherwise by sorting.
+
+use super::census::Census;
+use super::runs::{add, collect_runs, ones};
+use crate::engine::by_key;
+use crate::engine::hash::{self, Listed, State};
+use crate::hash::same;
+use crate::plan::Destination;
+use crate::prelude::*;
+use cl_core::Result;
+
+/// Fewer rows are sorted sooner than a sample is taken.
+const WORTH_A_CENSUS: usize = 1 << 16;
+/// From so many sorted keys on, it pays to see first whether any repeat.
+const WORTH_A_LOOK: usize = 1 << 22;
+
+type Columns<K, V> = (Buffer<K>, Buffer<V>);
+
+pub(crate) fn reduce<K: SortKey, V: Element>(
+    pairs: impl Sequence<Item = (K, V)>,
+    operator: Func<(V, V), V, impl Body<(V, V), V>>,
+) -> Result<Columns<K, V>> {
+    // SAFETY: the items are pairs.
+    let listed = unsafe { in_tables(pairs, pairs.map(cl!(|(key, _)| key)), false, operator)? };
+    let unlisted = || pairs.unzip().map(|(keys, totals)| Listed { keys, totals, state: State::Repeating });
+    finish(listed.map_or_else(unlisted, Ok)?, operator)
+}
+
+pub(crate) fn counts<K: SortKey>(keys: impl Sequence<Item = K>) -> Result<Columns<K, usize>> {
+    // SAFETY: the items are keys, and the totals `usize`.
+    if let Some(listed) = unsafe { in_tables(keys, keys, true, add())? } {
+        return finish(listed, add());
+    }
+    let sorted = keys.sorted()?;
+    total_runs(&sorted, ones(&sorted.iter()), add())
+}
+
+pub(crate) fn distinct<K: SortKey>(keys: impl Sequence<Item = K>) -> Result<Buffer<K>> {
+    // SAFETY: as for `counts`.
+    let listed = unsafe { in_tables(keys, keys, true, add())? };
+    let (mut keys, state) = match listed {
+        Some(Listed { keys, state: State::Ascending, .. }) => return Ok(keys),
+        Some(Listed { keys, state, .. }) => (keys, state),
+        None => (keys.collect()?, State::Repeating),
+    };
+    keys.sort()?;
+    match state {
+        State::Repeating => keys.iter().dedup_by(same()).collect(),
+        _ => fit(keys),
+    }
+}
+
+/// `None` if the groups are too many.
+///
+/// # Safety
+/// As for [`hash::run`], but there need not be positions.
+unsafe fn in_tables<K: SortKey, V: Element>(
+    items: impl Sequence,
+    keys: impl Sequence<Item = K>,
+    counts: bool,
+    operator: Func<(V, V), V, impl Body<(V, V), V>>,
+) -> Result<Option<Listed<K, V>>> {
+    if items.positions() == 0 {
+        return Ok(None);
+    }
+    // SAFETY: the caller makes the promise.
+    let run = |estimate| unsafe { hash::run(&items, counts, &operator, estimate) };
+    match run(None)? {
+        None if items.positions() >= WORTH_A_CENSUS => run(Some(Census::of(keys)?.estimate())),
+        listed => Ok(listed),
+    }
+}
+
+fn finish<K: SortKey, V: Element>(
+    Listed { mut keys, mut totals, state }: Listed<K, V>,
+    operator: Func<(V, V), V, impl Body<(V, V), V>>,
+) -> Result<Columns<K, V>> {
+    if state == State::Ascending {
+        return Ok((keys, totals));
+    }
+    keys.sort_pairs(&mut totals)?;
+    let same = same::<K>();
+    let any_repeats = || keys.iter().adjacent_pairs().any(cl!(|(a, b)| same(a, b)));
+    if state == State::Repeating && (keys.len() < WORTH_A_LOOK || any_repeats()?) {
+        return total_runs(&keys, totals.iter(), operator);
+    }
+    Ok((fit(keys)?, fit(totals)?))
+}
+
+fn total_runs<K: SortKey, V: Element>(
+    sorted: &Buffer<K>,
+    values: impl IndexedSequence<Item = V>,
+    operator: Func<(V, V), V, impl Body<(V, V), V>>,
+) -> Result<Columns<K, V>> {
+    let (pairs, same) = (sorted.iter().zip(values), same::<K>());
+    let same_key = cl!(|a: (K, V), b: (K, V)| same(a.0, b.0));
+    // SAFETY: it writes as many keys and totals as it counts.
+    unsafe {
+        collect_runs(sorted.iter().dedup_by(same), |keys, totals| {
+            let sinks = (&keys.as_slice_mut(), &totals.as_slice_mut());
+            by_key::run_by(pairs, same_key, &operator, sinks, Destination::COUNT)
+        })
+    }
+}
+
+fn fit<T: Element>(mut column: Buffer<T>) -> Result<Buffer<T>> {
+    column.shrink_to_fit().map(|()| column)
+}

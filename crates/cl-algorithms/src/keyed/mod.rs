@@ -1,0 +1,105 @@
+//! Maps and sets on a device, and the joins that stand on them.
+
+mod join;
+mod slots;
+mod view;
+
+pub use join::{Join, JoinIndex, JoinSide};
+
+use crate::closure::{Body, Func, cl};
+use crate::sequence::Iter;
+use crate::{Element, IndexedSequence, Iterate, Sequence, SortKey};
+use cl_core::Result;
+use slots::{Kind, Slots};
+use std::fmt;
+
+/// A hash map that [`collect_map`](crate::Group::collect_map) built, and that never changes.
+///
+/// Inside [`cl!`](crate::cl) it has `get(&key)`, which gives an `Option` of the value itself,
+/// `contains_key(&key)`, `len()` and `is_empty()`. None of them can fault. A look-up reads one place in
+/// memory, or seldom two, whatever the keys are.
+///
+/// ```
+/// # use cl_algorithms::prelude::*;
+/// # let queue = Queue::best()?;
+/// let ages = queue.upload(&[(7u32, 30u8), (2, 41), (7, 31)])?.iter().collect_map()?;
+/// assert_eq!(ages.iter().collect()?.to_vec()?, [(2, 41), (7, 31)]);
+/// let asked = queue.range(1..3u32).map(cl!(|id| ages.get(&id).unwrap_or(0))).collect()?;
+/// assert_eq!(asked.to_vec()?, [0, 41]);
+/// # Ok::<(), cl_algorithms::Error>(())
+/// ```
+///
+/// It holds up to 2^30 entries, in three times their bytes, or five while that is a few MiB.
+pub struct KeyMap<K: SortKey, V: Element>(Slots<Self>);
+
+/// A hash set that [`collect_set`](crate::Group::collect_set) built, and that never changes.
+///
+/// Inside [`cl!`](crate::cl) it has `contains(&key)`, `len()` and `is_empty()`. Otherwise it is like a
+/// [`KeyMap`].
+pub struct KeySet<K: SortKey>(Slots<Self>);
+
+impl<K: SortKey, V: Element> Kind for KeyMap<K, V> {
+    type Key = K;
+    type Entry = (K, V);
+
+    fn key() -> Func<((K, V),), K, impl Body<((K, V),), K>> {
+        cl!(|(key, _)| key)
+    }
+}
+
+impl<K: SortKey> Kind for KeySet<K> {
+    type Key = K;
+    type Entry = K;
+
+    fn key() -> Func<(K,), K, impl Body<(K,), K>> {
+        cl!(|key| key)
+    }
+}
+
+macro_rules! containers {
+    ($($name:ident<$($parameter:ident: $bound:ident),*> of $entry:ty;)*) => {$(
+        impl<$($parameter: $bound),*> $name<$($parameter),*> {
+            pub(crate) fn of(entries: impl Sequence<Item = $entry>) -> Result<Self> {
+                Slots::of_last(entries).map(Self)
+            }
+
+            /// The number of keys.
+            pub fn len(&self) -> usize {
+                self.0.entries.len()
+            }
+
+            /// Whether there are no keys.
+            pub fn is_empty(&self) -> bool {
+                self.len() == 0
+            }
+
+            /// The entries, in the order in which each key came for the last time.
+            pub fn iter(&self) -> Iter<'_, $entry> {
+                self.0.entries.iter()
+            }
+        }
+
+        impl<$($parameter: $bound),*> fmt::Debug for $name<$($parameter),*> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name)).field("len", &self.len()).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+
+containers! {
+    KeyMap<K: SortKey, V: Element> of (K, V);
+    KeySet<K: SortKey> of K;
+}
+
+impl<K: SortKey, V: Element> KeyMap<K, V> {
+    /// The keys, in the order of [`iter`](Self::iter).
+    pub fn keys(&self) -> impl IndexedSequence<Item = K> {
+        self.iter().map(Self::key())
+    }
+
+    /// The values, in the order of [`iter`](Self::iter).
+    pub fn values(&self) -> impl IndexedSequence<Item = V> {
+        self.iter().map(cl!(|(_, value)| value))
+    }
+}

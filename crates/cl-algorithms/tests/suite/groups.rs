@@ -1,0 +1,216 @@
+//! `group_reduce`, `counts` and `distinct`, against a `BTreeMap`.
+
+use crate::bounded::hidden;
+use crate::support::*;
+use cl_algorithms::internal::{Engine, Policy};
+use cl_algorithms::prelude::*;
+use cl_algorithms::{Error, Fault, Feature, Result, f16};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+
+/// The number of each row's group: few, many, skewed and shifting.
+pub(crate) fn shapes(len: usize, random: &mut Random) -> Vec<Vec<u64>> {
+    let mut draw = |group: &dyn Fn(usize, &mut Random) -> usize| {
+        Vec::from_iter((0..len).map(|row| group(row, random) as u64))
+    };
+    vec![
+        draw(&|_, _| 0),
+        draw(&|_, random| random.below(16)),
+        draw(&|_, random| random.below(len / 150 + 2)),
+        draw(&|_, random| random.below(len / 30 + 2)),
+        draw(&|row, _| row),
+        draw(&|row, _| row / 40),
+        draw(&|row, random| if random.below(20) > 0 { 0 } else { row }),
+        draw(&|_, random| random.below(len) >> random.below(20)),
+        draw(&|row, random| random.below(if row < len - len / 8 { 3 } else { len })),
+    ]
+}
+
+/// Distinct for distinct groups below 2^32, with 0 and all ones among them.
+pub(crate) fn sparse(group: u64) -> u64 {
+    if group == 1 { u64::MAX } else { group.wrapping_mul(0x9E37_79B9_7F4A_7C15) }
+}
+
+fn model<K: Ord + Copy, V: Copy>(pairs: &[(K, V)], add: impl Fn(V, V) -> V) -> (Vec<K>, Vec<V>) {
+    let mut totals = BTreeMap::new();
+    for &(key, value) in pairs {
+        totals.entry(key).and_modify(|total| *total = add(*total, value)).or_insert(value);
+    }
+    totals.into_iter().unzip()
+}
+
+fn check<K: SortKey + Ord + Debug, V: Element + PartialEq + Debug>(
+    queue: &Queue,
+    pairs: &[(K, V)],
+    operator: Func<(V, V), V, impl Body<(V, V), V>>,
+    on_host: impl Fn(V, V) -> V,
+) -> Result<()> {
+    let (keys, totals) = queue.upload(pairs)?.iter().group_reduce(operator)?;
+    let expected = model(pairs, on_host);
+    assert_same(&keys.to_vec()?, &expected.0);
+    assert_same(&totals.to_vec()?, &expected.1);
+    Ok(())
+}
+
+/// Long enough for a sample, but under Oclgrind.
+fn long() -> usize {
+    many_tiles()
+}
+
+#[test]
+fn sums_of_any_length() {
+    for_lengths(every_configuration(), |queue, len, random| {
+        let groups = 1 + random.below(len + 1).min(random.below(len + 1)) / (1 + random.below(200));
+        let pair = |_| (sparse(random.below(groups) as u64) as u32, random.next() as u32);
+        check(queue, &Vec::from_iter((0..len).map(pair)), cl!(|a, b| a + b), u32::wrapping_add)
+    });
+}
+
+#[test]
+fn sums_of_every_shape() -> Result<()> {
+    for queue in every_configuration() {
+        let mut random = Random(1);
+        for (shape, groups) in shapes(long(), &mut random).into_iter().enumerate() {
+            println!("{}, shape {shape}", describe(&queue));
+            let pairs = Vec::from_iter(groups.iter().map(|&g| (sparse(g), random.next() as i64)));
+            check(&queue, &pairs, cl!(|a, b| a + b), i64::wrapping_add)?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn any_operator_on_wide_keys_of_every_shape() -> Result<()> {
+    type Summary = (u64, i16, [u32; 2]);
+    let operator = cl!(|a: Summary, b: Summary| {
+        (a.0 + b.0, a.1.min(b.1), [a.2[0] ^ b.2[0], a.2[1] * b.2[1]])
+    });
+    let on_host = |a: Summary, b: Summary| {
+        (a.0.wrapping_add(b.0), a.1.min(b.1), [a.2[0] ^ b.2[0], a.2[1].wrapping_mul(b.2[1])])
+    };
+    for queue in every_configuration() {
+        let mut random = Random(2);
+        for (shape, groups) in shapes(long(), &mut random).into_iter().enumerate() {
+            println!("{}, shape {shape}", describe(&queue));
+            let pair = |&group: &u64| {
+                let bits = random.next();
+                ((group as u8 % 3, group / 3 << 40), (bits, bits as i16, [bits as u32, bits as u32 | 1]))
+            };
+            check(&queue, &Vec::from_iter(groups.iter().map(pair)), operator, on_host)?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn counts_and_distinct_of_every_shape_after_a_filter() -> Result<()> {
+    for queue in shared_out_strategies() {
+        for groups in shapes(long(), &mut Random(3)) {
+            let keys = Vec::from_iter(groups.iter().map(|&group| sparse(group) as i32));
+            let on_device = queue.upload(&keys)?;
+            let kept = on_device.iter().enumerate().filter_map(cl!(|(i, k)| (i % 3 > 0).then_some(k)));
+            let ones = keys.iter().enumerate().filter(|(i, _)| i % 3 > 0).map(|(_, &k)| (k, 1usize));
+            let expected = model(&Vec::from_iter(ones), |a, b| a + b);
+            let (found, counts) = kept.counts()?;
+            assert_same(&found.to_vec()?, &expected.0);
+            assert_same(&counts.to_vec()?, &expected.1);
+            assert_same(&kept.distinct()?.to_vec()?, &expected.0);
+        }
+        assert!(queue.range(0..long()).filter(cl!(|_| false)).distinct()?.is_empty());
+    }
+    Ok(())
+}
+
+#[test]
+fn least_and_greatest() -> Result<()> {
+    for queue in shared_out_strategies() {
+        let values = Random(4).values::<i32>(long()).into_iter().chain([i32::MIN, i32::MAX, 0]);
+        let key = |value: i32| if matches!(value, i32::MIN | i32::MAX | 0) { value } else { value % 50 };
+        let signed = Vec::from_iter(values.map(|value| (key(value), value)));
+        check(&queue, &signed, cl!(|a: i32, b: i32| a.min(b)), i32::min)?;
+        check(&queue, &signed, cl!(|a: i32, b: i32| a.max(b)), i32::max)?;
+        let unsigned = Vec::from_iter(signed.iter().map(|&(key, value)| (key, value as u32)));
+        check(&queue, &unsigned, cl!(|a: u32, b: u32| a.min(b)), u32::min)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn narrow_derived_and_bulky_types() -> Result<()> {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Element, SortKey)]
+    struct Rank {
+        is_open: bool,
+        points: Reverse<i16>,
+    }
+    for queue in shared_out_strategies() {
+        let words = Random(5).values::<u32>(long() / 4);
+        let rank = |word: u32| Rank { is_open: word % 2 == 1, points: Reverse(word as i16 >> 11) };
+        let pairs = Vec::from_iter(words.iter().map(|&word| (rank(word), (word >> 20) as i8)));
+        check(&queue, &pairs, cl!(|a, b| a + b), i8::wrapping_add)?;
+        let flags = Vec::from_iter(words.iter().map(|&word| (word as u8, word % 999 == 0)));
+        check(&queue, &flags, cl!(|a: bool, b: bool| a | b), |a, b| a | b)?;
+        let bulky = Vec::from_iter(words[..200].iter().map(|&word| (word % 7, [word; 40])));
+        let greater = cl!(|a: [u32; 40], b: [u32; 40]| if a[0] > b[0] { a } else { b });
+        check(&queue, &bulky, greater, Ord::max)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn floats_are_equal_when_they_sort_equal() -> Result<()> {
+    let keys = [-f32::NAN, f32::NEG_INFINITY, -0.0, 0.0, 1.5, f32::NAN];
+    for queue in shared_out_strategies() {
+        let table = queue.upload(&keys)?;
+        let pairs = queue.range(0..600usize).map(cl!(|row| (table[5 - row % 6], 0.25f32)));
+        let (found, sums) = pairs.group_reduce(cl!(|a, b| a + b))?;
+        assert_eq!((bits_of(&found.to_vec()?), sums.to_vec()?), (bits_of(&keys), vec![25.0; 6]));
+        let halves = queue.upload(&[f16::NAN, f16::ZERO, f16::NEG_ZERO, f16::NAN])?;
+        assert_eq!(halves.iter().counts()?.1.to_vec()?, [1, 1, 2]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_length_on_the_device() -> Result<()> {
+    for queue in shared_out_strategies() {
+        for (len, groups) in [(0, 1), (long() / 9, 7), (long() - 5, long() / 30)] {
+            let keys = Vec::from_iter((0..len).map(|row| sparse((row % groups) as u64) as u32));
+            let (found, counts) = hidden(&queue, &keys, long())?.iter().counts()?;
+            let expected = model(&Vec::from_iter(keys.iter().map(|&key| (key, 1))), |a, b| a + b);
+            assert_eq!((found.to_vec()?, counts.to_vec()?), expected);
+        }
+    }
+    Ok(())
+}
+
+/// Its small tables also fill up, and leave the rounds few places at the back.
+#[test]
+fn a_device_with_little_local_memory_and_no_wide_atomics() -> Result<()> {
+    let device = queue().device().restricted(&[Feature::Int64Atomics], 64, 4 << 10);
+    for strategy in [Strategy::Cpu, Strategy::Portable] {
+        let queue = Queue::new(device)?;
+        queue.set_strategy(strategy)?;
+        let policy = Policy { group_size: 64, items: 8, groups_per_unit: 4, digit_bits: 8 };
+        queue.set_policy(Engine::Hash, Some(policy).filter(|_| strategy != Strategy::Cpu));
+        let mut random = Random(6);
+        let crowded = Vec::from_iter((0..long()).map(|_| (random.below(150) >> random.below(4)) as u64));
+        for groups in shapes(long(), &mut random).into_iter().chain([crowded]) {
+            let pairs = Vec::from_iter(groups.iter().map(|&g| (sparse(g), random.next())));
+            check(&queue, &pairs, cl!(|a, b| a + b), u64::wrapping_add)?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_fault_in_the_input_or_the_operator_is_returned() -> Result<()> {
+    for queue in shared_out_strategies() {
+        let pairs = queue.range(0..long() as u32).map(cl!(|x| (x % 5, x)));
+        let faulting = pairs.group_reduce(cl!(|a: u32, b: u32| a.checked_sub(b + a + 1).unwrap()));
+        assert!(matches!(faulting, Err(Error::Fault(Fault::UnwrapNone))));
+        let quotients = queue.range(0..long() as u32).map(cl!(|x| 7 / (x ^ 99)));
+        assert!(matches!(queue.batch(|| quotients.distinct()), Err(Error::Fault(_))));
+    }
+    Ok(())
+}

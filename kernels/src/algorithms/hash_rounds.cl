@@ -1,0 +1,165 @@
+// A table for any key, value and operator, in which barriers take the place of locks.
+//
+// Expects: hash_table.cl; ATOMIC, unless this kind is used. PLACES is below 2^15.
+//
+// Groups fill the places from the front, and a slot holds the number of one. The rows of a run that
+// meet in a group draw tickets, and play a knock-out round for each bit of those, so a heavy key
+// costs little more than any other. A loser hands its total over through a place at the back, and
+// the winner adds to the group.
+
+#if !ATOMIC
+
+// A slot is half a word: 0 or the group's place plus 1, and this bit once a row has asked for it.
+#define CLAIMED 0x8000u
+// Beside the tickets, in a vote.
+#define WANTS_A_SLOT (1u << 31)
+
+typedef struct {
+  Value values[PLACES];
+  Key keys[PLACES];
+  uint tickets[PLACES]; // How many were drawn, and above that where their losers' places start.
+  uint slots[DIVIDE_UP(SLOTS, 2)];
+  uint used, staged, votes[3];
+} TableStorage;
+
+typedef struct {
+  TABLE_MEMBERS
+  uint ballot;
+  bool is_full;
+} Table;
+
+// With three words in turn, one barrier is enough.
+INLINE uint vote(Table *table, uint bits) {
+  local uint *votes = table->storage->votes;
+  const uint ballot = table->ballot;
+  if (bits != 0 && (bits & ~peek32(votes + ballot)) != 0)
+    atomic_or(votes + ballot, bits);
+  SYNC();
+  table->ballot = ballot == 2 ? 0 : ballot + 1;
+  if (get_local_id(0) == 0)
+    votes[ballot == 0 ? 2 : ballot - 1] = 0;
+  return votes[ballot];
+}
+
+INLINE void clear_table(Table *table) {
+  local TableStorage *storage = table->storage;
+  for (uint word = get_local_id(0); word < DIVIDE_UP(SLOTS, 2); word += GROUP)
+    storage->slots[word] = 0;
+  if (get_local_id(0) == 0)
+    storage->used = storage->staged = storage->votes[0] = storage->votes[1] = 0;
+  table->ballot = 0;
+  table->is_full = false;
+}
+
+// Gives the key's place, or else the slot that it should have, plus PLACES.
+INLINE uint find_group(Env *env, const Table *table, Key key) {
+  local const TableStorage *storage = table->storage;
+  for (uint probe = hash_of(env, key, table->seed);;) {
+    probe = next_probe(probe);
+    const uint slot = slot_of(probe);
+    const uint held = storage->slots[slot / 2] >> slot % 2 * 16 & (CLAIMED - 1);
+    if (held == 0)
+      return PLACES + slot;
+    if (is_same(env, storage->keys[held - 1], key))
+      return held - 1;
+  }
+}
+
+// Whether the row got the slot, and became a group.
+INLINE bool start_group(const Table *table, uint slot, Key key, Value value) {
+  local TableStorage *storage = table->storage;
+  const uint shift = slot % 2 * 16;
+  if (atomic_or(storage->slots + slot / 2, CLAIMED << shift) >> shift & CLAIMED)
+    return false;
+  const uint place = atomic_inc(&storage->used);
+  if (place >= table->limit) {
+    atomic_dec(&storage->used);
+    return false;
+  }
+  storage->keys[place] = key;
+  storage->values[place] = value;
+  storage->tickets[place] = 0;
+  atomic_or(storage->slots + slot / 2, (place + 1) << shift);
+  return true;
+}
+
+// Gives the rows that must try again: for a slot, or for lack of places at the back.
+INLINE uint play(Env *env, Table *table, const Key keys[RUN], Value values[RUN], uint waiting) {
+  local TableStorage *storage = table->storage;
+  uint places[RUN], tickets[RUN], playing = 0, news = 0;
+  FOR_RUN(j)
+    places[j] = HAS_BIT(waiting, j) ? find_group(env, table, keys[j]) : PLACES;
+  FOR_RUN(j) {
+    tickets[j] = places[j] < PLACES ? atomic_inc(storage->tickets + places[j]) : 0;
+    playing |= (uint)(places[j] < PLACES) << j;
+    news |= tickets[j];
+  }
+  waiting ^= playing;
+  if (table->is_full && waiting) {
+    FOR_RUN(j)
+      if (HAS_BIT(waiting, j))
+        spill(table->list, &table->spills, keys[j], values[j]);
+    waiting = 0;
+  }
+  news = vote(table, news | (waiting ? WANTS_A_SLOT : 0));
+
+  if (news & WANTS_A_SLOT) {
+    FOR_RUN(j)
+      if (HAS_BIT(waiting, j) && start_group(table, places[j] - PLACES, keys[j], values[j]))
+        waiting ^= 1u << j;
+  }
+  FOR_RUN(j)
+    if (tickets[j] == 1)
+      storage->tickets[places[j]] |=
+          atomic_add(&storage->staged, storage->tickets[places[j]] - 1) << 16;
+  SYNC();
+
+  // A row's own place at the back, and how many play with a later ticket.
+  const uint used = storage->used;
+  uint backs[RUN], laters[RUN];
+  FOR_RUN(j) {
+    const uint drawn = HAS_BIT(playing, j) ? storage->tickets[places[j]] : 1;
+    const uint last = min((drawn & 0xffff) - 1, sub_sat(PLACES - used, drawn >> 16));
+    backs[j] = PLACES - (drawn >> 16) - tickets[j];
+    laters[j] = sub_sat(last, tickets[j]);
+    if (tickets[j] > last) {
+      waiting |= 1u << j;
+      tickets[j] = UINT_MAX;
+    }
+  }
+  table->is_full = used >= table->limit;
+  if (get_local_id(0) == 0)
+    storage->staged = 0;
+  news &= ~WANTS_A_SLOT;
+  NO_UNROLL for (uint step = news ? 1u << (31 - clz(news)) : 0; step > 0; step /= 2) {
+    FOR_RUN(j)
+      if (tickets[j] - step < step)
+        storage->values[backs[j]] = values[j];
+    SYNC();
+    FOR_RUN(j)
+      if (tickets[j] < step && laters[j] >= step)
+        values[j] = operator(env, values[j], storage->values[backs[j] - step]);
+  }
+  FOR_RUN(j)
+    if (HAS_BIT(playing, j) && tickets[j] == 0) {
+      storage->values[places[j]] = operator(env, storage->values[places[j]], values[j]);
+      storage->tickets[places[j]] = 0;
+    }
+  return waiting;
+}
+
+INLINE void add_run(Env *env, Table *table, const Key keys[RUN], Value values[RUN], uint kept) {
+  NO_UNROLL do
+    kept = play(env, table, keys, values, kept);
+  while (vote(table, kept != 0));
+}
+
+INLINE bool group_at(Env *env, const Table *table, uint place, Pair *pair) {
+  if (place >= table->storage->used)
+    return false;
+  pair->f0 = table->storage->keys[place];
+  pair->f1 = table->storage->values[place];
+  return true;
+}
+
+#endif
