@@ -7,8 +7,6 @@ use std::{panic, thread};
 
 /// The tables and reports of a call, whatever its length.
 const FIXED_BYTES: usize = 32 << 10;
-/// With less room than this for each lane, a queue has only one.
-const SMALLEST_SHARE: usize = 4 * FIXED_BYTES;
 
 /// The threads of one call, each with its queue, and the most elements that one takes at a time.
 pub(super) struct Lanes<'a> {
@@ -33,8 +31,22 @@ impl OutOfCore {
         each: Footprint,
         most_bytes: usize,
     ) -> Result<Lanes<'_>> {
+        self.lanes_beside(0, len, each, most_bytes)
+    }
+
+    /// As [`lanes`](Self::lanes), where each chunk takes `tables` more bytes, whatever its length.
+    pub(super) fn lanes_beside(
+        &self,
+        tables: usize,
+        len: usize,
+        each: Footprint,
+        most_bytes: usize,
+    ) -> Result<Lanes<'_>> {
+        let fixed = FIXED_BYTES + tables;
         // Blocks are rounded up, and scratch has tables.
-        let total = |len: usize| (len * each.total).div_ceil(8) * 9 + FIXED_BYTES;
+        let total = |len: usize| (len * each.total).div_ceil(8) * 9 + fixed;
+        // With less room than this for each lane, a queue has only one.
+        let smallest_share = total(2).max(4 * fixed);
         let mut chunk_len = len.div_ceil(self.queues.len()).min(most_bytes / each.widest);
         let mut counts = Vec::new();
         for queue in &self.queues {
@@ -43,9 +55,9 @@ impl OutOfCore {
                 let (needed, limit) = (total(2) as u64, room as u64);
                 return Err(Error::LimitExceeded { what: "bytes of device memory", needed, limit });
             }
-            let count = if room < 3 * SMALLEST_SHARE.max(total(2)) { 1 } else { lane_count(queue) };
+            let count = if room < 3 * smallest_share { 1 } else { lane_count(queue) };
             let largest = usize::try_from(queue.device().max_allocation()).unwrap_or(usize::MAX);
-            let fitting = (room / count - FIXED_BYTES) / 9 * 8 / each.total;
+            let fitting = (room / count - fixed) / 9 * 8 / each.total;
             chunk_len = chunk_len.min(fitting).min(largest / each.widest);
             counts.push(count);
         }

@@ -1,13 +1,15 @@
 //! Algorithms over host slices that do not fit a device.
 
 mod cuts;
+mod groups;
 mod lanes;
+mod parts;
 mod sort;
 mod totals;
 
 use cl_core::{Error, Queue, Result};
 
-/// Sorts, reduces and scans a host slice of any length, in chunks, on one or more queues.
+/// Sorts, reduces, scans and groups a host slice of any length, in chunks, on one or more queues.
 ///
 /// The chunks are sized to fit each queue's [memory limit](Queue::set_memory_limit) beside the
 /// buffers that it already has. Several are under way on a queue at once, so that a GPU's

@@ -7,16 +7,15 @@
 use super::OutOfCore;
 use super::cuts::take_smallest;
 use super::lanes::Footprint;
+use super::parts::upload_through;
 use crate::closure::{Func, HostBody};
 use crate::{Sort, SortKey};
 use cl_core::internal::host_vec;
-use cl_core::{Buffer, Element, Queue, Result};
+use cl_core::{Buffer, Element, Result};
 use std::cmp::Ordering;
 
 /// Long chunks make few runs, and so long pieces to gather.
 const MOST_CHUNK_BYTES: usize = 1 << 30;
-/// The number of pieces grows with the square of the length, so short ones are not sent one by one.
-const SMALLEST_SENT_PART: usize = 64 << 10;
 
 impl OutOfCore {
     /// Sorts from the smallest up, as [`Sort::sort`] does. Each element crosses to a device and
@@ -85,7 +84,7 @@ impl OutOfCore {
         let jobs =
             result.values.chunks_mut(lanes.chunk_len).map(|out| (gather(out, &mut rest), out));
         lanes.run(jobs, |queue, (parts, out)| {
-            let mut chunk = joined(queue, &parts, out)?;
+            let mut chunk = upload_through(queue, &parts, out)?;
             sort(&mut chunk)?;
             chunk.read(out)
         })?;
@@ -94,25 +93,9 @@ impl OutOfCore {
     }
 }
 
-/// A buffer of `parts`, end to end. `spare` is as long, and may be overwritten.
-fn joined<T: Element>(queue: &Queue, parts: &[&[T]], spare: &mut [T]) -> Result<Buffer<T>> {
-    if size_of_val(spare) / parts.len() < SMALLEST_SENT_PART {
-        let mut end = 0;
-        for part in parts {
-            spare[end..][..part.len()].copy_from_slice(part);
-            end += part.len();
-        }
-        return queue.upload(spare);
-    }
-    // SAFETY: the next line writes every element.
-    let mut chunk = unsafe { queue.uninitialized(spare.len())? };
-    chunk.as_slice_mut().write_parts(parts)?;
-    Ok(chunk)
-}
-
 /// A sort that is not of bare numbers may hold two copies of the elements, or of their positions
 /// and a word of their codes.
-fn through_codes<T>() -> Footprint {
+pub(super) fn through_codes<T>() -> Footprint {
     let size = size_of::<T>();
     Footprint { total: size + (size + 16).max(32), widest: size.max(8) }
 }
@@ -134,7 +117,7 @@ impl<T: Copy> Drop for Restoring<'_, T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use cl_core::Error;
+    use cl_core::{Error, Queue};
     use std::panic::{AssertUnwindSafe, catch_unwind};
     use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
