@@ -34,6 +34,16 @@ pub fn all_to_all<T: Equivalence + Default + Clone>(
     Ok(all)
 }
 
+/// The `values` of every rank, end to end, on the first rank. The others get none.
+pub fn all_to_first<T: Equivalence + Default + Clone>(
+    world: &impl Communicator,
+    values: &[T],
+) -> Result<Vec<T>> {
+    let mut lengths = vec![0; world.size() as usize];
+    lengths[0] = values.len();
+    all_to_all(world, values, &lengths)
+}
+
 /// The counts and the starts of parts that lie end to end.
 fn layout(lengths: &[usize]) -> Result<(Vec<Count>, Vec<Count>)> {
     let total: usize = lengths.iter().sum();

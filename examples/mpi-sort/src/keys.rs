@@ -1,4 +1,4 @@
-//! The inputs. A rank's keys follow from its number, so any rank can make them all.
+//! The inputs. A rank's keys and values follow from its number, so any rank can make them all.
 
 /// How the keys are spread.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -13,6 +13,8 @@ pub enum Spread {
     Reversed,
     /// Uniform, but the last rank has them all
     Lopsided,
+    /// Each about eight times, on any ranks
+    Repeated,
 }
 
 impl Spread {
@@ -27,9 +29,15 @@ impl Spread {
             Self::Skewed => mix(i).leading_zeros().into(),
             Self::Equal => 7,
             Self::Reversed => !i,
+            Self::Repeated => mix(mix(i) % (u64::from(total) / 8 + 1)),
         };
         (start(rank)..start(rank + 1)).map(key).collect()
     }
+}
+
+/// A value for each of the `len` keys of `rank`. They have 32 bits, so no sum overflows.
+pub fn values(len: usize, rank: i32) -> Vec<u64> {
+    (0..len as u64).map(|i| mix((rank as u64 + 1) << 32 | i) >> 32).collect()
 }
 
 /// SplitMix64.

@@ -1,29 +1,29 @@
-//! Sorts keys that are spread over the ranks of an MPI job, and checks the result against a sort
-//! on the first rank's host.
+//! Sorts or groups keys that are spread over the ranks of an MPI job, and checks the result on the
+//! first rank's host.
 //!
 //! ```sh
 //! cargo build --release && mpirun -n 3 target/release/clkit-mpi-sort
 //! ```
 
+mod checks;
 mod exchange;
+mod group_by;
 mod keys;
 mod sample_sort;
+mod splitters;
 
-use std::time::Instant;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use cl_algorithms::{Device, Queue};
 use clap::{Parser, ValueEnum};
-use mpi::traits::{Communicator, CommunicatorCollectives};
+use mpi::traits::Communicator;
 
-use crate::exchange::{all_gather, all_to_all};
+use crate::checks::{group_and_check, sort_and_check};
 use crate::keys::Spread;
-use crate::sample_sort::sample_sort;
 
-/// Sorts keys across the ranks of an MPI job, one device a rank, and checks the result.
+/// Sorts or groups keys across the ranks of an MPI job, one device a rank, and checks the result.
 #[derive(Parser)]
 struct Options {
-    /// How many keys the ranks have together; several counts give several sorts
+    /// How many keys the ranks have together; several counts give several runs
     #[arg(long, value_name = "COUNT", num_args = 1.., default_value = "3000000")]
     #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(mpi::Count::MAX)))]
     keys: Vec<u32>,
@@ -31,6 +31,17 @@ struct Options {
     #[arg(long, num_args = 1.., ignore_case = true, value_enum)]
     #[arg(default_values_t = Spread::value_variants().to_vec())]
     spread: Vec<Spread>,
+    /// What to do with them
+    #[arg(long, num_args = 1.., ignore_case = true, value_enum, default_value = "sort")]
+    work: Vec<Work>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Work {
+    /// Sort the keys
+    Sort,
+    /// Sum a value by key
+    GroupBy,
 }
 
 fn main() -> Result<()> {
@@ -54,7 +65,12 @@ fn run(world: &impl Communicator, options: &Options) -> Result<()> {
     println!("rank {} uses {}", world.rank(), queue.device());
     for &total in &options.keys {
         for &spread in &options.spread {
-            sort_and_check(world, &queue, spread, total)?;
+            for work in &options.work {
+                match work {
+                    Work::Sort => sort_and_check(world, &queue, spread, total)?,
+                    Work::GroupBy => group_and_check(world, &queue, spread, total)?,
+                }
+            }
         }
     }
     Ok(())
@@ -67,35 +83,4 @@ fn own_device(world: &impl Communicator) -> Result<Device> {
     let alike = Device::all()?.iter().filter(|device| class(**device) == best);
     let place = world.split_shared(world.rank()).rank() as usize;
     Ok(*alike.cycle().nth(place).expect("the best device is like itself"))
-}
-
-fn sort_and_check(
-    world: &impl Communicator,
-    queue: &Queue,
-    spread: Spread,
-    total: u32,
-) -> Result<()> {
-    let ranks = world.size();
-    let keys = queue.upload(&spread.keys(total, world.rank(), ranks))?;
-    world.barrier();
-    let start = Instant::now();
-    let share = sample_sort(world, keys)?;
-    queue.finish()?;
-    let shares = all_gather(world, &[share.len()])?;
-    let time = start.elapsed();
-
-    let mut all_to_first = vec![0; shares.len()];
-    all_to_first[0] = share.len();
-    let found = all_to_all(world, &share.into_vec()?, &all_to_first)?;
-    if world.rank() == 0 {
-        let mut expected: Vec<_> = (0..ranks).flat_map(|r| spread.keys(total, r, ranks)).collect();
-        expected.sort_unstable();
-        ensure!(found == expected, "{total} {spread:?} keys differ from the host's sort");
-        let most = expected.len() / shares.len() * 17 / 16 + 2;
-        ensure!(shares.iter().all(|len| *len <= most), "the shares are uneven: {shares:?}");
-        println!(
-            "{total} keys, {spread:?}: as on the host, in {time:.1?}, in shares of {shares:?}"
-        );
-    }
-    Ok(())
 }

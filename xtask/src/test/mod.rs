@@ -29,7 +29,7 @@ const RANDOM_PROGRAMS: &str = "CLKIT_RANDOM_PROGRAMS";
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Run only the tests whose names contain this; `mpi` runs the distributed sort
+    /// Run only the tests whose names contain this; `mpi` runs the distributed sort and group-by
     #[arg(conflicts_with = "bundle")]
     filter: Option<String>,
     /// Test only these packages
@@ -38,7 +38,7 @@ pub(crate) struct Options {
     /// Run only what the plain command leaves out: most CPU runtimes take a sample there
     #[arg(long, conflicts_with_all = ["filter", "package", "full", "bundle", "runtime"])]
     rest: bool,
-    /// Take every test on every runtime, and add the huge sizes, the soaks, the distributed sort and the checks of `package`
+    /// Take every test on every runtime, and add the huge sizes, the soaks, the MPI example and the checks of `package`
     #[arg(long)]
     full: bool,
     /// Run nothing: make a folder that runs the tests on a GPU machine without Rust

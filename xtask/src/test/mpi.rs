@@ -1,4 +1,4 @@
-//! The distributed sort of `examples/mpi-sort`, which checks itself against a sort on the host.
+//! The distributed sort and group-by of `examples/mpi-sort`, which check themselves against the host.
 
 use anyhow::{Context, Result};
 use xshell::cmd;
@@ -48,6 +48,7 @@ fn build<'a>(workspace: &Workspace, runtime: &Runtime) -> Result<Job<'a>> {
     })?;
     let program = target.join("debug/clkit-mpi-sort");
     let mpirun = cmd!(shell, "mpirun -n 3 --host localhost:3 --bind-to none --timeout 600");
-    let sorts = mpirun.envs(SETTINGS).arg(program).args(["--keys", "0", "2", "1000", "1000003"]);
-    Ok(Job::new(NAME, runtime.select(workspace, sorts), Load::Alone))
+    let runs = mpirun.envs(SETTINGS).arg(program).args(["--keys", "0", "2", "1000", "1000003"]);
+    let runs = runs.args(["--work", "sort", "group-by"]);
+    Ok(Job::new(NAME, runtime.select(workspace, runs), Load::Alone))
 }
