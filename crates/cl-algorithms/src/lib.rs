@@ -75,8 +75,8 @@ pub mod prelude {
     pub use crate::sequence::UnknownLength as _;
     pub use crate::{
         AsSlice, AsSliceMut, Backend, Body, Buffer, Configure, DefineFunction, Element, Equatable,
-        Float, Func, Generate, HostBody, IndexedSequence, Integer, Iterate, Join, Number, OutOfCore,
-        Queue, Sequence, Slice, SliceMut, SortKey, Strategy, cl, zip,
+        Float, Func, Generate, HostBody, IndexedSequence, Integer, Iterate, Join, Number,
+        OutOfCore, Queue, Sequence, Slice, SliceMut, SortKey, Strategy, cl, zip,
     };
 }
 

@@ -26,8 +26,10 @@ pub trait Key: Value {
     ) -> Result<(Self::Column, Buffer<V>)>;
 
     #[doc(hidden)]
-    fn counts(keys: impl Sequence<Item = Self>, _: Private)
-    -> Result<(Self::Column, Buffer<usize>)>;
+    fn counts(
+        keys: impl Sequence<Item = Self>,
+        _: Private,
+    ) -> Result<(Self::Column, Buffer<usize>)>;
 
     #[doc(hidden)]
     fn distinct(keys: impl Sequence<Item = Self>, _: Private) -> Result<Self::Column>;

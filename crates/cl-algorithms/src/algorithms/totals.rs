@@ -22,7 +22,8 @@ pub(crate) fn reduce<K: SortKey, V: Element>(
 ) -> Result<Columns<K, V>> {
     // SAFETY: the items are pairs.
     let listed = unsafe { in_tables(pairs, pairs.map(cl!(|(key, _)| key)), false, operator)? };
-    let unlisted = || pairs.unzip().map(|(keys, totals)| Listed { keys, totals, state: State::Repeating });
+    let unlisted =
+        || pairs.unzip().map(|(keys, totals)| Listed { keys, totals, state: State::Repeating });
     finish(listed.map_or_else(unlisted, Ok)?, operator)
 }
 

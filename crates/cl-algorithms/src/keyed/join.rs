@@ -1,7 +1,7 @@
 //! The rows of two sequences whose keys are equal.
 
-use super::slots::Slots;
 use super::KeyMap;
+use super::slots::Slots;
 use crate::Optional;
 use crate::algorithms::columns::Private;
 use crate::algorithms::expansion::Expansion;
@@ -33,7 +33,10 @@ pub trait Join: Sequence<Item: SortKey> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     #[doc(alias = "hash_join", alias = "merge")]
-    fn inner_join(self, right: impl JoinSide<Self::Item>) -> Result<(Buffer<usize>, Buffer<usize>)> {
+    fn inner_join(
+        self,
+        right: impl JoinSide<Self::Item>,
+    ) -> Result<(Buffer<usize>, Buffer<usize>)> {
         right.with_index(Private, |JoinIndex { firsts, runs }| {
             let found = cl!(|(row, key)| Some((row, firsts.get(&key)? as usize)));
             let (left, found) = Numbered(self).filter_map(found).unzip()?;
@@ -149,7 +152,10 @@ impl<K: SortKey> JoinIndex<K> {
         let offsets = starts.chain(keys.queue().repeat(keys.len(), 1)).collect()?;
         let heads = offsets.iter().take(offsets.len() - 1).enumerate();
         let entries = heads.map(cl!(|(run, start)| (keys[start], run as u32))).collect()?;
-        Ok(Self { firsts: KeyMap(Slots::of_distinct(entries)?), runs: Some(Runs { offsets, rows }) })
+        Ok(Self {
+            firsts: KeyMap(Slots::of_distinct(entries)?),
+            runs: Some(Runs { offsets, rows }),
+        })
     }
 }
 

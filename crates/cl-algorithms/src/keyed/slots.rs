@@ -47,7 +47,8 @@ impl<T: Kind> Slots<T> {
             return Ok(slots);
         }
         let (keys, is_short) = (entries.map(T::key()), u32::try_from(entries.positions()).is_ok());
-        let places = if is_short { last_places::<_, u32>(keys) } else { last_places::<_, u64>(keys) };
+        let places =
+            if is_short { last_places::<_, u32>(keys) } else { last_places::<_, u64>(keys) };
         Self::of_distinct(Revisited { source: entries, places: places?.iter() }.collect()?)
     }
 
@@ -102,7 +103,9 @@ impl<T: Kind> Slots<T> {
 }
 
 /// The last position of each key, ascending.
-fn last_places<K: SortKey, P: Integer + SortKey>(keys: impl Sequence<Item = K>) -> Result<Buffer<u64>> {
+fn last_places<K: SortKey, P: Integer + SortKey>(
+    keys: impl Sequence<Item = K>,
+) -> Result<Buffer<u64>> {
     let places = Numbered(keys).map(cl!(|(place, key): (usize, K)| (key, P::cast_from(place))));
     let (_, mut lasts) = totals::reduce(places, cl!(|a: P, b: P| a.max(b)))?;
     lasts.sort()?;

@@ -45,8 +45,8 @@ pub use zip::{Enumerate, Zip};
 
 pub(crate) use adjacent::Preceded;
 pub(crate) use cut::{DeviceLength, Positioned, Shorter, Unindexed};
-pub(crate) use rows::{for_tuples, same_length};
 pub(crate) use positions::{Numbered, Revisited, sample};
+pub(crate) use rows::{for_tuples, same_length};
 
 use crate::Equatable;
 use crate::closure::{Body, Func, Integer, cl};

@@ -14,7 +14,8 @@ fn check_map<K: SortKey + Hash + Eq + Debug, V: Element + PartialEq + Debug>(
     pairs: &[(K, V)],
     asked: &[K],
 ) -> Result<()> {
-    let lasts: HashMap<K, usize> = pairs.iter().enumerate().map(|(row, pair)| (pair.0, row)).collect();
+    let lasts: HashMap<K, usize> =
+        pairs.iter().enumerate().map(|(row, pair)| (pair.0, row)).collect();
     let winners = pairs.iter().enumerate().filter(|(row, pair)| lasts[&pair.0] == *row);
     let map = queue.upload(pairs)?.iter().collect_map()?;
     assert_eq!((map.len(), map.is_empty()), (lasts.len(), pairs.is_empty()));
@@ -22,7 +23,11 @@ fn check_map<K: SortKey + Hash + Eq + Debug, V: Element + PartialEq + Debug>(
 
     let asked = Vec::from_iter(asked.iter().copied().chain(pairs.iter().map(|pair| pair.0)));
     let expected = asked.iter().filter_map(|key| Some((*key, pairs[*lasts.get(key)?].1)));
-    let found = queue.upload(&asked)?.iter().filter_map(cl!(|key| Some((key, map.get(&key)?)))).collect()?;
+    let found = queue
+        .upload(&asked)?
+        .iter()
+        .filter_map(cl!(|key| Some((key, map.get(&key)?))))
+        .collect()?;
     assert_same(&found.to_vec()?, &Vec::from_iter(expected));
     Ok(())
 }
@@ -43,7 +48,9 @@ fn maps_of_every_shape_and_other_types() -> Result<()> {
         let mut random = Random(1);
         let len = if scale() == Scale::Tiny { 300 } else { many_tiles().max(1 << 18) };
         for groups in shapes(len, &mut random) {
-            let pairs = Vec::from_iter(groups.iter().map(|&g| ((g as u8, g >> 8 << 50), random.next() as u16)));
+            let pairs = Vec::from_iter(
+                groups.iter().map(|&g| ((g as u8, g >> 8 << 50), random.next() as u16)),
+            );
             check_map(&queue, &pairs, &[(0, 0), (u8::MAX, u64::MAX), (3, 1)])?;
         }
         check_map(&queue, &[(7u8, true), (0, false), (9, true)], &[1, 255])?;
@@ -68,7 +75,8 @@ fn closures_have_the_methods_of_maps_and_sets() -> Result<()> {
     let queue = queue();
     let numbers = queue.range(0..100u32);
     let squares = numbers.filter(cl!(|x| x % 10 == 0)).map(cl!(|x| (x, x * x))).collect_map()?;
-    let (odd, none) = (numbers.map(cl!(|x| x % 20 | 1)).collect_set()?, numbers.take(0).collect_set()?);
+    let (odd, none) =
+        (numbers.map(cl!(|x| x % 20 | 1)).collect_set()?, numbers.take(0).collect_set()?);
     let (span, wanted) = (Span(3, 50), 20);
     let summary = numbers.map(cl!(|x| [
         squares.contains_key(&x) as u32,
@@ -82,7 +90,8 @@ fn closures_have_the_methods_of_maps_and_sets() -> Result<()> {
     assert_eq!(numbers.map(doubled(&squares)).sum()?, 2 * squares.values().sum()?);
     assert_eq!((squares.keys().sum()?, odd.iter().sum()?), (450, 100));
 
-    let elsewhere = crate::support::queue().range(0..3u32).filter(cl!(|x| odd.contains(&x))).count();
+    let elsewhere =
+        crate::support::queue().range(0..3u32).filter(cl!(|x| odd.contains(&x))).count();
     assert!(matches!(elsewhere, Err(Error::QueueMismatch)));
     Ok(())
 }
@@ -92,7 +101,10 @@ fn float_keys_are_equal_when_they_sort_equal() -> Result<()> {
     let queue = queue();
     let set = queue.upload(&[f32::NAN, 0.0, f32::NAN])?.iter().collect_set()?;
     let asked = queue.upload(&[f32::NAN, -f32::NAN, 0.0, -0.0])?;
-    assert_eq!(asked.iter().map(cl!(|x| set.contains(&x))).collect()?.to_vec()?, [true, false, true, false]);
+    assert_eq!(
+        asked.iter().map(cl!(|x| set.contains(&x))).collect()?.to_vec()?,
+        [true, false, true, false]
+    );
     let (left, right) = asked.iter().inner_join(&queue.upload(&[-0.0, f32::NAN, f32::NAN])?)?;
     assert_eq!((left.to_vec()?, right.to_vec()?), (vec![0, 0, 3], vec![1, 2, 0]));
     Ok(())
@@ -115,14 +127,22 @@ fn joins_of_filtered_sides_give_the_rows_before_the_filters() {
     for_lengths(shared_out_strategies(), |queue, len, random| {
         let left = Vec::from_iter((0..len).map(|_| sparse(random.below(len) as u64)));
         let distinct = Vec::from_iter((0..len as u64 / 2).map(|group| sparse(2 * group)));
-        let repeating = Vec::from_iter((0..len / 2 + 1).map(|_| sparse(random.below(len / 4 + 1) as u64)));
+        let repeating =
+            Vec::from_iter((0..len / 2 + 1).map(|_| sparse(random.below(len / 4 + 1) as u64)));
         for right in [distinct, repeating] {
-            let (lefts, rights, kept) = (queue.upload(&left)?, queue.upload(&right)?, cl!(|key: u64| !key.is_multiple_of(5)));
+            let (lefts, rights, kept) = (
+                queue.upload(&left)?,
+                queue.upload(&right)?,
+                cl!(|key: u64| !key.is_multiple_of(5)),
+            );
             let (lefts, rights) = (lefts.iter().filter(kept), rights.iter().filter(kept));
             let mut expected = joined(&left, &right);
             let index = rights.join_index()?;
             let (rows, partners) = lefts.left_join(&index)?;
-            assert_same(&Vec::from_iter(rows.to_vec()?.into_iter().zip(partners.to_vec()?)), &expected);
+            assert_same(
+                &Vec::from_iter(rows.to_vec()?.into_iter().zip(partners.to_vec()?)),
+                &expected,
+            );
             expected.retain(|pair| pair.1 != Optional::None);
             for (rows, partners) in [lefts.inner_join(&index)?, lefts.inner_join(rights)?] {
                 let partners = partners.to_vec()?.into_iter().map(Optional::Some);
@@ -137,7 +157,8 @@ fn joins_of_filtered_sides_give_the_rows_before_the_filters() {
 fn semi_and_anti_joins_and_lengths_on_the_device() -> Result<()> {
     for queue in shared_out_strategies() {
         let mut random = Random(2);
-        let [left, right] = [500, 300].map(|len| Vec::from_iter((0..len).map(|_| random.below(400) as u32)));
+        let [left, right] =
+            [500, 300].map(|len| Vec::from_iter((0..len).map(|_| random.below(400) as u32)));
         let (lefts, rights) = (hidden(&queue, &left, 1000)?, hidden(&queue, &right, 1000)?);
         let (set, known) = (rights.iter().collect_set()?, HashSet::<&u32>::from_iter(&right));
         let (semi, anti): (Vec<u32>, Vec<u32>) = left.iter().partition(|key| known.contains(key));
@@ -145,7 +166,10 @@ fn semi_and_anti_joins_and_lengths_on_the_device() -> Result<()> {
         assert_eq!(lefts.iter().filter(cl!(|key| !set.contains(&key))).collect()?.to_vec()?, anti);
         let pairs = left.iter().map(|key| right.iter().filter(|other| *other == key).count());
         assert_eq!(lefts.iter().inner_join(rights.iter())?.0.len(), pairs.sum());
-        assert_eq!(lefts.iter().left_join(rights.iter())?.0.len(), anti.len() + lefts.iter().inner_join(rights.iter())?.0.len());
+        assert_eq!(
+            lefts.iter().left_join(rights.iter())?.0.len(),
+            anti.len() + lefts.iter().inner_join(rights.iter())?.0.len()
+        );
     }
     Ok(())
 }

@@ -127,7 +127,8 @@ pub(super) fn picked(slot: Slot, owner: &str, name: &str) -> TokenStream {
             quote_spanned!(span=> #private::items::#function::<[(); 1], #rest>)
         }
         "keyed" => {
-            let view = if name == "contains" { quote!(SetView<()>) } else { quote!(MapView<(), ()>) };
+            let view =
+                if name == "contains" { quote!(SetView<()>) } else { quote!(MapView<(), ()>) };
             quote_spanned!(span=> #private::keyed::#function::<#private::keyed::#view>)
         }
         "SignedCalls" => of(quote!(::core::primitive::i8), quote!(<_>)),
@@ -209,7 +210,9 @@ impl Lowering {
         }];
         for arg in args.iter_mut() {
             match arg {
-                Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) if name == "expect" => message = Some(quote!(#text)),
+                Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) if name == "expect" => {
+                    message = Some(quote!(#text))
+                }
                 _ => trees.push(self.built_in_argument(&name, arg)?),
             }
         }

@@ -42,7 +42,11 @@ pub enum Captured {
     Slice(SliceNames, Type),
     Helper(Emitted),
     /// A map or set: `bool find(Env *env, Key key, Entry *found)`, and an expression.
-    Keyed { find: String, len: String, entry: Type },
+    Keyed {
+        find: String,
+        len: String,
+        entry: Type,
+    },
     /// A `#[device]` function, which each call names for itself, or what only the host prints.
     Nothing,
 }

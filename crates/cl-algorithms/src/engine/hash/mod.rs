@@ -177,7 +177,8 @@ pub(crate) unsafe fn run<S: Sequence, K: SortKey, V: Element>(
         return Ok(None);
     }
     let atomics = Atomics::of::<K, V>(queue.device(), operator.plain());
-    let (hash_of, compare, code_of, key_of) = (hash::<K>(), K::compare(), K::code(), K::from_code());
+    let (hash_of, compare, code_of, key_of) =
+        (hash::<K>(), K::compare(), K::code(), K::from_code());
     let stages = stages![
         Load: items, Operator: operator, HashOf: &hash_of, Compare: &compare;
         CodeOf: atomics.and(Some(&code_of)), KeyOf: atomics.and(Some(&key_of))
@@ -198,7 +199,8 @@ pub(crate) unsafe fn run<S: Sequence, K: SortKey, V: Element>(
         let [list, ordered] = [columns(room)?, columns(most_ordered)?];
         // SAFETY: the kernels heed both rooms, and store only keys and totals of the items.
         let count = unsafe {
-            let columns = [&list, &ordered].map(|c| [c.0.as_slice().bytes(), c.1.as_slice().bytes()]);
+            let columns =
+                [&list, &ordered].map(|c| [c.0.as_slice().bytes(), c.1.as_slice().bytes()]);
             program.run(Job { len, estimate, columns })?.count
         };
         let (state, (mut keys, mut totals)) = match (count / 2, count % 2 == 1) {

@@ -90,13 +90,24 @@ impl Sizes {
                 0 => most_parts,
                 _ => wanted.clamp(layout.most_groups, whole_waves),
             };
-            return Self { chunks: Chunks::of_size(len, layout.tile()), parts, room: rows, limit: most };
+            return Self {
+                chunks: Chunks::of_size(len, layout.tile()),
+                parts,
+                room: rows,
+                limit: most,
+            };
         }
         let chunks = layout.chunks(len);
-        let cheap = (hash.input_bytes(len) / 80 / hash.pair.bytes / chunks.count).max(SMALLEST_REGION);
+        let cheap =
+            (hash.input_bytes(len) / 80 / hash.pair.bytes / chunks.count).max(SMALLEST_REGION);
         let limit = estimate.map_or(cheap, |estimate| 2 * estimate.groups).min(most);
         let room = (limit * chunks.count).min(MOST_ROWS);
-        Self { chunks, parts: most_parts.min(chunks.count).min(layout.compute_units.max(1)), room, limit }
+        Self {
+            chunks,
+            parts: most_parts.min(chunks.count).min(layout.compute_units.max(1)),
+            room,
+            limit,
+        }
     }
 
     fn scratch_bytes(&self, hash: Hash) -> usize {
@@ -125,7 +136,8 @@ pub(super) fn list_room(
 }
 
 pub(super) fn plan(hash: Hash, layout: &Layout, plan: &mut Plan<'_>, job: Job<'_>, list: List) {
-    let Sizes { chunks, parts: count, room, limit } = Sizes::new(hash, layout, job.len, job.estimate);
+    let Sizes { chunks, parts: count, room, limit } =
+        Sizes::new(hash, layout, job.len, job.estimate);
     let word = row_word(hash);
     let parts = Parts {
         rows: plan.scratch(room * (row(hash).bytes / word.bytes), RowWord::like(word)),
@@ -140,6 +152,7 @@ pub(super) fn plan(hash: Hash, layout: &Layout, plan: &mut Plan<'_>, job: Job<'_
     } else {
         plan.launch(chunks.count, total_chunks { chunks, seed, limit: limit as u32, parts, list });
     }
-    let (groups, limit) = (if hash.splits { layout.most_groups } else { count }, table(hash, layout).limit);
+    let (groups, limit) =
+        (if hash.splits { layout.most_groups } else { count }, table(hash, layout).limit);
     plan.launch(groups, total_parts { chunks, seed, limit: limit as u32, parts, list });
 }

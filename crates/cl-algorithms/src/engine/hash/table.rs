@@ -60,7 +60,12 @@ impl Table {
         if let Some(Atomics { code_bytes, .. }) = hash.atomics {
             let each = code_bytes + hash.value.bytes.max(4);
             let slots = fitting(2 * each);
-            return Self { slots, places: slots, limit: slots * 3 / 4, bytes: slots * each + SLACK };
+            return Self {
+                slots,
+                places: slots,
+                limit: slots * 3 / 4,
+                bytes: slots * each + SLACK,
+            };
         }
         // A place has its tickets, and 7/4 slots of 2 bytes.
         let halves = 2 * (hash.listed_bytes() + 4) + 7;
