@@ -30,7 +30,10 @@
 #include <memory>
 #include <vector>
 
+#include "groups.cuh"
 #include "inputs.cuh"
+#include "joins.cuh"
+#include "maps.cuh"
 #include "memory.cuh"
 #include "protocol.hpp"
 #include "segments.cuh"
@@ -344,7 +347,7 @@ int main(int argc, char **argv) {
     std::cerr << "usage: cub DEVICE_NAME FILE\n";
     return 2;
   }
-  const Cases cases = {
+  Cases cases = {
       {"copy", copy_case},
       {"sum", sum_case},
       {"reduce-ordered", sum_case},
@@ -405,5 +408,8 @@ int main(int argc, char **argv) {
       {"select-nth", select_nth_case},
       {"frames", frames_case},
   };
+  cases.merge(group_cases());
+  cases.merge(join_cases());
+  cases.merge(map_cases());
   return serve([&] { open_device(argv[1]), load_file(argv[2]); }, cases);
 }

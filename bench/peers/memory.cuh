@@ -70,20 +70,33 @@ Step with_scratch(Call call) {
   };
 }
 
-// Whichever of two methods is faster on the input that `restore` puts in place.
+// Keeps the fastest of the methods entered, on the input that `restore` puts in place.
+struct Fastest {
+  using Clock = std::chrono::steady_clock;
+  Step restore = [] {};
+  Step best;
+  Clock::duration best_time = Clock::duration::max();
+
+  void enter(const Step &work) {
+    auto time = [&] {
+      restore();
+      const auto start = Clock::now();
+      work();
+      return Clock::now() - start;
+    };
+    // A first run also loads the kernels, which only a short one notices.
+    const auto first = time();
+    const auto warm = first > std::chrono::milliseconds(300) ? first : std::min(time(), time());
+    if (warm < best_time)
+      best = work, best_time = warm;
+  }
+};
+
 Step faster_of(const Step &one, const Step &other, const Step &restore) {
-  auto time = [&](const Step &work) {
-    restore();
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::steady_clock::now() - start;
-  };
-  // A first run also loads the kernels, which only a short one notices.
-  auto warm_time = [&](const Step &work) {
-    const auto first = time(work);
-    return first > std::chrono::milliseconds(300) ? first : std::min(time(work), time(work));
-  };
-  return warm_time(one) < warm_time(other) ? one : other;
+  Fastest methods{restore};
+  methods.enter(one);
+  methods.enter(other);
+  return methods.best;
 }
 
 // The two halves of a column that a sort moves between.

@@ -50,7 +50,8 @@ fn the_demo_explains_a_file_that_it_cannot_use() {
 #[test]
 fn the_benchmark_checks_every_case_and_writes_json() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let arguments = ["--log2-len=17", "--peers=Rayon", "--json", file.path().to_str().unwrap()];
+    let path = file.path().to_str().unwrap();
+    let arguments = ["--log2-len=17", "--peers=Rayon", "--quick", "--json", path];
     let table = printed(run(env!("CARGO_BIN_EXE_bench"), &arguments));
 
     let report: serde_json::Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
@@ -63,6 +64,18 @@ fn the_benchmark_checks_every_case_and_writes_json() {
         assert_eq!(case["clkit"]["status"], "correct");
         assert!(case["peers"]["rayon"]["ratio"].is_f64(), "{case}");
     }
+}
+
+#[test]
+fn the_benchmark_groups_joins_and_maps_a_few_rows_and_shows_a_share_of_the_copy() {
+    let cases = ["copy", "group-sum-16", "group-zipf-1m", "join-half-4m", "map-4m", "map-build-4m"];
+    let options = ["--exact", "--len=1,77", "--peers=rayon", "--quick"];
+    let table = printed(run(env!("CARGO_BIN_EXE_bench"), &[&cases[..], &options].concat()));
+    let shares = |name| {
+        let rows = table.lines().filter(|line| line.starts_with(name));
+        Vec::from_iter(rows.map(|row| row.matches('%').count() - 1))
+    };
+    assert_eq!((shares("group-sum-16"), shares("map-4m")), (vec![1, 1], vec![0, 0]), "{table}");
 }
 
 #[test]

@@ -81,13 +81,23 @@ impl Checksum {
 
     /// The checksum of one field of each item.
     pub(crate) fn of_each<T: Sync>(items: &[T], field: impl Fn(&T) -> u64 + Sync) -> Self {
-        let term = |(index, item)| scramble(scramble(index as u64).wrapping_add(field(item)));
-        Self(items.par_iter().enumerate().map(term).reduce(|| 0, u64::wrapping_add))
+        let terms = items.par_iter().enumerate().map(|(at, item)| term(at as u64, field(item)));
+        Self(terms.reduce(|| 0, u64::wrapping_add))
+    }
+
+    /// The checksum of a map's entries, in any order: each key stands for its value's place.
+    pub(crate) fn of_entries(entries: &[(u32, u32)]) -> Self {
+        let terms = entries.par_iter().map(|&(key, value)| term(key.into(), value.into()));
+        Self::of_pairs(Self(entries.len() as u64), Self(terms.reduce(|| 0, u64::wrapping_add)))
     }
 
     pub(crate) fn of_pairs(keys: Self, values: Self) -> Self {
         Self(scramble(keys.0).wrapping_add(values.0))
     }
+}
+
+fn term(place: u64, value: u64) -> u64 {
+    scramble(scramble(place).wrapping_add(value))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ mod cases;
 mod chart;
 mod data;
 mod first_calls;
+mod grouping;
 mod keys;
 mod peers;
 mod report;
@@ -48,7 +49,7 @@ struct Options {
     /// Also draw throughput by length, or the sweep's heat map, into this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Use 2^N elements, for each N [default: 28 on a GPU, 24 elsewhere]
+    /// Use 2^N elements, for each N [default: 28 on a GPU, 24 elsewhere; at most 26 for groups, joins and maps]
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(0..=30))]
     log2_len: Vec<u32>,
     /// Use N elements, for each N
@@ -72,6 +73,9 @@ struct Options {
     /// Also time the first calls of this benchmark program, built from another commit
     #[arg(long, value_name = "PROGRAM", requires = "first_calls", value_parser = existing_file)]
     against: Option<PathBuf>,
+    /// Take each figure from three runs, however short they are
+    #[arg(long, hide = true)]
+    quick: bool,
     /// Only compile the Boost.Compute peer, into this folder of a bundle
     #[arg(long, value_name = "DIR", hide = true)]
     export_peers: Option<PathBuf>,
@@ -80,6 +84,10 @@ struct Options {
 impl Options {
     fn suite(&self) -> Suite {
         if self.sweep { Suite::Sweep } else { Suite::Cases }
+    }
+
+    fn budget(&self) -> Duration {
+        if self.quick { Duration::ZERO } else { self.suite().budget() }
     }
 
     fn lens(&self) -> BTreeSet<u32> {
@@ -138,7 +146,7 @@ fn run(options: &Options) -> Result<()> {
     let work: Vec<_> = work.iter().map(|(case, place)| (*case, &inputs[place])).collect();
 
     let paths = Paths { file: &path, cub: options.cub_peer.as_deref() };
-    let report = measure_all(&queue, &work, names, options.suite(), paths)?;
+    let report = measure_all(&queue, &work, names, options, paths)?;
     println!("{report}");
     if options.sweep {
         println!("{}", Summary(&report));
@@ -186,6 +194,13 @@ fn with_lens<'a>(
         work.extend(case.lens(&asked, usual).into_iter().map(|len| (case, len)));
     }
     ensure!(!work.is_empty(), "no case that is named runs on so many elements");
+    // A share of the copy's speed needs a copy of the same length, before it.
+    if let Some(&copy) = cases.iter().find(|case| case.name == cases::COPY.name) {
+        let shared = work.iter().filter(|(case, _)| cases::traffic(case.name).is_some());
+        let lens: BTreeSet<_> = shared.map(|&(_, len)| len).collect();
+        work.retain(|(case, _)| case.name != copy.name);
+        work.splice(..0, lens.into_iter().map(|len| (copy, len)));
+    }
     work.sort_by_key(|&(_, len)| len);
     Ok(work)
 }
@@ -208,10 +223,10 @@ fn measure_all(
     queue: &Queue,
     work: &[(&Case, &Input)],
     names: &[Name],
-    suite: Suite,
+    options: &Options,
     paths: Paths<'_>,
 ) -> Result<Report> {
-    let device = queue.device();
+    let (device, suite, budget) = (queue.device(), options.suite(), options.budget());
     let mut report = Report::new(device, queue.strategy()?.to_string());
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed:>4} {msg}")?;
     let progress = ProgressBar::new(work.len() as u64).with_style(style);
@@ -242,9 +257,9 @@ fn measure_all(
 
     for (&(case, input), answer) in work.iter().zip(answers) {
         announce(format!("Measuring {}", case.name));
-        let mut row = measure_clkit(queue, case, input, answer, suite);
+        let mut row = measure_clkit(queue, case, input, answer, budget);
         for (name, peer) in &mut peers {
-            if let Some(measurement) = peer.measure(case, input, suite.budget()).transpose() {
+            if let Some(measurement) = peer.measure(case, input, budget).transpose() {
                 row.add_peer(*name, Outcome::new(measurement, answer));
             }
         }
@@ -255,12 +270,18 @@ fn measure_all(
     Ok(report)
 }
 
-fn measure_clkit(queue: &Queue, case: &Case, input: &Input, answer: Checksum, suite: Suite) -> Row {
+fn measure_clkit(
+    queue: &Queue,
+    case: &Case,
+    input: &Input,
+    answer: Checksum,
+    budget: Duration,
+) -> Row {
     let mut scratch_bytes = 0;
     let measurement = (case.clkit)(queue, input).and_then(|mut trial| {
         queue.reset_peak_memory();
         let held = queue.memory().in_use();
-        let measurement = trial::measure(&mut *trial, suite.budget());
+        let measurement = trial::measure(&mut *trial, budget);
         scratch_bytes = queue.memory().peak().saturating_sub(held);
         measurement
     });

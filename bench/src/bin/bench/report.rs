@@ -8,7 +8,7 @@ use anyhow::Result;
 use cl_core::Device;
 use serde::{Deserialize, Serialize};
 
-use crate::cases::{COPY, TRAFFIC};
+use crate::cases::{COPY, traffic};
 use crate::data::Checksum;
 use crate::peers::Name;
 use crate::trial::Measurement;
@@ -98,8 +98,7 @@ impl Row {
     }
 
     fn bytes_per_ms(&self) -> Option<f64> {
-        let (_, bytes) = TRAFFIC.iter().find(|(case, _)| case.name == self.case)?;
-        Some(bytes * self.len as f64 / self.median_ms(None)?)
+        Some(traffic(self.case)? * self.len as f64 / self.median_ms(None)?)
     }
 
     pub(crate) fn add_peer(&mut self, name: Name, outcome: Outcome) {

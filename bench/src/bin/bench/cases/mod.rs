@@ -7,9 +7,12 @@ mod dedup;
 mod filter;
 mod frames;
 mod functions;
+mod groups;
 mod histogram;
 mod in_place;
+mod join;
 mod lower_bounds;
+mod map;
 mod merge;
 mod partition;
 mod partition_point;
@@ -21,16 +24,19 @@ mod sort_by;
 mod sort_pairs;
 mod sum;
 mod top_k;
+mod totals;
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cl_core::{Buffer, Queue};
 
+use self::totals::Five;
 use crate::data::{Checksum, Input};
+use crate::grouping::{Distinct, Even, Heavy, HighBits, Late, Narrow, Wide, Zipf};
 use crate::keys;
 use crate::peers::Name;
-use crate::trial::Prepared;
+use crate::trial::{Prepared, Steps};
 
 pub(crate) const ALL: &[Case] = &[
     copy::CASE,
@@ -96,6 +102,46 @@ pub(crate) const ALL: &[Case] = &[
     bounded::SCAN_FEW,
     bounded::SORT,
     bounded::SCAN,
+    groups::of::<Narrow, u32, Even<4>>("group-sum-16"),
+    groups::of::<Narrow, u32, Even<8>>("group-sum-256"),
+    groups::of::<Narrow, u32, Even<12>>("group-sum-4k"),
+    groups::of::<Narrow, u32, Even<16>>("group-sum-64k"),
+    groups::of::<Narrow, u32, Even<20>>("group-sum-1m"),
+    groups::of::<Narrow, u32, Even<22>>("group-sum-4m"),
+    groups::of::<Narrow, u32, Even<24>>("group-sum-16m"),
+    groups::of::<Narrow, u32, Distinct>("group-sum-distinct"),
+    groups::of::<Wide, i64, Even<4>>("group-sum-u64-16"),
+    groups::of::<Wide, i64, Even<8>>("group-sum-u64-256"),
+    groups::of::<Wide, i64, Even<12>>("group-sum-u64-4k"),
+    groups::of::<Wide, i64, Even<16>>("group-sum-u64-64k"),
+    groups::of::<Wide, i64, Even<20>>("group-sum-u64-1m"),
+    groups::of::<Wide, i64, Even<22>>("group-sum-u64-4m"),
+    groups::of::<Wide, i64, Even<24>>("group-sum-u64-16m"),
+    groups::of::<Wide, i64, Distinct>("group-sum-u64-distinct"),
+    groups::of::<Narrow, f32, Even<4>>("group-sum-f32-16"),
+    groups::of::<Narrow, f32, Even<12>>("group-sum-f32-4k"),
+    groups::of::<Narrow, f32, Zipf<12>>("group-sum-f32-zipf-4k"),
+    groups::of::<Narrow, usize, Even<4>>("group-counts-16"),
+    groups::of::<Narrow, usize, Even<20>>("group-counts-1m"),
+    groups::of::<Narrow, Five, Even<4>>("group-five-16"),
+    groups::of::<Narrow, Five, Even<8>>("group-five-256"),
+    groups::of::<Narrow, Five, Even<12>>("group-five-4k"),
+    groups::of::<Narrow, u32, Zipf<12>>("group-zipf-4k"),
+    groups::of::<Narrow, u32, Zipf<20>>("group-zipf-1m"),
+    groups::of::<Narrow, u32, Heavy<12>>("group-heavy-4k"),
+    groups::of::<Narrow, u32, Heavy<20>>("group-heavy-1m"),
+    groups::of::<HighBits, i64, Even<12>>("group-high-bits-4k"),
+    groups::of::<HighBits, i64, Even<20>>("group-high-bits-1m"),
+    groups::of::<Narrow, u32, Late<20>>("group-late-1m"),
+    join::of::<16, 0>("join-64k"),
+    join::of::<22, 0>("join-4m"),
+    join::of::<22, 1>("join-half-4m"),
+    map::probe::<16, true>("map-64k"),
+    map::probe::<22, true>("map-4m"),
+    map::probe::<16, false>("map-probe-64k"),
+    map::probe::<22, false>("map-probe-4m"),
+    map::build::<Even<22>>("map-build-4m"),
+    map::build::<Distinct>("map-build-distinct"),
 ];
 
 const SORT: Case = sort::of::<keys::Uniform>("sort");
@@ -105,7 +151,7 @@ pub(crate) const SPECIALISTS: &[(Name, Case, OnHost)] =
     &[(Name::Rdst, SORT, sort::rdst), (Name::Loop, scan::CASE, scan::plain_loop)];
 
 /// The bytes that any implementation must read and write for each element.
-pub(crate) const TRAFFIC: &[(Case, f64)] = &[
+const TRAFFIC: &[(Case, f64)] = &[
     (copy::CASE, 8.0),
     (sum::CASE, 4.0),
     (sum::ORDERED, 4.0),
@@ -120,6 +166,17 @@ pub(crate) const TRAFFIC: &[(Case, f64)] = &[
     (merge::CASE, 8.0),
     (histogram::UNIFORM, 4.0),
 ];
+
+/// As [`TRAFFIC`], which it extends to the group-bys whose result is next to nothing.
+pub(crate) fn traffic(name: &str) -> Option<f64> {
+    let has_few_groups = |case: &&Case| {
+        case.name.starts_with("group-")
+            && ["-16", "-256", "-4k"].iter().any(|end| case.name.ends_with(end))
+    };
+    let only_read = ALL.iter().filter(has_few_groups).map(|case| (case, case.element_bytes as f64));
+    let mut all = TRAFFIC.iter().map(|(case, bytes)| (case, *bytes)).chain(only_read);
+    all.find(|(case, _)| case.name == name).map(|(_, bytes)| bytes)
+}
 
 pub(crate) const COPY: Case = copy::CASE;
 
@@ -139,14 +196,37 @@ impl Case {
     /// The lengths to run at, of those `asked` for. With none asked for, most cases take `usual`.
     pub(crate) fn lens(&self, asked: &BTreeSet<u32>, usual: u32) -> Vec<u32> {
         let is_loop = self.name == frames::CASE.name;
+        let is_hashed =
+            ["group-", "join-", "map-"].iter().any(|start| self.name.starts_with(start));
+        let usual = if is_hashed { usual.min(HASHED_LEN) } else { usual };
         let (usual, longest) =
             if is_loop { (frames::LEN, frames::LONGEST) } else { (usual, u32::MAX) };
         if asked.is_empty() { vec![usual] } else { asked.range(..=longest).copied().collect() }
     }
 }
 
+/// The most rows that groups, joins and maps take unless they are asked for more.
+const HASHED_LEN: u32 = 1 << 26;
+
 /// How many elements rayon's cases give a task: enough to vectorise, and to stay in cache.
 const CHUNK: usize = 1 << 16;
+
+/// Times a call that allocates its result. The result before it is freed first, untimed.
+fn result_of<'a, R: 'a>(
+    queue: &'a Queue,
+    call: impl Fn() -> cl_algorithms::Result<R> + 'a,
+    checksum: impl Fn(&R) -> Result<Checksum> + 'a,
+) -> Prepared<'a> {
+    Steps::new(None, move |result| {
+        *result = Some(call()?);
+        Ok(queue.finish()?)
+    })
+    .restore(|result| {
+        *result = None;
+        Ok(queue.finish()?)
+    })
+    .check(move |result| checksum(result.as_ref().context("the case has not run")?))
+}
 
 fn download_checksum(buffer: &Buffer<u32>) -> Result<Checksum> {
     Ok(Checksum::of(&buffer.to_vec()?))

@@ -19,7 +19,7 @@ macro_rules! source {
 
 type Source = (&'static str, &'static str);
 
-const HEADERS: [Source; 9] = [
+const HEADERS: [Source; 16] = [
     source!("protocol.hpp"),
     source!("data.h"),
     source!("keys.cuh"),
@@ -29,6 +29,13 @@ const HEADERS: [Source; 9] = [
     source!("streams.cuh"),
     source!("orders.cuh"),
     source!("segments.cuh"),
+    source!("grouping.cuh"),
+    source!("hashing.cuh"),
+    source!("group_table.cuh"),
+    source!("groups.cuh"),
+    source!("map_table.cuh"),
+    source!("maps.cuh"),
+    source!("joins.cuh"),
 ];
 
 /// What a bundle calls its prebuilt Boost.Compute peer, which lies beside the benchmark.
