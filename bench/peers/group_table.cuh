@@ -81,7 +81,8 @@ struct BlockTable {
   }
 };
 
-// Shared memory adds 32-bit integers natively, so 64 bits are two words `plane` apart, with a carry.
+// Shared memory adds 32-bit integers natively, so 64 bits are two words `plane` apart, with a
+// carry.
 template <class V> __device__ void add_shared(uint32_t *word, uint32_t plane, V value) {
   if constexpr (sizeof(V) == 4) {
     atomicAdd(reinterpret_cast<V *>(word), value);

@@ -1,4 +1,5 @@
-// The rows that groups, maps and joins are measured on, as `src/bin/bench/grouping.rs` defines them.
+// The rows that groups, maps and joins are measured on, as `src/bin/bench/grouping.rs` defines
+// them.
 #pragma once
 
 #include "inputs.cuh"

@@ -1,4 +1,5 @@
-// The group-by cases: the fastest of several hash tables that know the number of groups, and a sort.
+// The group-by cases: the fastest of several hash tables that know the number of groups, and a
+// sort.
 #pragma once
 
 #include <cub/device/device_radix_sort.cuh>
@@ -133,8 +134,8 @@ template <class K, class V, int COLUMNS> struct GroupBy {
 
   Step fastest() const {
     const int room = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    check(cudaFuncSetAttribute(group_by_block<R>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               room));
+    check(
+        cudaFuncSetAttribute(group_by_block<R>, cudaFuncAttributeMaxDynamicSharedMemorySize, room));
     const size_t groups = keys.groups;
     Fastest methods;
     for (const BlockTable own : block_tables(room))

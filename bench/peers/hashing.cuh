@@ -20,9 +20,7 @@ __device__ inline uint32_t after(uint32_t place, uint32_t places) {
   return place + 1 == places ? 0 : place + 1;
 }
 
-template <class T, int N> struct Pack {
-  T items[N];
-};
+template <class T, int N> struct Pack { T items[N]; };
 
 // One load of 8 or 16 bytes, marked as streaming so that the cache keeps the table.
 template <int N, class T> __device__ Pack<T, N> load_pack(const T *column, size_t index) {

@@ -109,8 +109,8 @@ template <class T> struct Column {
         buffers(first.get(), second.get()) {}
 };
 
-// Serves Thrust's temporaries from one block, in place of a cudaMalloc for each. A block that is too
-// small is replaced, which happens only in the run that warms up.
+// Serves Thrust's temporaries from one block, in place of a cudaMalloc for each. A block that is
+// too small is replaced, which happens only in the run that warms up.
 struct Arena {
   using value_type = char;
   static constexpr size_t ALIGNMENT = 256;
