@@ -1,22 +1,25 @@
 //! `#[derive(SortKey)]`: the order of a tuple of the fields, or of an enum's tag.
 
+use crate::device::{mentions, names};
 use crate::element::{of_elements, tag_type};
 use crate::{balanced, generated, support};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Result, parse_quote_spanned};
+use syn::{Data, DeriveInput, Error, Result, Type, parse_quote_spanned};
 
 pub(crate) fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let (private, mut generics) = (support(Span::call_site()), of_elements(input));
-    let span = Span::mixed_site();
+    let (span, mut checks) = (Span::mixed_site(), TokenStream::new());
     let (parts, split, join) = match &input.data {
         Data::Struct(data) => {
             let types = Vec::from_iter(data.fields.iter().map(|field| &field.ty));
-            let bound = |ty: &&syn::Type| -> syn::WherePredicate {
-                parse_quote_spanned!(generated(ty.span())=> #ty: ::cl_algorithms::SortKey)
-            };
-            generics.make_where_clause().predicates.extend(types.iter().map(bound));
+            for ty in &types {
+                // With the `for`, rustc takes even a false bound as given, and only the check fails.
+                let bound = parse_quote_spanned!(generated(ty.span())=> for<'__cl> #ty: ::cl_algorithms::SortKey);
+                generics.make_where_clause().predicates.push(bound);
+                checks.extend(check(input, ty));
+            }
             let names = (0..types.len()).map(|i| format_ident!("part{i}", span = span));
             let (names, members) = (Vec::from_iter(names), data.fields.members());
             let (whole, tree) = (quote!(Self { #(#members: #names),* }), balanced(&names));
@@ -61,5 +64,17 @@ pub(crate) fn expand(input: &DeriveInput) -> Result<TokenStream> {
             #code
             #from_code
         }
+        #checks
+    })
+}
+
+/// That a field of type `ty` is a key, unless that depends on the generics.
+fn check(input: &DeriveInput, ty: &Type) -> Option<TokenStream> {
+    let mut generic = names(&input.generics).into_iter().map(ToString::to_string);
+    let is_generic =
+        generic.any(|name| mentions(quote!(#ty), &name)) || mentions(quote!(#ty), "Self");
+    let private = support(ty.span());
+    (!is_generic).then(|| {
+        quote_spanned!(generated(ty.span())=> const _: () = #private::derived::key_field::<#ty>();)
     })
 }

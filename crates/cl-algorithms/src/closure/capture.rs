@@ -85,16 +85,16 @@ impl<T> Pure for Copied<T> {}
 #[diagnostic::do_not_recommend]
 impl<T> OnHost for Copied<T> {}
 
-/// A value that the host prints if the closure panics.
+/// What gives the device nothing: a value that a panic prints, or the twin of a `#[device]` function.
 #[derive(Clone, Copy, Debug)]
-pub struct Printed<T>(pub T);
+pub struct HostOnly<T>(pub T);
 
 #[inline(always)]
-pub fn capture_printed<T: Copy>(value: &T) -> Printed<T> {
-    Printed(*value)
+pub fn capture_printed<T: Copy>(value: &T) -> HostOnly<T> {
+    HostOnly(*value)
 }
 
-impl<T: Copy> Captures for Printed<T> {
+impl<T: Copy> Captures for HostOnly<T> {
     fn declare(&self, _: &mut Generator, list: &mut Vec<Captured>) {
         list.push(Captured::Nothing);
     }
@@ -102,9 +102,9 @@ impl<T: Copy> Captures for Printed<T> {
     fn bind<'a>(&'a self, _: &mut Binder<'a>) {}
 }
 #[diagnostic::do_not_recommend]
-impl<T> Pure for Printed<T> {}
+impl<T> Pure for HostOnly<T> {}
 #[diagnostic::do_not_recommend]
-impl<T> OnHost for Printed<T> {}
+impl<T> OnHost for HostOnly<T> {}
 
 impl<T: Element> Captures for Slice<'_, T> {
     fn declare(&self, g: &mut Generator, list: &mut Vec<Captured>) {

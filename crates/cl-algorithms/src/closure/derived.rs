@@ -1,7 +1,8 @@
-//! What the expansion of `#[derive(Element)]` calls.
+//! What the expansions of `#[derive(Element)]` and `#[derive(SortKey)]` call.
 
 #![allow(missing_docs)]
 
+use crate::SortKey;
 use cl_core::internal::{Enum, Field, Struct, Type, Variant};
 use cl_core::{Element, Value};
 use std::any::TypeId;
@@ -12,6 +13,8 @@ use std::ops::Deref;
 pub fn field<T: Element>(name: &'static str, offset: usize) -> Field {
     Field::new::<T>(name, offset)
 }
+
+pub const fn key_field<T: SortKey>() {}
 
 pub fn structure<T>(name: &'static str, fields: &[Field]) -> Type {
     Type::Struct(Struct::new::<T>(Some(name), fields.to_vec()))

@@ -4,13 +4,11 @@
 
 #![allow(missing_docs)]
 
-use super::capture::{Captures, OnHost, Pure};
+use super::capture::HostOnly;
 use super::definition::Function;
 use super::func::{Func, Invoke};
 use super::host::call::{Native, Own};
 use super::source::Slot;
-use super::translate::Captured;
-use crate::codegen::{Binder, Generator};
 
 /// `C` is the slot of the first call. `Kind` only keeps the implementations apart.
 #[diagnostic::on_unimplemented(
@@ -47,19 +45,19 @@ impl<H: Helper<T, Native, Kind>, T, Kind> Helper<T, Native, (Kind,)> for &H {
 
 #[diagnostic::do_not_recommend]
 impl<F, T, Item, RealArgs, RealRet, Args, Ret>
-    Helper<T, Own<T, 0, Item, (RealArgs, RealRet), Args, Ret>, Named<T>> for F
+    Helper<T, Own<T, 0, Item, (RealArgs, RealRet), Args, Ret>, HostOnly<T>> for F
 where
     F: Invoke<RealArgs, RealRet> + Copy,
     T: Function<0, Item, (RealArgs, RealRet), Args, Ret>,
 {
-    type Capture = Named<T>;
+    type Capture = HostOnly<T>;
     const MAY_BE_A_VARIABLE: bool = false;
 
     #[inline(always)]
     #[track_caller]
-    fn capture(&self, twin: T) -> Named<T> {
+    fn capture(&self, twin: T) -> HostOnly<T> {
         Slot::<Own<T, 0, Item, (RealArgs, RealRet), Args, Ret>>::NEW.named(*self);
-        Named(twin)
+        HostOnly(twin)
     }
 }
 
@@ -80,22 +78,6 @@ pub fn capture_helper<'a, H: Helper<T, C, Kind> + 'a, T, C, Kind, V: FnOnce() ->
     value().capture(twin)
 }
 
-/// The capture of a `#[device]` function, which is nothing.
-#[derive(Clone, Copy, Debug)]
-pub struct Named<T>(T);
-
-impl<T: Copy> Captures for Named<T> {
-    fn declare(&self, _: &mut Generator, list: &mut Vec<Captured>) {
-        list.push(Captured::Nothing);
-    }
-
-    fn bind<'a>(&'a self, _: &mut Binder<'a>) {}
-}
-#[diagnostic::do_not_recommend]
-impl<T> Pure for Named<T> {}
-#[diagnostic::do_not_recommend]
-impl<T> OnHost for Named<T> {}
-
 /// The capture of a [`Helper`], at a call with the slot `C`.
 pub trait Called<'a, C> {
     /// Has `invoke`.
@@ -112,7 +94,7 @@ impl<'a, Args: 'a, Ret: 'a, B: 'a> Called<'a, Native> for Func<Args, Ret, B> {
     }
 }
 
-impl<T, Item, Real, Args, Ret> Called<'_, Own<T, 0, Item, Real, Args, Ret>> for Named<T> {
+impl<T, Item, Real, Args, Ret> Called<'_, Own<T, 0, Item, Real, Args, Ret>> for HostOnly<T> {
     type Callee = Slot<Own<T, 0, Item, Real, Args, Ret>>;
 
     #[inline(always)]

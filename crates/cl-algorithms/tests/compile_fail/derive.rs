@@ -44,4 +44,10 @@ struct Unordered(u8, cl_algorithms::vector::Float2);
 #[cl_algorithms::device]
 struct Below(u8);
 
+#[derive(Clone, Copy, Element)]
+#[repr(u8)]
+enum GenericWithoutZero<T> {
+    One(T) = 1,
+}
+
 fn main() {}

@@ -1,12 +1,12 @@
 //! `#[device]` above the `derive` of a type, where it can see which comparisons are derived.
 
-use crate::element::of_elements;
+use crate::element::comparisons;
 use crate::{generated, support};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use std::iter::once;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Path, Result, Token, parse_quote, parse_quote_spanned};
+use syn::{Data, DeriveInput, Error, Path, Result, Token, Type, parse_quote, parse_quote_spanned};
 
 pub(super) fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let mut derived = Vec::new();
@@ -28,21 +28,13 @@ pub(super) fn expand(input: &DeriveInput) -> Result<TokenStream> {
         Data::Union(_) => Vec::new(),
     };
     // An enum without fields has them from `#[derive(Element)]`.
-    let pairs = [("Equal", "PartialEq"), ("Comparable", "PartialOrd"), ("Extremes", "Ord")];
-    let pairs = pairs.into_iter().take_while(|pair| derives(pair.1) && !fields.is_empty());
-    let implement = |(ours, theirs)| {
-        let (ours, theirs) = (format_ident!("{ours}"), format_ident!("{theirs}"));
-        let (ident, private, mut generics) =
-            (&input.ident, support(input.span()), of_elements(input));
-        let bounds = &mut generics.make_where_clause().predicates;
-        bounds.push(parse_quote!(Self: ::core::cmp::#theirs));
-        for ty in fields.iter().map(|field| &field.ty) {
-            bounds.push(parse_quote_spanned!(generated(ty.span())=> #ty: #private::#ours));
-        }
-        let (parameters, arguments, bounds) = generics.split_for_impl();
-        quote! {
-            impl #parameters #private::#ours for #ident #arguments #bounds {}
-        }
-    };
-    Ok(pairs.map(implement).collect())
+    if fields.is_empty() {
+        return Ok(TokenStream::new());
+    }
+    let (private, types) = (support(input.span()), fields.iter().map(|field| &field.ty));
+    Ok(comparisons(input, |ours, theirs| {
+        let bound = |ty: &Type| parse_quote_spanned!(generated(ty.span())=> #ty: #private::#ours);
+        let own = parse_quote!(Self: ::core::cmp::#theirs);
+        derives(&theirs.to_string()).then(|| once(own).chain(types.clone().map(bound)).collect())
+    }))
 }

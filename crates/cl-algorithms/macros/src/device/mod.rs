@@ -14,6 +14,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Error, ImplItem, Item, ItemFn, ItemImpl, Result};
 use twin::Twin;
+pub(crate) use types::{mentions, names};
 
 /// The name of `self` in a twin.
 pub(crate) const SELF: &str = "__cl_self";

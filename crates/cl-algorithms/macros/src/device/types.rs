@@ -22,7 +22,7 @@ pub(super) fn find_token(
     })
 }
 
-pub(super) fn mentions(tokens: TokenStream, word: &str) -> bool {
+pub(crate) fn mentions(tokens: TokenStream, word: &str) -> bool {
     find_token(tokens, &|token| matches!(token, TokenTree::Ident(name) if name == word)).is_some()
 }
 
@@ -140,7 +140,7 @@ pub(super) fn joined(outer: &Generics, inner: &Generics) -> Generics {
 }
 
 /// The names of the types and constants among `generics`.
-pub(super) fn names(generics: &Generics) -> Vec<&Ident> {
+pub(crate) fn names(generics: &Generics) -> Vec<&Ident> {
     fn name(parameter: &GenericParam) -> Option<&Ident> {
         match parameter {
             GenericParam::Type(parameter) => Some(&parameter.ident),

@@ -1,6 +1,6 @@
 //! `#[derive(Element)]` for an enum.
 
-use super::{member_name, of_elements, repr};
+use super::{comparisons, member_name, repr};
 use crate::{generated, support};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -44,7 +44,7 @@ pub(super) fn expand(input: &DeriveInput, data: &DataEnum) -> Result<(TokenStrea
                 (#name, #private::vec![#(#private::derived::field_in(#names, #sample, #parts)),*]),
         });
     }
-    let (checks, mut others) = (checks(input, data, &tag), TokenStream::new());
+    let (checks, mut others) = (field_checks(data), zero_check(input, data, &tag));
     // Without generics, a mistake shows even if nothing uses the enum.
     let generic_checks = if input.generics.params.is_empty() {
         others.extend(quote!(const _: () = { #checks };));
@@ -53,7 +53,10 @@ pub(super) fn expand(input: &DeriveInput, data: &DataEnum) -> Result<(TokenStrea
         quote!(const { #checks })
     };
     let comparisons = if data.variants.iter().all(|variant| variant.fields.is_empty()) {
-        others.extend(comparable(input));
+        // Whichever the host has. The `for` keeps rustc from refusing a bound that is false.
+        others.extend(comparisons(input, |_, theirs| {
+            Some(vec![parse_quote!(for<'any> Self: ::core::cmp::#theirs)])
+        }));
         let ask = quote!(#private::derived::Comparisons::<Self>(::core::marker::PhantomData));
         quote!((#ask.host_eq(), #ask.host_order()))
     } else {
@@ -77,8 +80,11 @@ pub(super) fn expand(input: &DeriveInput, data: &DataEnum) -> Result<(TokenStrea
     Ok((members, others))
 }
 
-/// That zeros are valid, and so is the tag of one value with the fields of another.
-fn checks(input: &DeriveInput, data: &DataEnum, tag: &TokenStream) -> TokenStream {
+/// That zeros are valid. It is an item of its own, since zeroed memory never asks for `device_type`.
+fn zero_check(input: &DeriveInput, data: &DataEnum, tag: &TokenStream) -> TokenStream {
+    if data.variants.first().is_none_or(|first| first.discriminant.is_none()) {
+        return TokenStream::new();
+    }
     let (mut last, mut steps, mut zeros) = (quote!(0), 0i128, Vec::new());
     for variant in &data.variants {
         if let Some((_, value)) = &variant.discriminant {
@@ -87,15 +93,17 @@ fn checks(input: &DeriveInput, data: &DataEnum, tag: &TokenStream) -> TokenStrea
         zeros.push(quote!(::core::convert::identity::<#tag>(#last) as i128 + #steps == 0));
         steps += 1;
     }
-    let is_given = data.variants.first().is_some_and(|first| first.discriminant.is_some());
-    let mut checks = TokenStream::from_iter(is_given.then(|| {
-        quote_spanned! {generated(input.ident.span())=>
-            ::core::assert!(
-                #(#zeros)||*,
-                "zeroed memory must be a valid `Element`: give one variant the discriminant 0",
-            );
-        }
-    }));
+    quote_spanned! {generated(input.ident.span())=>
+        const _: () = ::core::assert!(
+            #(#zeros)||*,
+            "zeroed memory must be a valid `Element`: give one variant the discriminant 0",
+        );
+    }
+}
+
+/// That the tag of one value is valid with the fields of another.
+fn field_checks(data: &DataEnum) -> TokenStream {
+    let mut checks = TokenStream::new();
     for ty in data.variants.iter().flat_map(|variant| &variant.fields).map(|field| &field.ty) {
         let private = support(ty.span());
         checks.extend(quote_spanned! {generated(ty.span())=>
@@ -107,21 +115,4 @@ fn checks(input: &DeriveInput, data: &DataEnum, tag: &TokenStream) -> TokenStrea
         });
     }
     checks
-}
-
-/// Whichever comparisons the host has. The `for` keeps rustc from refusing a bound that is false.
-fn comparable(input: &DeriveInput) -> TokenStream {
-    let (private, ident) = (support(Span::call_site()), &input.ident);
-    let pairs = [("Equal", "PartialEq"), ("Comparable", "PartialOrd"), ("Extremes", "Ord")];
-    let implement = |(ours, theirs)| {
-        let (ours, theirs) = (format_ident!("{ours}"), format_ident!("{theirs}"));
-        let mut generics = of_elements(input);
-        let bound = parse_quote!(for<'any> Self: ::core::cmp::#theirs);
-        generics.make_where_clause().predicates.push(bound);
-        let (parameters, arguments, bounds) = generics.split_for_impl();
-        quote! {
-            impl #parameters #private::#ours for #ident #arguments #bounds {}
-        }
-    };
-    pairs.into_iter().map(implement).collect()
 }

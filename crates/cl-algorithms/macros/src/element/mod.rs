@@ -6,10 +6,11 @@ pub(crate) use enums::tag_type;
 
 use crate::{generated, support};
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Fields, Generics, Member, Meta, Result, parse_quote};
+use syn::{Data, DeriveInput, Error, Fields, Generics, Ident, Member, Meta, Result};
+use syn::{WherePredicate, parse_quote};
 
 pub(crate) fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let (members, others) = match &input.data {
@@ -41,6 +42,24 @@ pub(crate) fn of_elements(input: &DeriveInput) -> Generics {
         generics.make_where_clause().predicates.push(parse_quote!(#name: #private::Element));
     }
     generics
+}
+
+/// Gives closures `==`, then an order, then `min` and `max`, until `extra_bounds` gives `None`. That
+/// takes the names of the library's trait and of `std`'s.
+pub(crate) fn comparisons(
+    input: &DeriveInput,
+    extra_bounds: impl Fn(&Ident, &Ident) -> Option<Vec<WherePredicate>>,
+) -> TokenStream {
+    let (private, ident) = (support(Span::call_site()), &input.ident);
+    let pairs = [("Equal", "PartialEq"), ("Comparable", "PartialOrd"), ("Extremes", "Ord")];
+    let implement = |(ours, theirs)| {
+        let (ours, theirs) = (format_ident!("{ours}"), format_ident!("{theirs}"));
+        let mut generics = of_elements(input);
+        generics.make_where_clause().predicates.extend(extra_bounds(&ours, &theirs)?);
+        let (parameters, arguments, bounds) = generics.split_for_impl();
+        Some(quote!(impl #parameters #private::#ours for #ident #arguments #bounds {}))
+    };
+    pairs.into_iter().map_while(implement).collect()
 }
 
 /// The name by which closures look a field up.

@@ -239,6 +239,7 @@ impl<Op: Relation<T>, T> Operands<Native, Op, T, T> {
     }
 }
 
+/// `Deref` leads only to a method of the same name, so each of [`Operands`] has one here.
 impl<Op, A: Copy, B: Copy> Mixed<Applied<Op, A, B>, Op, A, B> {
     #[inline(always)]
     pub fn alike<R>(&self) -> R

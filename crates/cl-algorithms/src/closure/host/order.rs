@@ -22,7 +22,10 @@ pub trait Comparable: Equal + PartialOrd {}
     message = "a device has no built-in `min`, `max` or `clamp` for `{Self}`",
     note = "for a method of yours, put `#[device]` on its `impl` block"
 )]
-pub trait Extremes: Comparable {}
+pub trait Extremes: Comparable {
+    #[doc(hidden)]
+    const __CL_IS_NUMBER: bool = false;
+}
 
 macro_rules! comparable {
     ($([$($generics:tt)*] $ty:ty: $($part:ident)*;)*) => {$(
@@ -41,7 +44,9 @@ macro_rules! comparable {
 // By these, rustc suggests `Number` for a generic type.
 impl<T: Number> Equal for T {}
 impl<T: Number> Comparable for T {}
-impl<T: Number> Extremes for T {}
+impl<T: Number> Extremes for T {
+    const __CL_IS_NUMBER: bool = true;
+}
 
 comparable!((), bool, Ordering);
 comparable! {
@@ -71,9 +76,11 @@ pub fn min<T: Extremes>(x: T, y: T) -> T {
     if y < x || is_nan(&x) { y } else { x }
 }
 
+/// Of other values that tie it returns the second, as `Ord` does.
 #[inline]
 pub fn max<T: Extremes>(x: T, y: T) -> T {
-    if y > x || is_nan(&x) { y } else { x }
+    let is_second = if T::__CL_IS_NUMBER { y > x || is_nan(&x) } else { y >= x };
+    if is_second { y } else { x }
 }
 
 #[inline]

@@ -172,7 +172,7 @@ impl Translator<'_> {
         });
     }
 
-    /// `x.min(y)` with [`Relation::Lt`], and `x.max(y)` with [`Relation::Gt`].
+    /// `y` if it has the relation `wins` to `x`, or if `x` is NaN; and else `x`.
     pub(super) fn extreme(&mut self, wins: Relation, x: &Operand, y: &Operand) -> Operand {
         let mut second = self.compare(wins, y, x);
         if x.is_float() {

@@ -16,6 +16,8 @@ impl Translator<'_> {
             | ("from_f32" | "to_f32" | "to_f64", [x]) => self.cast(x, result),
 
             ("min", [x, y]) => self.extreme(Relation::Lt, x, y),
+            // A hand-written `Ord` can tie two variants, and then `std` gives the second.
+            ("max", [x, y]) if !matches!(x.ty, Type::Scalar(_)) => self.extreme(Relation::Ge, x, y),
             ("max", [x, y]) => self.extreme(Relation::Gt, x, y),
             ("clamp", [x, min, max]) => self.clamp(x, min, max)?,
             ("cmp", [x, y]) => self.order(x, y),

@@ -45,7 +45,7 @@ impl Translator<'_> {
             }),
             _ => Operand::bool(true),
         };
-        for (inner, part) in self.inner_patterns(pattern, value) {
+        for (inner, part) in self.inner_patterns(pattern, value, can_fail) {
             let inner = self.test(inner, &part);
             matches = self.logical(Operator::And, &matches, &inner);
         }
@@ -62,7 +62,7 @@ impl Translator<'_> {
         }
         let matches = self.test(pattern, value);
         let mut product = self.cast(&matches, &Type::Scalar(Scalar::U64));
-        for (inner, part) in self.inner_patterns(pattern, value) {
+        for (inner, part) in self.inner_patterns(pattern, value, has_alternatives) {
             if has_alternatives(inner) {
                 let ways = self.count_matches(inner, &part)?;
                 product = self.binary(Operator::Mul, &product, &ways)?;
@@ -84,16 +84,18 @@ impl Translator<'_> {
             }
             _ => {}
         }
-        for (inner, part) in self.inner_patterns(pattern, value) {
+        for (inner, part) in self.inner_patterns(pattern, value, binds) {
             self.bind(inner, &part);
         }
     }
 
-    /// The patterns in `pattern` that all have to match, each with its part of `value`.
+    /// The patterns in `pattern` that all have to match, each with its part of `value`. There are
+    /// none unless they are `wanted`, since it takes code to get at the fields of a variant.
     fn inner_patterns(
         &mut self,
         pattern: &Pattern,
         value: &Operand,
+        wanted: fn(&Pattern) -> bool,
     ) -> Vec<(&'static Pattern, Operand)> {
         let (pattern, variant) = match *pattern {
             Pattern::Bind(_, inner) => return vec![(inner, value.clone())],
@@ -105,12 +107,13 @@ impl Translator<'_> {
             _ => self.parts(value),
         };
         match *pattern {
+            _ if !wanted(pattern) => Vec::new(),
             Pattern::Items { front, back } => {
                 let mut parts = parts();
                 let last = parts.split_off(parts.len() - back.len());
                 front.iter().zip(parts).chain(back.iter().zip(last)).collect()
             }
-            Pattern::Fields(fields @ [_, ..]) => {
+            Pattern::Fields(fields) => {
                 let (parts, shape) = (parts(), shape_of(&value.ty, variant));
                 let part = |name| parts[field_position(&shape, name)].clone();
                 fields.iter().map(|(name, inner)| (inner, part(name))).collect()
@@ -127,6 +130,12 @@ impl Translator<'_> {
         };
         self.compare(relation, value, &bound)
     }
+}
+
+fn can_fail(pattern: &Pattern) -> bool {
+    contains(pattern, |part| {
+        matches!(part, Pattern::Equal(_) | Pattern::Range { .. } | Pattern::Named(..))
+    })
 }
 
 fn binds(pattern: &Pattern) -> bool {

@@ -34,13 +34,25 @@ impl Translator<'_> {
             }
             Expr::Index(base, index) => {
                 let (row, index) = (self.row(base)?, self.value(index)?);
-                self.element(&row, &index)?
+                let item = self.element(&row, &index)?;
+                self.pinned(item)
             }
             Expr::Overloaded(callee, inner) if self.source.callees[*callee].is_none() => {
                 self.place(inner)?
             }
             _ => self.value(expr)?,
         })
+    }
+
+    /// Takes the address of an item of a buffer, if more indices may follow. One of those could assign
+    /// to the list that it is in, whose length has been checked by then.
+    fn pinned(&mut self, item: Operand) -> Operand {
+        if !item.global || matches!(item.ty, Type::Scalar(_)) {
+            return item;
+        }
+        let (c_type, name) = (self.g.type_name(&item.ty), self.fresh("item"));
+        self.line(format_args!("global {c_type} *{name} = &{item};"));
+        Operand { code: format!("(*{name})"), ..item }
     }
 
     pub(super) fn field(&mut self, base: &Operand, name: &str) -> Operand {

@@ -160,6 +160,40 @@ fn enums_without_fields_cast_and_compare_as_on_the_host() {
     });
 }
 
+#[derive(Clone, Copy, Debug, Element)]
+#[repr(u8)]
+enum Tied {
+    One,
+    Other,
+}
+
+impl PartialEq for Tied {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Tied {}
+
+impl PartialOrd for Tied {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Tied {
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+#[test]
+fn of_variants_that_tie_the_extremes_are_those_of_std() {
+    agree!([(Tied::One, Tied::Other), (Tied::Other, Tied::One)], |(a, b): (Tied, Tied)| {
+        [a.min(b) as u8, a.max(b) as u8, std::cmp::max(a, b) as u8, a.clamp(b, b) as u8]
+    });
+}
+
 #[test]
 fn a_buffer_of_enums_goes_through_the_algorithms() {
     let (queue, host) = (queue(), Vec::from_iter(shapes()));

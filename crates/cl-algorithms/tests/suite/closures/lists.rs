@@ -160,3 +160,18 @@ fn a_range_outside_a_list_is_a_fault_and_get_is_none() {
     assert_eq!(run(0, usize::MAX, true).1, 99);
     assert!(run(0, usize::MAX, true).0.is_err());
 }
+
+#[test]
+fn an_index_that_assigns_to_the_list_reads_the_item_that_was_checked() {
+    let queue = queue();
+    let rows = queue.upload(&[[0u32], [1], [2], [3]]).unwrap();
+    let f = cl!(|i: usize| {
+        let mut list = &rows[..2];
+        let item = list[i][{
+            list = &rows[2..2];
+            0
+        }];
+        (item, list.len())
+    });
+    assert_eq!(on_queue(&queue, &[0, 1], f), [(0, 0), (1, 0)]);
+}
