@@ -1,19 +1,40 @@
-// A table whose keys and totals are single words, which atomics change.
+// A table whose keys are single words, and whose totals change word by word with atomics.
 //
-// Expects: hash_table.cl; ATOMIC, if this kind is used. Then Code, of CODE_BITS, which `code_of` and
-// `key_of` make of a key and back; WIDE_TOTALS; TAKES_MAXIMA, and FLIP, the bits to invert so that
-// the wanted value is the greatest unsigned one.
+// Expects: hash_table.cl; ATOMIC, if this kind is used. Then Code, of CODE_BITS, which `code_of`
+// and `key_of` make of a key and back; WORD_RULES, a Rule for each word of a Value.
 
 #if ATOMIC
 
 // Nearly all keys are found within so many probes, which take no branch.
 #define QUICK_PROBES 3
-#define MOST_PROBES 48
+#define MOST_PROBES 256
+
+// Atomics on one word take turns. So while the keys are very few, a work-item adds its own *salt*
+// to their hashes, and each key gets that many slots.
+#define SALTS 8
+#define MOST_SALTED 160u
+
+#define WORDS (sizeof(Value) / 4)
+#define FOR_TOTAL_WORDS(k)                                                                         \
+  const Rule rules[WORDS] = {WORD_RULES};                                                          \
+  UNROLL for (uint k = 0; k < WORDS; k++)
+
+enum { SKIPPED, ADDED, ADDED_WITH_THE_NEXT, GREATEST };
+
+typedef struct {
+  uint kind;
+  uint flip; // The bits to invert, so that the wanted value is the greatest unsigned one.
+} Rule;
+
+typedef union {
+  Value value;
+  uint words[WORDS];
+} ValueBits;
 
 typedef struct {
   Code codes[SLOTS];
-  uint totals[1 + WIDE_TOTALS][SLOTS];
-  uint used;
+  uint totals[WORDS][SLOTS];
+  uint used, salted;
 } TableStorage;
 
 typedef struct {
@@ -42,84 +63,136 @@ INLINE uint vote(Table *table, uint bit) {
 INLINE void clear_table(Table *table) {
   for (uint slot = get_local_id(0); slot < SLOTS; slot += GROUP) {
     table->storage->codes[slot] = vacancy(table);
-    table->storage->totals[0][slot] = table->storage->totals[WIDE_TOTALS][slot] = 0;
+    for (uint k = 0; k < WORDS; k++)
+      table->storage->totals[k][slot] = 0;
   }
   if (get_local_id(0) == 0)
-    table->storage->used = 0;
+    table->storage->used = table->storage->salted = 0;
 }
 
 INLINE void add_at(local TableStorage *storage, uint slot, Value value) {
-#if TAKES_MAXIMA
-  atomic_max(&storage->totals[0][slot], (uint)value ^ FLIP);
-#elif WIDE_TOTALS
-  // Whoever makes the low word wrap carries the one.
-  const uint low = value, before = atomic_add(&storage->totals[0][slot], low);
-  const uint high = ((ulong)value + before) >> 32;
-  if (high != 0)
-    atomic_add(&storage->totals[1][slot], high);
-#else
-  atomic_add(&storage->totals[0][slot], (uint)value);
-#endif
-}
-
-// The key's slot, which it claims if need be, or SLOTS if it gets none.
-INLINE uint claim_slot(const Table *table, Code code, uint probe) {
-  local TableStorage *storage = table->storage;
-  NO_UNROLL for (uint tries = 0; tries < MOST_PROBES && code != vacancy(table); tries++) {
-    probe = next_probe(probe);
-    const uint slot = slot_of(probe);
-    Code found = peek_code(storage->codes + slot);
-    if (found == vacancy(table)) {
-      if (peek32(&storage->used) >= table->limit)
-        break;
-      found = exchange_code(storage->codes + slot, found, code);
-      if (found == vacancy(table))
-        atomic_inc(&storage->used);
+  ValueBits bits = {};
+  bits.value = value;
+  FOR_TOTAL_WORDS(k) {
+    local uint *total = &storage->totals[k][slot];
+    const uint word = bits.words[k], next = (k + 1) % WORDS;
+    if (rules[k].kind == GREATEST) {
+      atomic_max(total, word ^ rules[k].flip);
+    } else if (rules[k].kind == ADDED) {
+      atomic_add(total, word);
+    } else if (rules[k].kind == ADDED_WITH_THE_NEXT) {
+      // Whoever makes the low word wrap carries the one.
+      const uint high = bits.words[next] + (atomic_add(total, word) > ~word);
+      if (high != 0)
+        atomic_add(&storage->totals[next][slot], high);
     }
-    if (found == code || found == vacancy(table))
-      return slot;
   }
-  return SLOTS;
 }
 
-INLINE void add_run(Env *env, Table *table, const Key keys[RUN], Value values[RUN], uint kept) {
+INLINE uint most_salted(const Table *table) { return min(table->limit / 8, MOST_SALTED); }
+
+// Gives the code that a slot has after a try to claim it.
+INLINE Code claim_slot(const Table *table, uint slot, Code code, bool is_salted) {
+  local TableStorage *storage = table->storage;
+  const bool may_claim = !is_salted || atomic_inc(&storage->salted) < most_salted(table);
+  const Code found = may_claim ? exchange_code(storage->codes + slot, vacancy(table), code) : 0;
+  const bool has_claimed = may_claim && found == vacancy(table);
+  if (has_claimed)
+    atomic_inc(&storage->used);
+  else if (is_salted)
+    atomic_dec(&storage->salted);
+  return has_claimed ? code : may_claim ? found : vacancy(table);
+}
+
+// Takes the probes of the `missed` rows on to their keys' slots, a step at a time. It gives the
+// rows that get none.
+INLINE uint find_slots(Table *table, const Code codes[RUN], uint probes[RUN], uint missed,
+                       bool is_salted) {
+  const bool is_full = peek32(&table->storage->used) >= table->limit;
+  uint lost = 0, tries = 0;
+  NO_UNROLL do {
+    if (missed) {
+      const uint row = missed & -missed;
+      Code code = codes[0];
+      uint probe = probes[0];
+      FOR_RUN(j) {
+        code = row == 1u << j ? codes[j] : code;
+        probe = row == 1u << j ? probes[j] : probe;
+      }
+      Code found = peek_code(table->storage->codes + slot_of(probe));
+      if (found == vacancy(table) && code != found && !is_full)
+        found = claim_slot(table, slot_of(probe), code, is_salted);
+      const bool is_lost = found == vacancy(table) || ++tries > MOST_PROBES;
+      if (is_lost || found == code) {
+        lost |= is_lost ? row : 0;
+        missed ^= row;
+        tries = 0;
+      } else {
+        FOR_RUN(j)
+          probes[j] = row == 1u << j ? next_probe(probe) : probes[j];
+      }
+    }
+  }
+  while (vote(table, missed))
+    ;
+  return lost;
+}
+
+// Gives the rows that get no slot.
+INLINE uint try_run(Env *env, Table *table, const Key keys[RUN], const Value values[RUN], uint kept,
+                    uint salt) {
   Code codes[RUN], found[RUN];
-  uint hashes[RUN], probes[RUN], slots[RUN], missed = 0;
+  uint probes[RUN], missed = 0;
   FOR_RUN(j) {
     codes[j] = code_of(env, keys[j], 0);
-    probes[j] = hashes[j] = hash_of(env, keys[j], table->seed);
+    probes[j] = hash_of(env, keys[j], table->seed) + salt;
   }
   UNROLL for (uint tries = 0; tries < QUICK_PROBES; tries++) {
     FOR_RUN(j)
-      if (tries == 0 || found[j] != codes[j]) {
+      if (tries == 0 || (found[j] != codes[j] && found[j] != vacancy(table))) {
         probes[j] = next_probe(probes[j]);
-        slots[j] = slot_of(probes[j]);
-        found[j] = peek_code(table->storage->codes + slots[j]);
+        found[j] = peek_code(table->storage->codes + slot_of(probes[j]));
       }
   }
   FOR_RUN(j)
-    missed |= (uint)(found[j] != codes[j] || codes[j] == vacancy(table)) << j;
+    missed |= (uint)(found[j] != codes[j] || found[j] == vacancy(table)) << j;
   missed &= kept;
-  if (vote(table, missed)) {
-    FOR_RUN(j) {
-      if (HAS_BIT(missed, j) && (slots[j] = claim_slot(table, codes[j], hashes[j])) == SLOTS) {
-        spill(table->list, &table->spills, keys[j], values[j]);
-        kept ^= 1u << j;
-      }
-      vote(table, 0);
-    }
-  }
+  const uint lost = vote(table, missed) ? find_slots(table, codes, probes, missed, salt != 0) : 0;
   FOR_RUN(j)
-    if (HAS_BIT(kept, j))
-      add_at(table->storage, slots[j], values[j]);
+    if (HAS_BIT(kept ^ lost, j))
+      add_at(table->storage, slot_of(probes[j]), values[j]);
+  return lost;
 }
+
+INLINE void add_run(Env *env, Table *table, const Key keys[RUN], Value values[RUN], uint kept) {
+  const bool salts = table->is_first && peek32(&table->storage->salted) < most_salted(table);
+  uint salt = salts ? get_local_id(0) % SALTS : 0;
+  NO_UNROLL do {
+    kept = try_run(env, table, keys, values, kept, salt);
+    if (kept && salt == 0) {
+      FOR_RUN(j)
+        if (HAS_BIT(kept, j))
+          spill(table->list, &table->spills, keys[j], values[j]);
+      kept = 0;
+    }
+    salt = 0;
+  }
+  while (vote(table, kept) && table->is_first)
+    ;
+}
+
+INLINE void settle_table(Env *env, Table *table) {}
 
 INLINE bool group_at(Env *env, const Table *table, uint slot, Pair *pair) {
   local const TableStorage *storage = table->storage;
   if (storage->codes[slot] == vacancy(table))
     return false;
+  ValueBits bits;
+  FOR_TOTAL_WORDS(k) {
+    bits.words[k] = storage->totals[k][slot] ^ rules[k].flip;
+  }
   pair->f0 = key_of(env, storage->codes[slot]);
-  pair->f1 = upsample(storage->totals[WIDE_TOTALS][slot], storage->totals[0][slot] ^ FLIP);
+  pair->f1 = bits.value;
   return true;
 }
 

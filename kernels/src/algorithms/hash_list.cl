@@ -19,6 +19,8 @@ INLINE bool is_same(Env *env, Key one, Key other) { return compare(env, one, oth
 // The list can grow past its room, which tells the host to take another method.
 INLINE uint lengthen(List list, uint count) { return atomic_add(list.tally + LISTED, count); }
 
+INLINE void give_up(List list) { atomic_max(list.tally + LISTED, list.room + 1); }
+
 INLINE bool put_in_list(List list, uint place, Key key, Value value) {
   if (place < list.room) {
     list.keys[place] = key;
@@ -34,6 +36,7 @@ enum { NONE_SPILLED, SOME_SPILLED, STUCK };
 
 // A work-item that is stuck adds no more, so the length cannot wrap.
 INLINE void spill(List list, uint *spills, Key key, Value value) {
-  if (*spills != STUCK)
-    *spills = put_in_list(list, lengthen(list, 1), key, value) ? SOME_SPILLED : STUCK;
+  const bool fits =
+      *spills != STUCK && list.room > 0 && put_in_list(list, lengthen(list, 1), key, value);
+  *spills = fits ? SOME_SPILLED : STUCK;
 }

@@ -3,8 +3,9 @@
 // puts all the pieces of a part through a table.
 //
 // Expects: both kinds of table, tile.cl, and group_scan.cl for sums of `uint`; Parts, with no more
-// than MOST_PARTS, which is at most GROUP; WALKED_RUNS; the places TAKEN and PART_SIZES in the tally; SPLITS, if the regions hold the
-// items themselves, and not the groups of each chunk; Row, the type of either, and RowWord.
+// than MOST_PARTS, which is at most GROUP; DESCRIBED and WALKED_RUNS; the places TAKEN and
+// PART_SIZES in the tally; SPLITS, if the regions hold the items themselves, and not the groups of
+// each chunk; Row, the type of either, and RowWord.
 
 #if SPLITS
 #define ROW_KEY KEY_OF
@@ -23,9 +24,12 @@ typedef union {
 } RowBits;
 
 // Declares `table`, in the outermost scope of a kernel.
-#define OPEN_TABLE(limit)                                                                          \
+#define OPEN_TABLE(list, is_first)                                                                 \
   local TableStorage table_storage;                                                                \
-  Table table = {&table_storage, list, seed, limit, NONE_SPILLED}
+  Table table = {&table_storage, list, seed, limit, is_first, NONE_SPILLED}
+
+// The start of a region that found no room.
+#define FAILED UINT_MAX
 
 #define FOR_GROUPS(pair)                                                                           \
   for (uint place = get_local_id(0); place < PLACES; place += GROUP)                               \
@@ -35,11 +39,10 @@ INLINE uint part_of(Env *env, Parts parts, Key key, ulong seed) {
   return mul_hi(hash_of(env, key, seed), parts.count);
 }
 
-// Turns the number of rows of each part into their start, and takes room for the region. It gives
-// the number of all rows, and after a barrier `*start` is their place, or UINT_MAX without room. The
+// Turns the number of rows of each part into their start in the region, and gives their sum. The
 // whole group calls it.
-INLINE uint open_region(Env *env, Group group, Parts parts, List list, uint region, uint regions,
-                        local uint *counts, local uint *start) {
+INLINE uint cut_region(Env *env, Group group, Parts parts, List list, uint region, uint regions,
+                       local uint *counts) {
   const uint part = group.thread, count = part < parts.count ? counts[part] : 0;
   uint before;
   const uint all = scan_group(env, group, count, GROUP, &before);
@@ -50,21 +53,23 @@ INLINE uint open_region(Env *env, Group group, Parts parts, List list, uint regi
     if (SPLITS)
       atomic_add(list.tally + PART_SIZES + part, count);
   }
-  if (part == 0) {
-    const uint taken = atomic_add(list.tally + TAKEN, all);
-    parts.starts[region] = *start = taken + all <= parts.room ? taken : UINT_MAX;
-  }
   return all;
 }
 
+// It spills nothing: a chunk with more than `limit` groups fails. It also clears the tally.
 KERNEL total_chunks(chunks, seed, limit, parts, list) {
   OPEN_GROUP;
-  OPEN_TABLE(limit);
-  local uint counts[MOST_PARTS], region_start;
+  list.room = 0;
+  OPEN_TABLE(list, true);
+  local uint counts[MOST_PARTS], is_stuck;
   OPEN_CHUNK(chunks);
   clear_table(&table);
   if (group.thread < parts.count)
     counts[group.thread] = 0;
+  if (group.thread == 0)
+    is_stuck = false;
+  if (get_global_id(0) == 0)
+    list.tally[LISTED] = list.tally[REPEATS] = 0;
   SYNC();
   FOR_TILES(chunk_start, chunk_end, get_local_id(0)) {
     if (CLKIT_PTX && start + TILE < chunk_end)
@@ -78,25 +83,32 @@ KERNEL total_chunks(chunks, seed, limit, parts, list) {
       }
       add_run(env, &table, keys, values, held.kept[r]);
     }
-    if (vote(&table, table.spills == STUCK))
+    if (vote(&table, table.spills == STUCK || peek32(&table_storage.used) > limit))
       break;
   }
-  if (table.spills == SOME_SPILLED)
-    note_repeats(list);
+  if (table.spills == STUCK)
+    atomic_xchg(&is_stuck, true);
+  settle_table(env, &table);
   SYNC();
 
+  const uint region = get_group_id(0);
+  const bool fits = !is_stuck && table_storage.used <= limit;
+  if (group.thread == 0)
+    parts.starts[region] = fits ? region * limit : FAILED;
   RowBits bits = {};
-  FOR_GROUPS(bits.row)
-    atomic_inc(counts + part_of(env, parts, bits.row.f0, seed));
+  if (fits)
+    FOR_GROUPS(bits.row)
+      atomic_inc(counts + part_of(env, parts, bits.row.f0, seed));
   SYNC();
-  open_region(env, group, parts, list, get_group_id(0), chunks.count, counts, &region_start);
+  cut_region(env, group, parts, list, region, chunks.count, counts);
   SYNC();
-  FOR_GROUPS(bits.row) {
-    const ulong row = atomic_inc(counts + part_of(env, parts, bits.row.f0, seed));
-    FOR_ROW_WORDS(k)
-      if (region_start != UINT_MAX)
-        parts.rows[(region_start + row) * ROW_WORDS + k] = bits.words[k];
-  }
+  if (fits)
+    FOR_GROUPS(bits.row) {
+      const ulong row =
+          region * limit + atomic_inc(counts + part_of(env, parts, bits.row.f0, seed));
+      FOR_ROW_WORDS(k)
+        parts.rows[row * ROW_WORDS + k] = bits.words[k];
+    }
 }
 
 // A chunk is a tile.
@@ -117,7 +129,11 @@ KERNEL split_tiles(chunks, seed, parts, list) {
         ranks[r][j] = HAS_BIT(held.kept[r], j) ? atomic_inc(counts + part) << 16 | part : 0;
       }
     SYNC();
-    const uint all = open_region(env, group, parts, list, tile, chunks.count, counts, &region_start);
+    const uint all = cut_region(env, group, parts, list, tile, chunks.count, counts);
+    if (group.thread == 0) {
+      const uint taken = atomic_add(list.tally + TAKEN, all);
+      parts.starts[tile] = region_start = taken + all <= parts.room ? taken : FAILED;
+    }
     SYNC();
     FOR_RUNS(r)
       FOR_RUN(j) {
@@ -129,7 +145,7 @@ KERNEL split_tiles(chunks, seed, parts, list) {
             staged[row * ROW_WORDS + k] = bits.words[k];
       }
     SYNC();
-    const uint words = region_start != UINT_MAX ? all * ROW_WORDS : 0;
+    const uint words = region_start != FAILED ? all * ROW_WORDS : 0;
     UNROLL_PARTLY for (uint word = get_local_id(0); word < words; word += GROUP) {
       parts.rows[(ulong)region_start * ROW_WORDS + word] = staged[word];
     }
@@ -139,21 +155,19 @@ KERNEL split_tiles(chunks, seed, parts, list) {
 // So many neighbouring work-items go through pieces together.
 #define TEAM (GROUP < 32 ? GROUP : 32)
 
-// A work-item's way through the pieces of every `step`th region.
+// A work-item's way through its team's share of some pieces.
 typedef struct {
-  global const uint *pieces;
-  uint region, step, regions;
+  local const uint2 *pieces; // The first row of each, and the one past its last.
+  uint next, count;
   uint row, end;
 } Walk;
 
 // Whether `row` is there. What it is past the end of one piece, it goes into the next.
-INLINE bool settle_walk(Walk *walk, Parts parts) {
-  for (; walk->row >= walk->end && walk->region < walk->regions; walk->region += walk->step) {
-    const uint piece = walk->pieces[walk->region], start = parts.starts[walk->region];
-    if (start != UINT_MAX) {
-      walk->row += start + (piece & 0xffff) - walk->end;
-      walk->end = start + (piece >> 16);
-    }
+INLINE bool settle_walk(Walk *walk) {
+  NO_UNROLL for (; walk->row >= walk->end && walk->next < walk->count; walk->next += GROUP / TEAM) {
+    const uint2 piece = walk->pieces[walk->next];
+    walk->row += piece.x - walk->end;
+    walk->end = piece.y;
   }
   return walk->row < walk->end;
 }
@@ -166,7 +180,7 @@ INLINE void total_pieces(Env *env, Table *table, Parts parts, Walk walk) {
     UNROLL for (uint r = 0; r < WALKED_RUNS; r++) {
       FOR_RUN(j) {
         RowBits bits = {};
-        if (settle_walk(&walk, parts)) {
+        if (settle_walk(&walk)) {
           FOR_ROW_WORDS(k)
             bits.words[k] = parts.rows[(ulong)walk.row * ROW_WORDS + k];
           kept[r] |= 1u << j;
@@ -186,7 +200,8 @@ INLINE void total_pieces(Env *env, Table *table, Parts parts, Walk walk) {
 // A part that is larger than most is cut into slices, each of which is a task for a group.
 KERNEL total_parts(chunks, seed, limit, parts, list) {
   OPEN_GROUP;
-  OPEN_TABLE(limit);
+  OPEN_TABLE(list, false);
+  local uint2 pieces[DESCRIBED];
   local uint task_part, task_slice, task_slices, next_listed;
   uint slices = group.thread < parts.count, first_task = group.thread, tasks = parts.count;
 #if SPLITS
@@ -204,11 +219,21 @@ KERNEL total_parts(chunks, seed, limit, parts, list) {
     }
     clear_table(&table);
     SYNC();
-    const uint thread = get_local_id(0), first = task_slice + thread / TEAM * task_slices;
-    const Walk walk = {parts.pieces + task_part * chunks.count, first, GROUP / TEAM * task_slices,
-                       chunks.count, thread % TEAM, 0};
-    total_pieces(env, &table, parts, walk);
-    SYNC();
+    const uint thread = get_local_id(0), regions = chunks.count, step = task_slices;
+    for (uint first = task_slice; first < regions; first += DESCRIBED * step) {
+      const uint count = min(DIVIDE_UP(regions - first, step), DESCRIBED);
+      for (uint k = thread; k < count; k += GROUP) {
+        const uint region = first + k * step, start = parts.starts[region];
+        const uint piece = parts.pieces[(ulong)task_part * regions + region];
+        pieces[k] = start == FAILED ? 0 : start + (uint2)(piece & 0xffff, piece >> 16);
+        if (start == FAILED && task_part == 0)
+          give_up(list);
+      }
+      SYNC();
+      const Walk walk = {pieces, thread / TEAM, count, thread % TEAM, 0};
+      total_pieces(env, &table, parts, walk);
+      SYNC();
+    }
     if (thread == 0)
       next_listed = lengthen(list, table_storage.used);
     SYNC();
@@ -217,8 +242,6 @@ KERNEL total_parts(chunks, seed, limit, parts, list) {
       put_in_list(list, atomic_inc(&next_listed), pair.f0, pair.f1);
     SYNC();
   }
-  if (table.spills == SOME_SPILLED || get_global_id(0) == 0 && tasks > parts.count)
+  if (table.spills == SOME_SPILLED || (get_global_id(0) == 0 && tasks > parts.count))
     note_repeats(list);
-  if (get_global_id(0) == 0 && list.tally[TAKEN] > parts.room)
-    lengthen(list, list.room + 1);
 }

@@ -1,11 +1,13 @@
 // A table for any key, value and operator, in which barriers take the place of locks.
 //
-// Expects: hash_table.cl; ATOMIC, unless this kind is used. PLACES is below 2^15.
+// Expects: hash_table.cl; ATOMIC, unless this kind is used. PLACES is below 2^15; FRONTS, up to 32.
 //
 // Groups fill the places from the front, and a slot holds the number of one. The rows of a run that
 // meet in a group draw tickets, and play a knock-out round for each bit of those, so a heavy key
 // costs little more than any other. A loser hands its total over through a place at the back, and
 // the winner adds to the group.
+//
+// The first FRONTS groups of a chunk need no rounds: each work-item has its own total of them.
 
 #if !ATOMIC
 
@@ -13,9 +15,13 @@
 #define CLAIMED 0x8000u
 // Beside the tickets, in a vote.
 #define WANTS_A_SLOT (1u << 31)
+#define PLAYS (1u << 30)
 
 typedef struct {
   Value values[PLACES];
+#if FRONTS
+  Value fronts[FRONTS][GROUP];
+#endif
   Key keys[PLACES];
   uint tickets[PLACES]; // How many were drawn, and above that where their losers' places start.
   uint slots[DIVIDE_UP(SLOTS, 2)];
@@ -25,6 +31,7 @@ typedef struct {
 typedef struct {
   TABLE_MEMBERS
   uint ballot;
+  uint fronts; // A bit for each of which this work-item has a total.
   bool is_full;
 } Table;
 
@@ -83,12 +90,33 @@ INLINE bool start_group(const Table *table, uint slot, Key key, Value value) {
   return true;
 }
 
-// Gives the rows that must try again: for a slot, or for lack of places at the back.
-INLINE uint play(Env *env, Table *table, const Key keys[RUN], Value values[RUN], uint waiting) {
+// Whether the group is one of the fronts, and so has taken the value.
+INLINE bool add_to_front(Env *env, Table *table, uint place, Value value) {
+#if FRONTS
+  if (table->is_first && place < FRONTS) {
+    local Value *own = &table->storage->fronts[place][get_local_id(0)];
+    if (HAS_BIT(table->fronts, place))
+      value = operator(env, *own, value);
+    *own = value;
+    table->fronts |= 1u << place;
+    return true;
+  }
+#endif
+  return false;
+}
+
+// Whether rows of any work-item must try again: for a slot, or for lack of places at the back. It
+// leaves this one's in `*rows`.
+INLINE bool play(Env *env, Table *table, const Key keys[RUN], Value values[RUN], uint *rows) {
   local TableStorage *storage = table->storage;
-  uint places[RUN], tickets[RUN], playing = 0, news = 0;
+  uint places[RUN], tickets[RUN], waiting = *rows, playing = 0, news = 0;
   FOR_RUN(j)
     places[j] = HAS_BIT(waiting, j) ? find_group(env, table, keys[j]) : PLACES;
+  FOR_RUN(j)
+    if (add_to_front(env, table, places[j], values[j])) {
+      places[j] = PLACES;
+      waiting ^= 1u << j;
+    }
   FOR_RUN(j) {
     tickets[j] = places[j] < PLACES ? atomic_inc(storage->tickets + places[j]) : 0;
     playing |= (uint)(places[j] < PLACES) << j;
@@ -101,7 +129,9 @@ INLINE uint play(Env *env, Table *table, const Key keys[RUN], Value values[RUN],
         spill(table->list, &table->spills, keys[j], values[j]);
     waiting = 0;
   }
-  news = vote(table, news | (waiting ? WANTS_A_SLOT : 0));
+  news = vote(table, news | (waiting ? WANTS_A_SLOT : 0) | (playing ? PLAYS : 0));
+  if (news == 0)
+    return false;
 
   if (news & WANTS_A_SLOT) {
     FOR_RUN(j)
@@ -110,8 +140,8 @@ INLINE uint play(Env *env, Table *table, const Key keys[RUN], Value values[RUN],
   }
   FOR_RUN(j)
     if (tickets[j] == 1)
-      storage->tickets[places[j]] |=
-          atomic_add(&storage->staged, storage->tickets[places[j]] - 1) << 16;
+      storage->tickets[places[j]] |= atomic_add(&storage->staged, storage->tickets[places[j]] - 1)
+                                     << 16;
   SYNC();
 
   // A row's own place at the back, and how many play with a later ticket.
@@ -130,7 +160,7 @@ INLINE uint play(Env *env, Table *table, const Key keys[RUN], Value values[RUN],
   table->is_full = used >= table->limit;
   if (get_local_id(0) == 0)
     storage->staged = 0;
-  news &= ~WANTS_A_SLOT;
+  news &= ~(WANTS_A_SLOT | PLAYS);
   NO_UNROLL for (uint step = news ? 1u << (31 - clz(news)) : 0; step > 0; step /= 2) {
     FOR_RUN(j)
       if (tickets[j] - step < step)
@@ -145,13 +175,29 @@ INLINE uint play(Env *env, Table *table, const Key keys[RUN], Value values[RUN],
       storage->values[places[j]] = operator(env, storage->values[places[j]], values[j]);
       storage->tickets[places[j]] = 0;
     }
-  return waiting;
+  *rows = waiting;
+  return vote(table, waiting != 0);
 }
 
 INLINE void add_run(Env *env, Table *table, const Key keys[RUN], Value values[RUN], uint kept) {
-  NO_UNROLL do
-    kept = play(env, table, keys, values, kept);
-  while (vote(table, kept != 0));
+  NO_UNROLL while (play(env, table, keys, values, &kept)) {}
+}
+
+INLINE void settle_table(Env *env, Table *table) {
+#if FRONTS
+  table->is_first = false;
+  const uint fronts = min(table->storage->used, (uint)FRONTS);
+  NO_UNROLL for (uint first = 0; first < fronts; first += RUN) {
+    Key keys[RUN];
+    Value values[RUN];
+    const uint kept = table->fronts >> first & WHOLE_RUN;
+    FOR_RUN(j) {
+      keys[j] = table->storage->keys[min(first + j, fronts - 1)];
+      values[j] = table->storage->fronts[min(first + j, fronts - 1)][get_local_id(0)];
+    }
+    add_run(env, table, keys, values, kept);
+  }
+#endif
 }
 
 INLINE bool group_at(Env *env, const Table *table, uint place, Pair *pair) {

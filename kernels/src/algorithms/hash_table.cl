@@ -6,6 +6,7 @@
 // work-group calls:
 //   clear_table(table)                      a barrier must follow
 //   add_run(env, table, keys, values, kept) adds the rows of a run that have their bit set
+//   settle_table(env, table)                after the last run, if `is_first`
 //   vote(table, bits)                       the OR over those that must call `add_run` together
 // After a barrier, `group_at(env, table, place, &pair)` gives the group at each place below PLACES,
 // if there is one.
@@ -22,11 +23,12 @@
 // A key's probes are the states of a generator that its hash starts. The hash's own high bits are
 // not used, since all keys of a part share them.
 INLINE uint next_probe(uint probe) { return probe * 0x2C9277B5u + 0xAC564B05u; }
-INLINE uint slot_of(uint probe) { return (probe >> 16) * SLOTS >> 16; }
+INLINE uint slot_of(uint probe) { return mul_hi(probe, SLOTS); }
 
 #define TABLE_MEMBERS                                                                              \
   local TableStorage *storage;                                                                     \
   List list;                                                                                       \
   ulong seed;                                                                                      \
-  uint limit; /* It takes no new key once it has so many. */                                       \
+  uint limit;    /* It takes no new key once it has so many. */                                    \
+  bool is_first; /* Whether it takes the items of a chunk, which may have very few keys. */        \
   uint spills;

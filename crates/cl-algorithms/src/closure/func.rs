@@ -77,7 +77,8 @@ impl<Args, Ret, B: EffectBody<Args, Ret>> Func<Args, Ret, B> {
         self.body.invoke(args)
     }
 
-    pub(crate) fn plain(&self) -> Option<Plain> {
+    /// What it does with each number, if it is an operator that works field by field.
+    pub(crate) fn plain(&self) -> Option<Vec<Plain>> {
         self.body.plain()
     }
 }
@@ -110,7 +111,7 @@ pub trait Translate<Args, Ret> {
     fn bind<'a>(&'a self, b: &mut Binder<'a>);
     fn invoke(&self, args: Args) -> Ret;
 
-    fn plain(&self) -> Option<Plain> {
+    fn plain(&self) -> Option<Vec<Plain>> {
         None
     }
 }
@@ -177,8 +178,8 @@ where
         (self.host)(&self.captures, args)
     }
 
-    fn plain(&self) -> Option<Plain> {
-        (self.source)().plain()
+    fn plain(&self) -> Option<Vec<Plain>> {
+        (self.source)().plain(Ret::device_type())
     }
 }
 

@@ -27,7 +27,7 @@ pub use atomic::{Atomic, AtomicElement};
 pub use export::DefineFunction;
 pub use func::{Body, EffectBody, Func, HostBody};
 pub use number::{Float, Integer, Number};
-pub(crate) use plain::Plain;
+pub(crate) use plain::{Operation, Plain};
 
 /// Makes a [`Func`]: a closure that runs on a device.
 ///

@@ -96,7 +96,7 @@ fn any_operator_on_wide_keys_of_every_shape() -> Result<()> {
             let pair = |&group: &u64| {
                 let bits = random.next();
                 (
-                    (group as u8 % 3, group / 3 << 40),
+                    (group as u8 % 3, (group / 3) << 40),
                     (bits, bits as i16, [bits as u32, bits as u32 | 1]),
                 )
             };
@@ -123,6 +123,26 @@ fn counts_and_distinct_of_every_shape_after_a_filter() -> Result<()> {
             assert_same(&kept.distinct()?.to_vec()?, &expected.0);
         }
         assert!(queue.range(0..long()).filter(cl!(|_| false)).distinct()?.is_empty());
+    }
+    Ok(())
+}
+
+#[test]
+fn sums_and_extremes_field_by_field() -> Result<()> {
+    type Summary = (i64, u32, (u64, i32), u32);
+    let operator = cl!(|a: Summary, (sum, count, (wide, least), most): Summary| {
+        (a.0 + sum, a.1 + count, (a.2.0 + wide, a.2.1.min(least)), most.max(a.3))
+    });
+    let on_host = |a: Summary, b: Summary| {
+        (a.0.wrapping_add(b.0), a.1 + b.1, (a.2.0 + b.2.0, a.2.1.min(b.2.1)), a.3.max(b.3))
+    };
+    for queue in shared_out_strategies() {
+        let mut random = Random(7);
+        for groups in shapes(long(), &mut random) {
+            let summary = |bits: u64| (bits as i64, 1, (bits >> 32, bits as i32), bits as u32);
+            let pair = |&group| (sparse(group) as u32, summary(random.next()));
+            check(&queue, &Vec::from_iter(groups.iter().map(pair)), operator, on_host)?;
+        }
     }
     Ok(())
 }

@@ -146,7 +146,10 @@ impl Planner for Hash {
         let [(keys, values, room), ordered] = job.columns.map(|[keys, totals]| {
             (plan.whole(keys), plan.whole(totals), keys.len() / self.key.bytes)
         });
-        let tally = plan.zeroed(TALLY.len() + layout.group, UINT);
+        // A short call saves a fill, since its first kernel has no other use for the list.
+        let is_cleared_later = layout.strategy != Strategy::Cpu && !self.splits;
+        let tally = if is_cleared_later { Plan::scratch } else { Plan::zeroed };
+        let tally = tally(&mut plan, TALLY.len() + layout.group, UINT);
         let list = List { keys, values, room: room as u32, tally };
         match layout.strategy {
             Strategy::Cpu => serial::plan(self, layout, &mut plan, job, list),
@@ -176,7 +179,7 @@ pub(crate) unsafe fn run<S: Sequence, K: SortKey, V: Element>(
     if pair.bytes > LARGEST_ROW {
         return Ok(None);
     }
-    let atomics = Atomics::of::<K, V>(queue.device(), operator.plain());
+    let atomics = Atomics::of::<K>(queue.device(), operator.plain());
     let (hash_of, compare, code_of, key_of) =
         (hash::<K>(), K::compare(), K::code(), K::from_code());
     let stages = stages![

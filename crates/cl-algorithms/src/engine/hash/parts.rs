@@ -42,13 +42,18 @@ fn most_parts(hash: Hash, layout: &Layout) -> usize {
     most.clamp(1, layout.group)
 }
 
+/// The pieces whose bounds a group holds at once. No fewer words hold the counts of the parts.
+fn described(hash: Hash, layout: &Layout) -> usize {
+    if hash.splits { 2 * layout.group } else { FEW_PARTS + 8 }
+}
+
 /// The local memory that is neither a table nor a tile.
 fn fixed_bytes(hash: Hash, layout: &Layout) -> usize {
-    layout.group_scan_bytes(4) + 4 * most_parts(hash, layout)
+    layout.group_scan_bytes(4) + 8 * described(hash, layout)
 }
 
 fn table(hash: Hash, layout: &Layout) -> Table {
-    Table::new(hash, layout.local_room.saturating_sub(fixed_bytes(hash, layout)))
+    Table::new(hash, layout.local_room.saturating_sub(fixed_bytes(hash, layout)), layout.group)
 }
 
 pub(super) fn local_bytes(hash: Hash, layout: &Layout) -> usize {
@@ -65,6 +70,7 @@ pub(super) fn define(hash: Hash, generator: &mut Generator, layout: &Layout) {
     RowWord::define(generator, row_word(hash));
     Parts::define(generator);
     generator.define("MOST_PARTS", most_parts(hash, layout));
+    generator.define("DESCRIBED", format_args!("{}u", described(hash, layout)));
     generator.define("WALKED_RUNS", if hash.splits { layout.runs.div_ceil(2) } else { 1 });
     table(hash, layout).define(hash, generator);
 }
@@ -101,7 +107,7 @@ impl Sizes {
         let cheap =
             (hash.input_bytes(len) / 80 / hash.pair.bytes / chunks.count).max(SMALLEST_REGION);
         let limit = estimate.map_or(cheap, |estimate| 2 * estimate.groups).min(most);
-        let room = (limit * chunks.count).min(MOST_ROWS);
+        let room = limit * chunks.count;
         Self {
             chunks,
             parts: most_parts.min(chunks.count).min(layout.compute_units.max(1)),
@@ -123,16 +129,18 @@ pub(super) fn list_room(
 ) -> Option<usize> {
     let sizes = Sizes::new(hash, layout, len, estimate);
     let short = hash.input_bytes(len) / 512 / hash.listed_bytes();
-    let Some(Estimate { rows, groups, most_groups }) = estimate else { return Some(short) };
+    let Some(Estimate { rows, groups, most_groups }) = estimate else {
+        return (sizes.room <= MOST_ROWS).then_some(short.max(sizes.limit));
+    };
     if !hash.splits {
         let is_roomier = sizes.limit > Sizes::new(hash, layout, len, None).limit;
-        let suits = is_roomier && groups <= sizes.limit && sizes.room <= rows / 4;
+        let suits = is_roomier && groups <= sizes.limit && sizes.room <= (rows / 4).min(MOST_ROWS);
         return suits.then_some(short.max(2 * sizes.limit));
     }
     // Each slice of a large part may list all the groups of that.
     let wanted = most_groups.saturating_mul(2).saturating_add(rows / 64);
     let room = hash.affordable(wanted, rows, sizes.scratch_bytes(hash));
-    (len <= MOST_ROWS && groups <= (sizes.parts * sizes.limit).min(room * 2 / 3)).then_some(room)
+    (len <= MOST_ROWS && groups <= (sizes.parts * sizes.limit * 3 / 4).min(room * 2 / 3)).then_some(room)
 }
 
 pub(super) fn plan(hash: Hash, layout: &Layout, plan: &mut Plan<'_>, job: Job<'_>, list: List) {
