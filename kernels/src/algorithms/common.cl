@@ -57,6 +57,10 @@
                  byte += get_local_size(0) *                                                       \
                          64) __asm__ volatile("prefetch.global.L2 [%0];" : :                       \
                                               "l"((global const uchar *)(start) + byte))
+#elif defined(CLKIT_QUIRK_HOST_BUILTINS)
+#define prefetch_bytes(start, bytes)                                                               \
+  for (uint byte = 0; get_local_size(0) == 1 && byte < (bytes); byte += 64)                        \
+  __builtin_prefetch((global const uchar *)(start) + byte)
 #else
 #define prefetch_bytes(start, bytes) ((void)0)
 #endif

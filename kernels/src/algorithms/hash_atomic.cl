@@ -6,7 +6,7 @@
 #if ATOMIC
 
 // Nearly all keys are found within so many probes, which take no branch.
-#define QUICK_PROBES 3
+#define QUICK_PROBES 4
 #define MOST_PROBES 256
 
 // Atomics on one word take turns. So while the keys are very few, a work-item adds its own *salt*

@@ -7,10 +7,12 @@
 KERNEL order_list(list, keys, totals, room, outcome) {
   OPEN_RANKS(Key);
   const uint len = min(list.tally[LISTED], list.room + 1), repeats = list.tally[REPEATS];
-  const uint thread = get_local_id(0), own = get_group_id(0) * RANKED + thread % RANKED;
   if (get_global_id(0) == 0)
     report_count(env, outcome, 2ul * len + repeats);
-  if (!repeats && len <= room && get_group_id(0) * RANKED < len) {
+  const uint thread = get_local_id(0), ordered = repeats || len > room ? 0 : len;
+  for (uint first = get_group_id(0) * RANKED; first < ordered;
+       first += get_num_groups(0) * RANKED) {
+    const uint own = first + thread % RANKED;
     const Key key = list.keys[min(own, len - 1)];
     COUNT_RANKS(Key, len, index, list.keys[index], other, compare(env, other, key) < 0);
     if (thread < RANKED && own < len) {

@@ -57,7 +57,7 @@ INLINE uint cut_region(Env *env, Group group, Parts parts, List list, uint regio
 }
 
 // It spills nothing: a chunk with more than `limit` groups fails. It also clears the tally.
-KERNEL total_chunks(chunks, seed, limit, parts, list) {
+KERNEL hash_chunks(chunks, seed, limit, parts, list) {
   OPEN_GROUP;
   list.room = 0;
   OPEN_TABLE(list, true);
@@ -72,7 +72,8 @@ KERNEL total_chunks(chunks, seed, limit, parts, list) {
     list.tally[LISTED] = list.tally[REPEATS] = 0;
   SYNC();
   FOR_TILES(chunk_start, chunk_end, get_local_id(0)) {
-    if (CLKIT_PTX && start + TILE < chunk_end)
+    // Rounds keep the work-items in step, so none of them loads while others work.
+    if (CLKIT_PTX && !ATOMIC && start + TILE < chunk_end)
       load_ahead(env, start + TILE, tile_count(start + TILE, chunk_end));
     FOR_RUNS(r) {
       Key keys[RUN];
@@ -198,7 +199,7 @@ INLINE void total_pieces(Env *env, Table *table, Parts parts, Walk walk) {
 }
 
 // A part that is larger than most is cut into slices, each of which is a task for a group.
-KERNEL total_parts(chunks, seed, limit, parts, list) {
+KERNEL hash_parts(chunks, seed, limit, parts, list) {
   OPEN_GROUP;
   OPEN_TABLE(list, false);
   local uint2 pieces[DESCRIBED];

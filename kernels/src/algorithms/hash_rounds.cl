@@ -7,7 +7,8 @@
 // costs little more than any other. A loser hands its total over through a place at the back, and
 // the winner adds to the group.
 //
-// The first FRONTS groups of a chunk need no rounds: each work-item has its own total of them.
+// If a chunk starts with no more than FRONTS groups, those need no rounds: each work-item has its
+// own total of them, at the very back.
 
 #if !ATOMIC
 
@@ -18,10 +19,7 @@
 #define PLAYS (1u << 30)
 
 typedef struct {
-  Value values[PLACES];
-#if FRONTS
-  Value fronts[FRONTS][GROUP];
-#endif
+  Value values[PLACES + FRONTS * GROUP];
   Key keys[PLACES];
   uint tickets[PLACES]; // How many were drawn, and above that where their losers' places start.
   uint slots[DIVIDE_UP(SLOTS, 2)];
@@ -32,7 +30,8 @@ typedef struct {
   TABLE_MEMBERS
   uint ballot;
   uint fronts; // A bit for each of which this work-item has a total.
-  bool is_full;
+  uint used;   // As of the last rounds.
+  bool has_fronts, fronts_lie_behind;
 } Table;
 
 // With three words in turn, one barrier is enough.
@@ -55,7 +54,7 @@ INLINE void clear_table(Table *table) {
   if (get_local_id(0) == 0)
     storage->used = storage->staged = storage->votes[0] = storage->votes[1] = 0;
   table->ballot = 0;
-  table->is_full = false;
+  table->used = 0;
 }
 
 // Gives the key's place, or else the slot that it should have, plus PLACES.
@@ -90,19 +89,19 @@ INLINE bool start_group(const Table *table, uint slot, Key key, Value value) {
   return true;
 }
 
+INLINE local Value *front(const Table *table, uint place) {
+  return table->storage->values + PLACES + place * GROUP + get_local_id(0);
+}
+
 // Whether the group is one of the fronts, and so has taken the value.
 INLINE bool add_to_front(Env *env, Table *table, uint place, Value value) {
-#if FRONTS
-  if (table->is_first && place < FRONTS) {
-    local Value *own = &table->storage->fronts[place][get_local_id(0)];
-    if (HAS_BIT(table->fronts, place))
-      value = operator(env, *own, value);
-    *own = value;
-    table->fronts |= 1u << place;
-    return true;
-  }
-#endif
-  return false;
+  if (!table->has_fronts || (int)place >= FRONTS)
+    return false;
+  if (HAS_BIT(table->fronts, place))
+    value = operator(env, *front(table, place), value);
+  *front(table, place) = value;
+  table->fronts |= 1u << place;
+  return true;
 }
 
 // Whether rows of any work-item must try again: for a slot, or for lack of places at the back. It
@@ -123,7 +122,7 @@ INLINE bool play(Env *env, Table *table, const Key keys[RUN], Value values[RUN],
     news |= tickets[j];
   }
   waiting ^= playing;
-  if (table->is_full && waiting) {
+  if (table->used >= table->limit && waiting) {
     FOR_RUN(j)
       if (HAS_BIT(waiting, j))
         spill(table->list, &table->spills, keys[j], values[j]);
@@ -145,19 +144,19 @@ INLINE bool play(Env *env, Table *table, const Key keys[RUN], Value values[RUN],
   SYNC();
 
   // A row's own place at the back, and how many play with a later ticket.
-  const uint used = storage->used;
+  const uint used = storage->used, end = PLACES + (table->fronts_lie_behind ? 0 : FRONTS * GROUP);
   uint backs[RUN], laters[RUN];
   FOR_RUN(j) {
     const uint drawn = HAS_BIT(playing, j) ? storage->tickets[places[j]] : 1;
-    const uint last = min((drawn & 0xffff) - 1, sub_sat(PLACES - used, drawn >> 16));
-    backs[j] = PLACES - (drawn >> 16) - tickets[j];
+    const uint last = min((drawn & 0xffff) - 1, sub_sat(end - used, drawn >> 16));
+    backs[j] = end - (drawn >> 16) - tickets[j];
     laters[j] = sub_sat(last, tickets[j]);
     if (tickets[j] > last) {
       waiting |= 1u << j;
       tickets[j] = UINT_MAX;
     }
   }
-  table->is_full = used >= table->limit;
+  table->used = used;
   if (get_local_id(0) == 0)
     storage->staged = 0;
   news &= ~(WANTS_A_SLOT | PLAYS);
@@ -181,23 +180,24 @@ INLINE bool play(Env *env, Table *table, const Key keys[RUN], Value values[RUN],
 
 INLINE void add_run(Env *env, Table *table, const Key keys[RUN], Value values[RUN], uint kept) {
   NO_UNROLL while (play(env, table, keys, values, &kept)) {}
+  if (FRONTS > 0 && table->is_first) {
+    table->has_fronts = table->fronts_lie_behind = table->used <= FRONTS;
+    table->is_first = false;
+  }
 }
 
 INLINE void settle_table(Env *env, Table *table) {
-#if FRONTS
-  table->is_first = false;
-  const uint fronts = min(table->storage->used, (uint)FRONTS);
+  const uint fronts = table->has_fronts ? min(table->used, (uint)FRONTS) : 0;
+  table->has_fronts = false;
   NO_UNROLL for (uint first = 0; first < fronts; first += RUN) {
     Key keys[RUN];
     Value values[RUN];
-    const uint kept = table->fronts >> first & WHOLE_RUN;
     FOR_RUN(j) {
       keys[j] = table->storage->keys[min(first + j, fronts - 1)];
-      values[j] = table->storage->fronts[min(first + j, fronts - 1)][get_local_id(0)];
+      values[j] = *front(table, min(first + j, fronts - 1));
     }
-    add_run(env, table, keys, values, kept);
+    add_run(env, table, keys, values, table->fronts >> first & WHOLE_RUN);
   }
-#endif
 }
 
 INLINE bool group_at(Env *env, const Table *table, uint place, Pair *pair) {

@@ -1,6 +1,6 @@
 // The totals of a chunk under the `cpu` strategy, in a table that one work-item has to itself.
 //
-// Expects: hash_list.cl; Slot; SPLITS, if the tables are in scratch, and otherwise SLOTS.
+// Expects: hash_list.cl; SPLITS, if the tables are in scratch, and otherwise SLOTS.
 
 #if SPLITS
 #define TABLE_SPACE global
@@ -8,63 +8,133 @@
 #define TABLE_SPACE local
 #endif
 
-// Rows are hashed in a loop of their own, which the compiler turns into vectors.
-#define BLOCK (sizeof(Pair) <= 64 ? 64 : 4)
+// Rows are hashed in a loop of their own, which the compiler turns into vectors. Memory would idle
+// during the other loops, if it were not asked for later rows.
+#define BLOCK 32
+#define ROWS_AHEAD 256
 
-// A table has 2^bits slots, and takes at most `limit` keys, which is fewer.
-KERNEL total_serially(chunks, seed, bits, limit, tables, list) {
+// A vacant slot holds the chunk's first key, whose own slot is its home. So no key is reserved.
+typedef struct {
+  TABLE_SPACE Pair *slots;
+  uint size, used, limit;
+  uint first_home;
+  Key first_key;
+} Table;
+
+// It is never the last slot.
+INLINE uint home_of(Env *env, Key key, ulong seed, uint size) {
+  return (ulong)hash_of(env, key, seed) * (size - 1) >> 32;
+}
+
+INLINE bool is_vacant(Env *env, const Table *table, uint slot) {
+  return is_same(env, table->slots[slot].f0, table->first_key) & (slot != table->first_home);
+}
+
+// Whether the table has room for it.
+INLINE bool add_row(Env *env, Table *table, uint slot, Key key, Value value) {
+  for (;; slot = slot + 1 < table->size ? slot + 1 : 0) {
+    TABLE_SPACE Pair *group = table->slots + slot;
+    if (is_same(env, group->f0, key)) {
+      group->f1 = operator(env, group->f1, value);
+      return true;
+    }
+    if (is_vacant(env, table, slot)) {
+      if (table->used == table->limit)
+        return false;
+      group->f0 = key;
+      group->f1 = value;
+      table->used++;
+      return true;
+    }
+  }
+}
+
+INLINE bool load_row(Env *env, ulong index, Key *key, Value *value) {
+  Item item = ZERO_OF(Item);
+  const bool kept = load(env, index, &item);
+  *key = KEY_OF(item);
+  *value = VALUE_OF(item);
+  return kept;
+}
+
+// A branch on whether a key is at home is often guessed wrong, unless the table is nearly empty. So
+// a row that `steps` tries the next slot too, without one.
+INLINE void add_block(Env *env, Table *table, List list, uint *spills, const Key *keys,
+                      const Value *values, const uint *homes, uint count, bool steps) {
+  uint missed = 0;
+  _Pragma("unroll 4") for (uint k = 0; k < count; k++) {
+    TABLE_SPACE Pair *group = table->slots + homes[k];
+    group += steps && !is_same(env, group->f0, keys[k]);
+    if (is_same(env, group->f0, keys[k]))
+      group->f1 = operator(env, group->f1, values[k]);
+    else
+      missed |= 1u << k;
+  }
+  NO_UNROLL for (; missed; missed &= missed - 1) {
+    const uint k = 31 - clz(missed & -missed);
+    if (add_row(env, table, homes[k], keys[k], values[k]))
+      continue;
+    // A table in scratch does better than this one would with the list's help.
+    if (SPLITS)
+      spill(list, spills, keys[k], values[k]);
+    else
+      *spills = STUCK;
+  }
+}
+
+// A table has `size` slots, and takes at most `limit` keys, which is fewer.
+KERNEL hash_serially(chunks, seed, size, limit, tables, list) {
   OPEN_CHUNK(chunks);
 #if SPLITS
-  global Slot *slots = tables + ((ulong)get_group_id(0) << bits);
+  global Pair *slots = tables + get_group_id(0) * (ulong)size;
 #else
-  local Slot slots[SLOTS];
+  local Pair slots[SLOTS];
 #endif
-  const uint last = (1u << bits) - 1;
-  for (uint slot = 0; slot <= last; slot++)
-    slots[slot] = ZERO_OF(Slot);
-  uint used = 0, spills = NONE_SPILLED;
-  for (ulong start = chunk_start; start < chunk_end && spills != STUCK; start += BLOCK) {
+  Item item;
+  ulong start = chunk_start;
+  while (start < chunk_end && !load(env, start, &item))
+    start++;
+  if (start++ == chunk_end)
+    return;
+  Table table = {slots, size, 1, limit, home_of(env, KEY_OF(item), seed, size), KEY_OF(item)};
+  for (uint slot = 0; slot < size; slot++)
+    slots[slot].f0 = table.first_key;
+  slots[table.first_home].f1 = VALUE_OF(item);
+
+  uint spills = NONE_SPILLED;
+  for (; start < chunk_end && spills != STUCK; start += BLOCK) {
     Key keys[BLOCK];
     Value values[BLOCK];
     uint homes[BLOCK], count = 0;
-    const uint offered = min(chunk_end - start, (ulong)BLOCK);
-    for (uint k = 0; k < offered; k++) {
-      Item item;
-      if (load(env, start + k, &item)) {
-        keys[count] = KEY_OF(item);
-        values[count++] = VALUE_OF(item);
-      }
+    if (start + ROWS_AHEAD + BLOCK <= chunk_end)
+      load_ahead(env, start + ROWS_AHEAD, BLOCK);
+    if (!FILTERED && start + BLOCK <= chunk_end) {
+      for (; count < BLOCK; count++)
+        load_row(env, start + count, keys + count, values + count);
+    } else {
+      for (ulong index = start; index < min(start + BLOCK, chunk_end); index++)
+        count += load_row(env, index, keys + count, values + count);
     }
     IN_VECTORS(Key) for (uint k = 0; k < count; k++) {
-      homes[k] = hash_of(env, keys[k], seed) >> (32 - bits);
+      homes[k] = home_of(env, keys[k], seed, size);
     }
 #if SPLITS && defined(CLKIT_QUIRK_HOST_BUILTINS)
     for (uint k = 0; k < count; k++)
       __builtin_prefetch(slots + homes[k], 1);
 #endif
-    for (uint k = 0; k < count; k++) {
-      for (uint place = homes[k];; place = (place + 1) & last) {
-        TABLE_SPACE Slot *slot = slots + place;
-        if (slot->is_used && is_same(env, slot->key, keys[k])) {
-          slot->total = operator(env, slot->total, values[k]);
-        } else if (slot->is_used) {
-          continue;
-        } else if (used < limit) {
-          slot->key = keys[k];
-          slot->total = values[k];
-          slot->is_used = 1;
-          used++;
-        } else {
-          spill(list, &spills, keys[k], values[k]);
-        }
-        break;
-      }
-    }
+    if (table.used < size / 24)
+      add_block(env, &table, list, &spills, keys, values, homes, count, false);
+    else
+      add_block(env, &table, list, &spills, keys, values, homes, count, true);
   }
+
+  if (spills == STUCK)
+    give_up(list);
   if (spills == SOME_SPILLED || chunks.count > 1)
     note_repeats(list);
-  for (uint slot = 0, place = lengthen(list, used); slot <= last && place < list.room; slot++) {
-    if (slots[slot].is_used)
-      put_in_list(list, place++, slots[slot].key, slots[slot].total);
+  for (uint slot = 0, place = lengthen(list, table.used); slot < size && place < list.room;
+       slot++) {
+    if (!is_vacant(env, &table, slot))
+      put_in_list(list, place++, slots[slot].f0, slots[slot].f1);
   }
 }

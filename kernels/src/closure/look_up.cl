@@ -6,7 +6,7 @@
 #define CLKIT_LOOK_UP(NAME, Entry, Key, Word, WIDTH, SLOTS, BUCKETS, SEED, KEY_OF, HASH, SAME)     \
   INLINE bool NAME(Env *env, Key key, Entry *found) {                                              \
     const uint buckets = BUCKETS, words = WIDTH * sizeof(Entry) / sizeof(Word);                    \
-    uint bucket = mul_hi(HASH(env, key, SEED), buckets);                                           \
+    uint bucket = (ulong)HASH(env, key, SEED) * buckets >> 32;                                     \
     bool is_found = false;                                                                         \
     for (bool goes_on = buckets > 0; goes_on; bucket = bucket + 1 < buckets ? bucket + 1 : 0) {    \
       union {                                                                                      \

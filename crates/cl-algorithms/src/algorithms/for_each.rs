@@ -64,7 +64,7 @@ pub trait AsAtomic: AsSliceMut {
 impl<S: AsSliceMut> AsAtomic for S {}
 
 /// The sink that calls a closure.
-struct Effect<T, U, B>(Func<(T,), U, B>);
+pub(crate) struct Effect<T, U, B>(pub(crate) Func<(T,), U, B>);
 
 impl<T: Value, U, B: EffectBody<(T,), U>> Stage for Effect<T, U, B> {
     fn emit(&self, generator: &mut Generator) -> String {

@@ -16,7 +16,7 @@ pub(crate) mod expansion;
 mod extremes;
 mod find;
 mod flat_map;
-mod for_each;
+pub(crate) mod for_each;
 pub(crate) mod group;
 mod histogram;
 mod in_place;

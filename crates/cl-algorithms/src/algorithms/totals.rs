@@ -1,7 +1,7 @@
 //! Totals by key: in hash tables while the groups are few enough, and otherwise by sorting.
 
 use super::census::Census;
-use super::runs::{add, collect_runs, ones};
+use super::runs::{add, ones};
 use crate::engine::by_key;
 use crate::engine::hash::{self, Listed, State};
 use crate::hash::same;
@@ -11,8 +11,6 @@ use cl_core::Result;
 
 /// Fewer rows are sorted sooner than a sample is taken.
 const WORTH_A_CENSUS: usize = 1 << 16;
-/// From so many sorted keys on, it pays to see first whether any repeat.
-const WORTH_A_LOOK: usize = 1 << 22;
 
 type Columns<K, V> = (Buffer<K>, Buffer<V>);
 
@@ -33,7 +31,7 @@ pub(crate) fn counts<K: SortKey>(keys: impl Sequence<Item = K>) -> Result<Column
         return finish(listed, add());
     }
     let sorted = keys.sorted()?;
-    total_runs(&sorted, ones(&sorted.iter()), add())
+    total_runs(&sorted, runs_in(&sorted)?, ones(&sorted.iter()), add())
 }
 
 pub(crate) fn distinct<K: SortKey>(keys: impl Sequence<Item = K>) -> Result<Buffer<K>> {
@@ -80,28 +78,34 @@ fn finish<K: SortKey, V: Element>(
         return Ok((keys, totals));
     }
     keys.sort_pairs(&mut totals)?;
-    let same = same::<K>();
-    let any_repeats = || keys.iter().adjacent_pairs().any(cl!(|(a, b)| same(a, b)));
-    if state == State::Repeating && (keys.len() < WORTH_A_LOOK || any_repeats()?) {
-        return total_runs(&keys, totals.iter(), operator);
+    if state == State::Repeating {
+        let runs = runs_in(&keys)?;
+        if runs < keys.len() {
+            return total_runs(&keys, runs, totals.iter(), operator);
+        }
     }
     Ok((fit(keys)?, fit(totals)?))
 }
 
+fn runs_in<K: SortKey>(sorted: &Buffer<K>) -> Result<usize> {
+    sorted.iter().dedup_by(same()).count()
+}
+
 fn total_runs<K: SortKey, V: Element>(
     sorted: &Buffer<K>,
+    runs: usize,
     values: impl IndexedSequence<Item = V>,
     operator: Func<(V, V), V, impl Body<(V, V), V>>,
 ) -> Result<Columns<K, V>> {
-    let (pairs, same) = (sorted.iter().zip(values), same::<K>());
-    let same_key = cl!(|a: (K, V), b: (K, V)| same(a.0, b.0));
-    // SAFETY: it writes as many keys and totals as it counts.
-    unsafe {
-        collect_runs(sorted.iter().dedup_by(same), |keys, totals| {
-            let sinks = (&keys.as_slice_mut(), &totals.as_slice_mut());
-            by_key::run_by(pairs, same_key, &operator, sinks, Destination::COUNT)
-        })
-    }
+    let (queue, same) = (sorted.queue(), same::<K>());
+    // SAFETY: both are cut to the runs that were written before anything reads them.
+    let (mut keys, mut totals) = unsafe { (queue.uninitialized(runs)?, queue.uninitialized(runs)?) };
+    let (pairs, same_key) = (sorted.iter().zip(values), cl!(|a: (K, V), b: (K, V)| same(a.0, b.0)));
+    let sinks = (&keys.as_slice_mut(), &totals.as_slice_mut());
+    let written = by_key::run_by(pairs, same_key, &operator, sinks, Destination::COUNT)?;
+    keys.truncate(written);
+    totals.truncate(written);
+    Ok((keys, totals))
 }
 
 fn fit<T: Element>(mut column: Buffer<T>) -> Result<Buffer<T>> {

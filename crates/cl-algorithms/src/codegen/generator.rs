@@ -36,6 +36,8 @@ pub struct Generator {
     fault_sites: Vec<FaultSite>,
     /// If the sequence that was emitted last has its length on the device, an expression for that.
     pub(crate) device_length: Option<String>,
+    /// Whether a closure looks keys up in a map or set.
+    pub(crate) looks_up: bool,
     run: usize,
     argument_bytes: usize,
     /// That of the closures that the kernels call.

@@ -5,20 +5,27 @@ use super::slots::Slots;
 use crate::Optional;
 use crate::algorithms::columns::Private;
 use crate::algorithms::expansion::Expansion;
-use crate::hash::same;
+use crate::algorithms::for_each::Effect;
+use crate::engine::map;
+use crate::hash::{new_seed, same};
 use crate::prelude::*;
-use crate::sequence::Numbered;
+use crate::sequence::{Numbered, sample};
 use crate::sequence::sink::Fields;
 use cl_core::Result;
 use std::fmt;
+
+/// From this length on, a sample costs little beside the pass that it may save.
+const WORTH_A_GUESS: usize = 1 << 20;
+const SAMPLES: usize = 1 << 12;
 
 /// Pairs the rows of a [`Sequence`] of keys with those of another, where the [keys](crate::Key) are equal.
 ///
 /// A row is a position before any filter, so it serves to [`gather`](IndexedSequence::gather) other
 /// columns of the same table. Results are ordered by left row, and then by right row.
 ///
-/// The right side goes into a hash table, so it should be the shorter one. If its keys are distinct,
-/// the left side then takes one pass. If not, the right side is sorted too, and the left takes three.
+/// The right side goes into a hash table, so it should be the shorter one. The left side then takes
+/// one pass of look-ups, and unless all rows match, a filter over 4 bytes for each. If right keys
+/// repeat, they are sorted too, and the matches expanded as by [`flat_map`](crate::FlatMap::flat_map).
 /// Each call waits. A result that no buffer can hold is [`Error::BufferTooLarge`](crate::Error) or
 /// [`Error::OutOfMemory`](crate::Error), which say how large it is.
 pub trait Join: Sequence<Item: SortKey> {
@@ -38,8 +45,7 @@ pub trait Join: Sequence<Item: SortKey> {
         right: impl JoinSide<Self::Item>,
     ) -> Result<(Buffer<usize>, Buffer<usize>)> {
         right.with_index(Private, |JoinIndex { firsts, runs }| {
-            let found = cl!(|(row, key)| Some((row, firsts.get(&key)? as usize)));
-            let (left, found) = Numbered(self).filter_map(found).unzip()?;
+            let (left, found) = matches(self, firsts)?;
             let Some(Runs { offsets, rows }) = runs else { return Ok((left, found)) };
             let count = cl!(|run: usize| offsets[run + 1] - offsets[run]);
             expand(&left, &found, count, cl!(|run: usize, k: usize| rows[offsets[run] + k]))
@@ -163,6 +169,45 @@ impl<K: SortKey> fmt::Debug for JoinIndex<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("JoinIndex").field("keys", &self.firsts.len()).finish_non_exhaustive()
     }
+}
+
+/// The rows whose keys `map` has, and its value for each.
+fn matches<K: SortKey, S: Sequence<Item = K>>(
+    keys: S,
+    map: &KeyMap<K, u32>,
+) -> Result<(Buffer<usize>, Buffer<usize>)> {
+    let (queue, len) = (keys.queue(), keys.positions());
+    // No value is `u32::MAX`.
+    let marks = keys.map(cl!(|key| map.get(&key).map_or(0, |value| value + 1)));
+    if !S::FILTERED
+        && len >= WORTH_A_GUESS
+        && sample(&marks, SAMPLES, new_seed()).all(cl!(|mark| mark > 0))?
+        && let Some(all) = if_all_match(marks)?
+    {
+        return Ok(all);
+    }
+    // A filter's tiles wait for each other, so look-ups are quicker in a pass of their own.
+    let mut stored = match S::FILTERED {
+        true => queue.zeroed(len)?,
+        // SAFETY: without a filter, a map that succeeds writes every element.
+        false => unsafe { queue.uninitialized(len)? },
+    };
+    map::run(&marks, &stored.as_slice_mut())?;
+    let pair = cl!(|(row, mark): (usize, u32)| Some((row, mark.checked_sub(1)? as usize)));
+    stored.iter().enumerate().filter_map(pair).unzip()
+}
+
+/// As [`matches`] in one pass, as where the keys are foreign keys. There must be no filter.
+fn if_all_match(marks: impl Sequence<Item = u32>) -> Result<Option<(Buffer<usize>, Buffer<usize>)>> {
+    let (queue, len) = (marks.queue(), marks.positions());
+    let mut misses = queue.zeroed::<u32>(1)?;
+    // SAFETY: without a filter, a map that succeeds writes every element.
+    let (mut left, mut right) = unsafe { (queue.uninitialized(len)?, queue.uninitialized(len)?) };
+    let counter = misses.atomic();
+    let note = cl!(|mark: u32| if mark == 0 { counter.store(0, 1) }).infallible();
+    let rows = Numbered(marks).map(cl!(|(row, mark): (usize, u32)| (row, mark as usize - 1, mark)));
+    map::run(&rows, &Fields::new((left.as_slice_mut(), right.as_slice_mut(), Effect(note))))?;
+    Ok((misses.read_at(0)? == 0).then_some((left, right)))
 }
 
 /// Each left row, with each right row of what was found for it.

@@ -29,7 +29,7 @@ use std::fmt;
 /// # Ok::<(), cl_algorithms::Error>(())
 /// ```
 ///
-/// It holds up to 2^30 entries, in three times their bytes, or five while that is a few MiB.
+/// It holds up to 2^30 entries, in under three times their bytes, and up to 4 MiB more.
 pub struct KeyMap<K: SortKey, V: Element>(Slots<Self>);
 
 /// A hash set that [`collect_set`](crate::Group::collect_set) built, and that never changes.

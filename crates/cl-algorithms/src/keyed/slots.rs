@@ -13,7 +13,7 @@ const MOST_ENTRIES: usize = 1 << 30;
 /// From this length on, a sample takes less time than a build that finds equal keys.
 const WORTH_A_CENSUS: usize = 1 << 18;
 /// A table that any cache holds may as well be nearly empty, which saves probes.
-const SMALL_BYTES: usize = 2 << 20;
+const SMALL_BYTES: usize = 4 << 20;
 /// The most that one load moves.
 const BUCKET_BYTES: usize = 16;
 
@@ -73,8 +73,8 @@ impl<T: Kind> Slots<T> {
         if len == 0 {
             return Ok((Self { entries, slots: queue.zeroed(0)?, buckets: 0, seed }, false));
         }
-        let roomy = (4 * len).min(SMALL_BYTES / size_of::<T::Entry>().max(1));
-        let buckets = (2 * len).max(roomy).div_ceil(Self::WIDTH);
+        let roomy = len.saturating_mul(8).min(SMALL_BYTES / size_of::<T::Entry>().max(1));
+        let buckets = (len + len * 3 / 4 + 1).max(roomy).div_ceil(Self::WIDTH);
         let (width, count, last) = (Self::WIDTH, buckets * Self::WIDTH, len - 1);
 
         // Entries claim slots with their numbers from 1. The word past those notes equal keys.
@@ -128,6 +128,7 @@ impl<T: Kind> Stage for Slots<T> {
         let [key_of, hash, same] =
             [T::key().emit(g), hash::<T::Key>().emit(g), same::<T::Key>().emit(g)];
         let name = g.fresh_name("look_up");
+        g.looks_up = true;
         g.include(cl_kernels::closure::LOOK_UP);
         g.append(format_args!(
             "CLKIT_LOOK_UP({name}, {entry}, {key}, {word}, {width}, {slots}, {buckets}, {seed}, \

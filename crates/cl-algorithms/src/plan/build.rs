@@ -3,7 +3,7 @@
 use super::layout::LARGEST_TILE;
 use super::{Chunks, Declaration, Layout, Outcome, Planner, Published, published, source};
 use crate::codegen::{Generator, Role, Stages, exceeded, within};
-use crate::policy::{self, Choice, Strategy};
+use crate::policy::{self, Choice, Engine, Strategy};
 use cl_core::internal::path_variable;
 use cl_core::{Device, DeviceKind, Error, Feature, Kernel, Program, ProgramBuilder, Result};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -29,7 +29,11 @@ impl<P: Planner> Recipe<'_, P> {
         let (engine, shape) = self.planner.shape();
         self.device.require(Feature::Int64)?;
         within("bytes in an item", shape.item_bytes, LARGEST_ITEM)?;
-        self.shrink(Layout::new(self.device, engine, choice, shape))
+        let (layout, generator) = self.shrink(Layout::new(self.device, engine, choice, shape))?;
+        if generator.looks_up && engine == Engine::Reduce && layout.strategy != Strategy::Cpu {
+            return self.shrink(layout.for_look_ups());
+        }
+        Ok((layout, generator))
     }
 
     /// Shrinks the layout until its memory fits.

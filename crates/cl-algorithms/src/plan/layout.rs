@@ -206,6 +206,11 @@ impl Layout {
         })
     }
 
+    /// A work-item waits for each look-up in turn, so more of them with fewer items keep memory busy.
+    pub(super) fn for_look_ups(self) -> Self {
+        Self { runs: 1, most_groups: self.most_groups.saturating_mul(2), ..self }
+    }
+
     /// Items that a work-group holds at once.
     pub(crate) fn tile(&self) -> usize {
         self.group * self.runs * self.run

@@ -154,6 +154,22 @@ fn joins_of_filtered_sides_give_the_rows_before_the_filters() {
 }
 
 #[test]
+fn a_long_left_side_that_matches_everywhere_or_nearly() -> Result<()> {
+    let len: usize = if scale() == Scale::Tiny { 500 } else { 1 << 20 };
+    for queue in shared_out_strategies() {
+        let index = queue.range(0..100usize).map(cl!(|key| 99 - key)).join_index()?;
+        for stray in [len, len / 3] {
+            let keys = queue.range(0..len).map(cl!(|row| if row == stray { 100 } else { row % 100 }));
+            let (left, right) = keys.inner_join(&index)?;
+            let expected = Vec::from_iter((0..len).filter(|row| *row != stray));
+            assert_same(&left.to_vec()?, &expected);
+            assert_same(&right.to_vec()?, &Vec::from_iter(expected.iter().map(|row| 99 - row % 100)));
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn semi_and_anti_joins_and_lengths_on_the_device() -> Result<()> {
     for queue in shared_out_strategies() {
         let mut random = Random(2);

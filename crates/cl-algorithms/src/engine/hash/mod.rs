@@ -112,8 +112,9 @@ impl Planner for Hash {
     fn shape(self) -> (Engine, Shape) {
         let Items { ty, source_bytes, .. } = self.items;
         let run = Shape::streaming(source_bytes.max(self.pair.bytes / 4).max(4), false).run;
-        // A table leaves fewer registers for the items than a split does.
-        let percent = if self.splits { 100 } else { 50 };
+        // A table needs registers for each row, so it takes fewer narrow ones than a split does.
+        let is_wide = self.atomics.is_some() && run == 1;
+        let percent = if self.splits || is_wide { 100 } else { 50 };
         (Engine::Hash, Shape { run, percent, ..Shape::single(ty.bytes.max(self.pair.bytes / 2)) })
     }
 
@@ -157,7 +158,7 @@ impl Planner for Hash {
         }
         let ((keys, totals, room), outcome) = (ordered, plan.outcome(Destination::COUNT));
         let kernel = order_list { list, keys, totals, room: room as u32, outcome };
-        plan.launch(ranks::groups(layout, room), kernel);
+        plan.launch(ranks::groups(layout, room).min(2 * layout.most_groups), kernel);
         plan
     }
 }

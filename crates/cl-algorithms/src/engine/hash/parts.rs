@@ -24,9 +24,9 @@ groups! {
 }
 
 kernels! {
-    total_chunks(chunks: Chunks, seed: u64, limit: u32, parts: Parts, list: List) in HashParts;
+    hash_chunks(chunks: Chunks, seed: u64, limit: u32, parts: Parts, list: List) in HashParts;
     split_tiles(chunks: Chunks, seed: u64, parts: Parts, list: List) in HashParts;
-    total_parts(chunks: Chunks, seed: u64, limit: u32, parts: Parts, list: List) in HashParts;
+    hash_parts(chunks: Chunks, seed: u64, limit: u32, parts: Parts, list: List) in HashParts;
 }
 
 fn row(hash: Hash) -> ItemType {
@@ -158,9 +158,9 @@ pub(super) fn plan(hash: Hash, layout: &Layout, plan: &mut Plan<'_>, job: Job<'_
     if hash.splits {
         plan.launch(layout.groups_for(chunks.count), split_tiles { chunks, seed, parts, list });
     } else {
-        plan.launch(chunks.count, total_chunks { chunks, seed, limit: limit as u32, parts, list });
+        plan.launch(chunks.count, hash_chunks { chunks, seed, limit: limit as u32, parts, list });
     }
     let (groups, limit) =
         (if hash.splits { layout.most_groups } else { count }, table(hash, layout).limit);
-    plan.launch(groups, total_parts { chunks, seed, limit: limit as u32, parts, list });
+    plan.launch(groups, hash_parts { chunks, seed, limit: limit as u32, parts, list });
 }

@@ -1,37 +1,31 @@
 //! The plan of the `cpu` strategy; see `hash_serial.cl`.
 
-use super::{Estimate, Hash, Job, List};
-use crate::engine::{Key, Value};
+use super::{Estimate, Hash, Job, List, Pair};
 use crate::hash::new_seed;
 use crate::plan::prelude::*;
 
 /// A larger table in local memory would take longer to clear than it saves.
 const MOST_LOCAL_SLOTS: usize = 1 << 16;
 const FEWEST_SLOTS: usize = 16;
-/// A collision is a branch that the CPU guesses wrong, so a table is best nearly empty.
-const SLOTS_PER_GROUP: usize = 4;
-
-c_names!(Slot);
+/// In scratch, where a collision costs more than a miss of the cache, until the tables are huge.
+const SLOTS_PER_GROUP: usize = 8;
+const FEWEST_PER_GROUP: usize = 3;
+const ROOMY_BYTES: usize = 16 << 20;
 
 kernels! {
-    total_serially(chunks: Chunks, seed: u64, bits: u32, limit: u32, tables: Memory<Slot>, list: List)
+    hash_serially(chunks: Chunks, seed: u64, size: u32, limit: u32, tables: Memory<Pair>, list: List)
         in HashSerial;
 }
 
-fn slot(hash: Hash) -> Record {
-    record!(Slot { key: Key::like(hash.key), is_used: UCHAR, total: Value::like(hash.value) })
-}
-
 pub(super) fn local_bytes(hash: Hash) -> usize {
-    FEWEST_SLOTS * slot(hash).ty().bytes
+    FEWEST_SLOTS * hash.pair.bytes
 }
 
 fn local_slots(hash: Hash, layout: &Layout) -> usize {
-    1 << (layout.local_room / slot(hash).ty().bytes).clamp(FEWEST_SLOTS, MOST_LOCAL_SLOTS).ilog2()
+    (layout.local_room / hash.pair.bytes).clamp(FEWEST_SLOTS, MOST_LOCAL_SLOTS)
 }
 
 pub(super) fn define(hash: Hash, generator: &mut Generator, layout: &Layout) {
-    slot(hash).define(generator);
     generator.define("SLOTS", local_slots(hash, layout));
 }
 
@@ -40,16 +34,18 @@ fn sizes(hash: Hash, layout: &Layout, len: usize, estimate: Option<Estimate>) ->
     let chunks = layout.chunks(len);
     let (groups, most) = match estimate.filter(|_| hash.splits) {
         None => (len.min(chunks.size), local_slots(hash, layout)),
-        Some(Estimate { rows, groups, .. }) => {
-            (groups, hash.input_bytes(rows) / chunks.count / slot(hash).ty().bytes)
-        }
+        Some(Estimate { rows, groups, most_groups }) => (
+            groups.max(most_groups.min(4 * groups).min(local_slots(hash, layout))),
+            hash.input_bytes(rows) / chunks.count / hash.pair.bytes,
+        ),
     };
-    let wanted = groups.saturating_mul(2 * SLOTS_PER_GROUP);
-    (chunks, 1 << wanted.min(most).clamp(FEWEST_SLOTS, 1 << 30).ilog2())
+    let roomy = groups.saturating_mul(SLOTS_PER_GROUP).min(ROOMY_BYTES / hash.pair.bytes);
+    (chunks, roomy.max(groups.saturating_mul(FEWEST_PER_GROUP)).min(most).clamp(FEWEST_SLOTS, 1 << 30))
 }
 
-fn limit(slots: usize) -> usize {
-    slots * 5 / 8
+/// A table in local memory gives up while another would still be quicker.
+fn limit(hash: Hash, slots: usize) -> usize {
+    if hash.splits { slots / 4 * 3 } else { slots / 3 }
 }
 
 pub(super) fn list_room(
@@ -62,17 +58,17 @@ pub(super) fn list_room(
     let Some(Estimate { rows, groups, most_groups }) = estimate else {
         return Some(hash.input_bytes(len) / 64 / hash.listed_bytes());
     };
-    let tables = chunks.count * slots * slot(hash).ty().bytes;
+    let tables = chunks.count * slots * hash.pair.bytes;
     let room = hash.affordable(most_groups.saturating_mul(chunks.count), rows, tables);
-    (hash.splits && groups <= limit(slots) && groups * chunks.count <= room).then_some(room)
+    (hash.splits && groups <= limit(hash, slots) && groups * chunks.count <= room).then_some(room)
 }
 
 pub(super) fn plan(hash: Hash, layout: &Layout, plan: &mut Plan<'_>, job: Job<'_>, list: List) {
     let (chunks, slots) = sizes(hash, layout, job.len, job.estimate);
     let tables = match hash.splits {
-        true => plan.scratch(chunks.count * slots, slot(hash).ty()),
+        true => plan.scratch(chunks.count * slots, Pair::like(hash.pair)),
         false => Memory::NULL,
     };
-    let (seed, bits, limit) = (new_seed(), slots.ilog2(), limit(slots) as u32);
-    plan.launch(chunks.count, total_serially { chunks, seed, bits, limit, tables, list });
+    let (seed, size, limit) = (new_seed(), slots as u32, limit(hash, slots) as u32);
+    plan.launch(chunks.count, hash_serially { chunks, seed, size, limit, tables, list });
 }
