@@ -30,6 +30,11 @@ macro_rules! every_engine {
             long.iter().top_k(1)?;
             long.iter().argsort()?;
             long.iter().histogram(1 << 14)?;
+            // Too many groups for one table, in both kinds.
+            let rows = queue.range(0..long.len() as u32).map(cl!(|row| row % 100_000)).zip(&long);
+            rows.group_reduce(cl!(|a, b| a ^ b))?;
+            rows.map(cl!(|(row, item)| (item, row as u16))).counts()?;
+            long.iter().inner_join(queue.range(0..2 as $item))?;
             keys.iter().zip(values.iter()).filter_map(cl!(|(a, b)| a.checked_sub(b))).collect()?;
             keys.iter().filter(cl!(|x| x > 0)).reduce(cl!(|a, _| a))?;
             keys.iter().sum()?;

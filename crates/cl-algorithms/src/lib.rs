@@ -96,6 +96,7 @@ mod sealed {
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/guide.md")]
+#[doc = include_str!("../../../docs/tables.md")]
 #[doc = include_str!("../../../docs/own-kernels.md")]
 #[doc = include_str!("../../../docs/transfers.md")]
 struct Manual;

@@ -1,6 +1,7 @@
 // The totals of a chunk under the `cpu` strategy, in a table that one work-item has to itself.
 //
-// Expects: hash_list.cl; SPLITS, if the tables are in scratch, and otherwise SLOTS.
+// Expects: hash_list.cl; SPLITS, if the tables are in scratch, and otherwise SLOTS; HAS_FLOATS, and
+// MEAN_CHAIN.
 
 #if SPLITS
 #define TABLE_SPACE global
@@ -10,8 +11,8 @@
 
 // Rows are hashed in a loop of their own, which the compiler turns into vectors. Memory would idle
 // during the other loops, if it were not asked for later rows.
-#define BLOCK 32
-#define ROWS_AHEAD 256
+#define BLOCK (sizeof(Pair) <= 16 ? 32 : 16)
+#define ROWS_AHEAD (sizeof(Pair) <= 16 ? 256 : 64)
 
 // A vacant slot holds the chunk's first key, whose own slot is its home. So no key is reserved.
 typedef struct {
@@ -30,23 +31,44 @@ INLINE bool is_vacant(Env *env, const Table *table, uint slot) {
   return is_same(env, table->slots[slot].f0, table->first_key) & (slot != table->first_home);
 }
 
+// The key's slot, or else a vacant one.
+INLINE uint find_slot(Env *env, const Table *table, uint slot, Key key) {
+  while (!is_same(env, table->slots[slot].f0, key) && !is_vacant(env, table, slot))
+    slot = slot + 1 < table->size ? slot + 1 : 0;
+  return slot;
+}
+
 // Whether the table has room for it.
-INLINE bool add_row(Env *env, Table *table, uint slot, Key key, Value value) {
-  for (;; slot = slot + 1 < table->size ? slot + 1 : 0) {
-    TABLE_SPACE Pair *group = table->slots + slot;
-    if (is_same(env, group->f0, key)) {
-      group->f1 = operator(env, group->f1, value);
-      return true;
-    }
-    if (is_vacant(env, table, slot)) {
-      if (table->used == table->limit)
-        return false;
-      group->f0 = key;
-      group->f1 = value;
-      table->used++;
-      return true;
-    }
-  }
+INLINE bool add_row(Env *env, Table *table, uint home, Key key, Value value) {
+  TABLE_SPACE Pair *group = table->slots + find_slot(env, table, home, key);
+  if (is_same(env, group->f0, key))
+    value = operator(env, group->f1, value);
+  else if (table->used < table->limit)
+    table->used++;
+  else
+    return false;
+  group->f0 = key;
+  group->f1 = value;
+  return true;
+}
+
+// Floats must not be added in a long chain. So one row in MEAN_CHAIN, drawn at random, sends its
+// group's total to the list and starts it anew. It gives the number of rows that are left.
+INLINE uint cut_a_chain(Env *env, Table *table, List list, uint *spills, ulong dice, Key *keys,
+                        Value *values, uint *homes, uint count) {
+  const uint k = ((dice ^ dice >> 32) * 0xD6E8FEB86659FD93ul >> 32) % MEAN_CHAIN;
+  if (k >= count)
+    return count;
+  TABLE_SPACE Pair *group = table->slots + find_slot(env, table, homes[k], keys[k]);
+  if (!is_same(env, group->f0, keys[k]))
+    return count;
+  spill(list, spills, keys[k], group->f1);
+  group->f1 = values[k];
+  count--;
+  keys[k] = keys[count];
+  values[k] = values[count];
+  homes[k] = homes[count];
+  return count;
 }
 
 INLINE bool load_row(Env *env, ulong index, Key *key, Value *value) {
@@ -122,6 +144,10 @@ KERNEL hash_serially(chunks, seed, size, limit, tables, list) {
     for (uint k = 0; k < count; k++)
       __builtin_prefetch(slots + homes[k], 1);
 #endif
+    if (HAS_FLOATS) {
+      const ulong dice = (seed + start) * 0x9E3779B97F4A7C15ul;
+      count = cut_a_chain(env, &table, list, &spills, dice, keys, values, homes, count);
+    }
     if (table.used < size / 24)
       add_block(env, &table, list, &spills, keys, values, homes, count, false);
     else

@@ -18,11 +18,30 @@ pub(crate) fn reduce<K: SortKey, V: Element>(
     pairs: impl Sequence<Item = (K, V)>,
     operator: Func<(V, V), V, impl Body<(V, V), V>>,
 ) -> Result<Columns<K, V>> {
+    finish(shortened(pairs, operator)?, operator)
+}
+
+/// The totals alone, in any order.
+pub(crate) fn unordered<K: SortKey, V: Element>(
+    pairs: impl Sequence<Item = (K, V)>,
+    operator: Func<(V, V), V, impl Body<(V, V), V>>,
+) -> Result<Buffer<V>> {
+    match shortened(pairs, operator)? {
+        Listed { totals, state: State::Distinct, .. } => Ok(totals),
+        listed => Ok(finish(listed, operator)?.1),
+    }
+}
+
+/// What tables leave of the pairs, or else all.
+fn shortened<K: SortKey, V: Element>(
+    pairs: impl Sequence<Item = (K, V)>,
+    operator: Func<(V, V), V, impl Body<(V, V), V>>,
+) -> Result<Listed<K, V>> {
     // SAFETY: the items are pairs.
     let listed = unsafe { in_tables(pairs, pairs.map(cl!(|(key, _)| key)), false, operator)? };
-    let unlisted =
+    let all =
         || pairs.unzip().map(|(keys, totals)| Listed { keys, totals, state: State::Repeating });
-    finish(listed.map_or_else(unlisted, Ok)?, operator)
+    listed.map_or_else(all, Ok)
 }
 
 pub(crate) fn counts<K: SortKey>(keys: impl Sequence<Item = K>) -> Result<Columns<K, usize>> {
@@ -99,7 +118,8 @@ fn total_runs<K: SortKey, V: Element>(
 ) -> Result<Columns<K, V>> {
     let (queue, same) = (sorted.queue(), same::<K>());
     // SAFETY: both are cut to the runs that were written before anything reads them.
-    let (mut keys, mut totals) = unsafe { (queue.uninitialized(runs)?, queue.uninitialized(runs)?) };
+    let (mut keys, mut totals) =
+        unsafe { (queue.uninitialized(runs)?, queue.uninitialized(runs)?) };
     let (pairs, same_key) = (sorted.iter().zip(values), cl!(|a: (K, V), b: (K, V)| same(a.0, b.0)));
     let sinks = (&keys.as_slice_mut(), &totals.as_slice_mut());
     let written = by_key::run_by(pairs, same_key, &operator, sinks, Destination::COUNT)?;

@@ -52,9 +52,13 @@ fn position_of(ty: &Type, name: &str) -> Option<usize> {
 impl Source {
     /// One for each number of `ty`, if this operator on two of those does nothing else.
     pub(super) fn plain(&self, ty: Type) -> Option<Vec<Plain>> {
-        let operands = [true, false].map(|is_left| Known::Input { is_left, offset: 0, ty: ty.clone() });
+        let operands =
+            [true, false].map(|is_left| Known::Input { is_left, offset: 0, ty: ty.clone() });
         let Known::Results(results) = self.applied(&operands, DEEPEST)? else { return None };
-        results.into_iter().map(|(offset, plain)| (offset == plain.offset).then_some(plain)).collect()
+        results
+            .into_iter()
+            .map(|(offset, plain)| (offset == plain.offset).then_some(plain))
+            .collect()
     }
 
     fn applied(&self, arguments: &[Known], depth: usize) -> Option<Known> {
@@ -117,7 +121,9 @@ impl Reader<'_> {
                 self.read(value, inner)
             }
             Expr::Binary(Operator::Add, x, y) => self.operation(Operation::Add, [x, y], inner),
-            Expr::Method("wrapping_add", [x, y], _) => self.operation(Operation::Add, [x, y], inner),
+            Expr::Method("wrapping_add", [x, y], _) => {
+                self.operation(Operation::Add, [x, y], inner)
+            }
             Expr::Method("min", [x, y], _) => self.operation(Operation::Min, [x, y], inner),
             Expr::Method("max", [x, y], _) => self.operation(Operation::Max, [x, y], inner),
             Expr::Items(parts, slot) | Expr::Construct(parts, _, slot) => {
@@ -126,7 +132,11 @@ impl Reader<'_> {
             }
             Expr::Struct(fields, None, _, slot) => {
                 let ty = &source.slots[slot];
-                self.assembled(ty, fields.iter().map(|(name, part)| (position_of(ty, name), part)), inner)
+                self.assembled(
+                    ty,
+                    fields.iter().map(|(name, part)| (position_of(ty, name), part)),
+                    inner,
+                )
             }
             _ => None,
         }
@@ -143,7 +153,12 @@ impl Reader<'_> {
         (definition.source)().applied(&args?, depth)
     }
 
-    fn operation(&mut self, operation: Operation, sides: [&Expr; 2], depth: usize) -> Option<Known> {
+    fn operation(
+        &mut self,
+        operation: Operation,
+        sides: [&Expr; 2],
+        depth: usize,
+    ) -> Option<Known> {
         match [self.read(sides[0], depth)?, self.read(sides[1], depth)?] {
             [
                 Known::Input { is_left, offset, ty: Type::Scalar(scalar) },
@@ -179,7 +194,9 @@ mod tests {
     use super::Operation::{self, *};
     use crate::{Body, Element, Func, cl, device};
 
-    fn operations<T: Element>(operator: Func<(T, T), T, impl Body<(T, T), T>>) -> Option<Vec<Operation>> {
+    fn operations<T: Element>(
+        operator: Func<(T, T), T, impl Body<(T, T), T>>,
+    ) -> Option<Vec<Operation>> {
         Some(operator.plain()?.iter().map(|plain| plain.operation).collect())
     }
 

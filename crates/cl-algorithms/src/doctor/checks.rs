@@ -31,7 +31,7 @@ macro_rules! checks {
 /// Every family.
 pub const CHECKS: &[Check] = checks![
     transfer, map, reduce, float_sum, scan, filter, sort, sort_pairs, sort_by, merge, runs,
-    segments, histogram, top_k, find, search, scatter, atomics, bounded
+    segments, histogram, top_k, find, search, scatter, atomics, bounded, groups, maps
 ];
 
 fn same<T: PartialEq + Debug>(found: &[T], expected: impl IntoIterator<Item = T>) -> Outcome {
@@ -186,6 +186,26 @@ fn bounded(queue: &Queue, values: &[u32]) -> Outcome {
     let mut expected = Vec::from_iter(values.iter().copied().filter(|x| x % 2 == 1));
     expected.sort_unstable();
     same(&odd.to_vec()?, expected)
+}
+
+/// Integer sums take atomics, and other operators barriers.
+fn groups(queue: &Queue, values: &[u32]) -> Outcome {
+    let (mut counts, mut bits) = ([0; 256], [0; 256]);
+    for x in values {
+        counts[*x as usize % 256] += 1;
+        bits[*x as usize % 256] ^= x;
+    }
+    let (input, present) = (queue.upload(values)?, || (0..256).filter(|key| counts[*key] > 0));
+    let keys = input.iter().map(cl!(|x| x as u8));
+    holds(&keys.counts()?.1, present().map(|key| counts[key]))?;
+    holds(&keys.zip(&input).group_reduce(cl!(|a, b| a ^ b))?.1, present().map(|key| bits[key]))
+}
+
+fn maps(queue: &Queue, values: &[u32]) -> Outcome {
+    let halves = queue.range(0..1000u32).map(cl!(|half| (2 * half, half))).collect_map()?;
+    let found =
+        queue.upload(values)?.iter().filter_map(cl!(|x| halves.get(&(x % 2000)))).collect()?;
+    holds(&found, values.iter().filter(|x| *x % 2 == 0).map(|x| x % 2000 / 2))
 }
 
 #[cfg(test)]

@@ -9,8 +9,8 @@ use crate::algorithms::for_each::Effect;
 use crate::engine::map;
 use crate::hash::{new_seed, same};
 use crate::prelude::*;
-use crate::sequence::{Numbered, sample};
 use crate::sequence::sink::Fields;
+use crate::sequence::{Numbered, sample};
 use cl_core::Result;
 use std::fmt;
 
@@ -181,7 +181,7 @@ fn matches<K: SortKey, S: Sequence<Item = K>>(
     let marks = keys.map(cl!(|key| map.get(&key).map_or(0, |value| value + 1)));
     if !S::FILTERED
         && len >= WORTH_A_GUESS
-        && sample(&marks, SAMPLES, new_seed()).all(cl!(|mark| mark > 0))?
+        && sample(&marks, SAMPLES, new_seed()).filter(cl!(|mark| mark == 0)).count()? == 0
         && let Some(all) = if_all_match(marks)?
     {
         return Ok(all);
@@ -198,13 +198,18 @@ fn matches<K: SortKey, S: Sequence<Item = K>>(
 }
 
 /// As [`matches`] in one pass, as where the keys are foreign keys. There must be no filter.
-fn if_all_match(marks: impl Sequence<Item = u32>) -> Result<Option<(Buffer<usize>, Buffer<usize>)>> {
+fn if_all_match(
+    marks: impl Sequence<Item = u32>,
+) -> Result<Option<(Buffer<usize>, Buffer<usize>)>> {
     let (queue, len) = (marks.queue(), marks.positions());
     let mut misses = queue.zeroed::<u32>(1)?;
     // SAFETY: without a filter, a map that succeeds writes every element.
     let (mut left, mut right) = unsafe { (queue.uninitialized(len)?, queue.uninitialized(len)?) };
     let counter = misses.atomic();
-    let note = cl!(|mark: u32| if mark == 0 { counter.store(0, 1) }).infallible();
+    let note = cl!(|mark: u32| if mark == 0 {
+        counter.store(0, 1)
+    })
+    .infallible();
     let rows = Numbered(marks).map(cl!(|(row, mark): (usize, u32)| (row, mark as usize - 1, mark)));
     map::run(&rows, &Fields::new((left.as_slice_mut(), right.as_slice_mut(), Effect(note))))?;
     Ok((misses.read_at(0)? == 0).then_some((left, right)))

@@ -14,6 +14,8 @@ const MOST_ENTRIES: usize = 1 << 30;
 const WORTH_A_CENSUS: usize = 1 << 18;
 /// A table that any cache holds may as well be nearly empty, which saves probes.
 const SMALL_BYTES: usize = 4 << 20;
+/// Entries that take more are first sorted by their place in the table, which no cache would hold.
+const LARGE_BYTES: usize = 48 << 20;
 /// The most that one load moves.
 const BUCKET_BYTES: usize = 16;
 
@@ -77,15 +79,22 @@ impl<T: Kind> Slots<T> {
         let buckets = (len + len * 3 / 4 + 1).max(roomy).div_ceil(Self::WIDTH);
         let (width, count, last) = (Self::WIDTH, buckets * Self::WIDTH, len - 1);
 
+        let (key_of, hash, same) = (T::key(), hash::<T::Key>(), same::<T::Key>());
+        let mut sorted = None;
+        if len * size_of::<T::Entry>() > LARGE_BYTES {
+            let part = cl!(|entry| (hash(key_of(entry), seed) >> 24) as u8);
+            sorted = Some(entries.iter().sorted_by_key(part)?);
+        }
+        let claimants = sorted.as_ref().unwrap_or(&entries);
+
         // Entries claim slots with their numbers from 1. The word past those notes equal keys.
         let mut owners = queue.zeroed::<u32>(count + 1)?;
-        let (claims, key_of) = (owners.atomic(), T::key());
-        let (hash, same) = (hash::<T::Key>(), same::<T::Key>());
+        let claims = owners.atomic();
         let claim = cl!(|(number, entry): (usize, T::Entry)| {
             let key = key_of(entry);
             let mut slot = ((hash(key, seed) as u64 * buckets as u64) >> 32) as usize * width;
             let mut rival = last;
-            while !same(key_of(entries[rival]), key) {
+            while !same(key_of(claimants[rival]), key) {
                 match claims.compare_and_swap(slot, 0, number as u32 + 1) {
                     0 => return,
                     owner => rival = owner as usize - 1,
@@ -94,8 +103,8 @@ impl<T: Kind> Slots<T> {
             }
             claims.store(count, len as u32);
         });
-        entries.slice(..last).iter().enumerate().for_each(claim.infallible())?;
-        let entry = cl!(|owner: u32| entries[(owner as usize - 1).min(last)]);
+        claimants.slice(..last).iter().enumerate().for_each(claim.infallible())?;
+        let entry = cl!(|owner: u32| claimants[(owner as usize - 1).min(last)]);
         let slots = owners.iter().map(entry.infallible()).collect()?;
         let repeats = owners.read_at(count)? != 0;
         Ok((Self { entries, slots, buckets: buckets as u32, seed }, repeats))
@@ -107,7 +116,7 @@ fn last_places<K: SortKey, P: Integer + SortKey>(
     keys: impl Sequence<Item = K>,
 ) -> Result<Buffer<u64>> {
     let places = Numbered(keys).map(cl!(|(place, key): (usize, K)| (key, P::cast_from(place))));
-    let (_, mut lasts) = totals::reduce(places, cl!(|a: P, b: P| a.max(b)))?;
+    let mut lasts = totals::unordered(places, cl!(|a: P, b: P| a.max(b)))?;
     lasts.sort()?;
     lasts.iter().map(cl!(|place| u64::cast_from(place))).collect()
 }

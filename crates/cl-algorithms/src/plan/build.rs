@@ -30,7 +30,8 @@ impl<P: Planner> Recipe<'_, P> {
         self.device.require(Feature::Int64)?;
         within("bytes in an item", shape.item_bytes, LARGEST_ITEM)?;
         let (layout, generator) = self.shrink(Layout::new(self.device, engine, choice, shape))?;
-        if generator.looks_up && engine == Engine::Reduce && layout.strategy != Strategy::Cpu {
+        let is_streamed = matches!(engine, Engine::Map | Engine::Reduce);
+        if generator.looks_up && is_streamed && layout.strategy != Strategy::Cpu {
             return self.shrink(layout.for_look_ups());
         }
         Ok((layout, generator))

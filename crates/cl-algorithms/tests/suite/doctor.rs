@@ -12,7 +12,7 @@ fn every_family_is_right() {
             let text = diagnosis.to_string();
             assert!(diagnosis.is_healthy(), "{text}");
             let quirk = queue.device().quirks().names().next().unwrap_or("none known");
-            for part in [queue.device().name(), quirk, "sort_by", "19 of 19 families are right"] {
+            for part in [queue.device().name(), quirk, "sort_by", "21 of 21 families are right"] {
                 assert!(text.contains(part), "{text}");
             }
         }

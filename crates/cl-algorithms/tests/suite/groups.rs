@@ -1,4 +1,4 @@
-//! `group_reduce`, `counts` and `distinct`, against a `BTreeMap`.
+//! `group_reduce`, `counts` and `distinct`, against a `HashMap`.
 
 use crate::bounded::hidden;
 use crate::support::*;
@@ -6,8 +6,9 @@ use cl_algorithms::internal::{Engine, Policy};
 use cl_algorithms::prelude::*;
 use cl_algorithms::{Error, Fault, Feature, Result, f16};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt::Debug;
+use std::hash::Hash;
 
 /// The number of each row's group: few, many, skewed and shifting.
 pub(crate) fn shapes(len: usize, random: &mut Random) -> Vec<Vec<u64>> {
@@ -32,30 +33,38 @@ pub(crate) fn sparse(group: u64) -> u64 {
     if group == 1 { u64::MAX } else { group.wrapping_mul(0x9E37_79B9_7F4A_7C15) }
 }
 
-fn model<K: Ord + Copy, V: Copy>(pairs: &[(K, V)], add: impl Fn(V, V) -> V) -> (Vec<K>, Vec<V>) {
-    let mut totals = BTreeMap::new();
+fn model<K: Ord + Hash + Copy, V: Copy>(
+    pairs: &[(K, V)],
+    add: impl Fn(V, V) -> V,
+) -> (Vec<K>, Vec<V>) {
+    let mut totals = HashMap::new();
     for &(key, value) in pairs {
         totals.entry(key).and_modify(|total| *total = add(*total, value)).or_insert(value);
     }
+    let mut totals = Vec::from_iter(totals);
+    totals.sort_unstable_by_key(|group| group.0);
     totals.into_iter().unzip()
 }
 
-fn check<K: SortKey + Ord + Debug, V: Element + PartialEq + Debug>(
-    queue: &Queue,
+fn check<K: SortKey + Ord + Hash + Debug, V: Element + PartialEq + Debug>(
+    queues: &[Queue],
     pairs: &[(K, V)],
     operator: Func<(V, V), V, impl Body<(V, V), V>>,
     on_host: impl Fn(V, V) -> V,
 ) -> Result<()> {
-    let (keys, totals) = queue.upload(pairs)?.iter().group_reduce(operator)?;
     let expected = model(pairs, on_host);
-    assert_same(&keys.to_vec()?, &expected.0);
-    assert_same(&totals.to_vec()?, &expected.1);
+    for queue in queues {
+        println!("{} groups under {}", expected.0.len(), describe(queue));
+        let (keys, totals) = queue.upload(pairs)?.iter().group_reduce(operator)?;
+        assert_same(&keys.to_vec()?, &expected.0);
+        assert_same(&totals.to_vec()?, &expected.1);
+    }
     Ok(())
 }
 
-/// Long enough for a sample, but under Oclgrind.
+/// Long enough for a sample, but under Oclgrind. The host's answer takes most of the time.
 fn long() -> usize {
-    many_tiles()
+    many_tiles().min(1_000_003)
 }
 
 #[test]
@@ -63,19 +72,22 @@ fn sums_of_any_length() {
     for_lengths(every_configuration(), |queue, len, random| {
         let groups = 1 + random.below(len + 1).min(random.below(len + 1)) / (1 + random.below(200));
         let pair = |_| (sparse(random.below(groups) as u64) as u32, random.next() as u32);
-        check(queue, &Vec::from_iter((0..len).map(pair)), cl!(|a, b| a + b), u32::wrapping_add)
+        check(
+            std::slice::from_ref(queue),
+            &Vec::from_iter((0..len).map(pair)),
+            cl!(|a, b| a + b),
+            u32::wrapping_add,
+        )
     });
 }
 
 #[test]
 fn sums_of_every_shape() -> Result<()> {
-    for queue in every_configuration() {
-        let mut random = Random(1);
-        for (shape, groups) in shapes(long(), &mut random).into_iter().enumerate() {
-            println!("{}, shape {shape}", describe(&queue));
-            let pairs = Vec::from_iter(groups.iter().map(|&g| (sparse(g), random.next() as i64)));
-            check(&queue, &pairs, cl!(|a, b| a + b), i64::wrapping_add)?;
-        }
+    let queues = every_configuration();
+    let mut random = Random(1);
+    for groups in shapes(long(), &mut random) {
+        let pairs = Vec::from_iter(groups.iter().map(|&g| (sparse(g), random.next() as i64)));
+        check(&queues, &pairs, cl!(|a, b| a + b), i64::wrapping_add)?;
     }
     Ok(())
 }
@@ -89,19 +101,17 @@ fn any_operator_on_wide_keys_of_every_shape() -> Result<()> {
     let on_host = |a: Summary, b: Summary| {
         (a.0.wrapping_add(b.0), a.1.min(b.1), [a.2[0] ^ b.2[0], a.2[1].wrapping_mul(b.2[1])])
     };
-    for queue in every_configuration() {
-        let mut random = Random(2);
-        for (shape, groups) in shapes(long(), &mut random).into_iter().enumerate() {
-            println!("{}, shape {shape}", describe(&queue));
-            let pair = |&group: &u64| {
-                let bits = random.next();
-                (
-                    (group as u8 % 3, (group / 3) << 40),
-                    (bits, bits as i16, [bits as u32, bits as u32 | 1]),
-                )
-            };
-            check(&queue, &Vec::from_iter(groups.iter().map(pair)), operator, on_host)?;
-        }
+    let queues = every_configuration();
+    let mut random = Random(2);
+    for groups in shapes(long(), &mut random) {
+        let pair = |&group: &u64| {
+            let bits = random.next();
+            (
+                (group as u8 % 3, (group / 3) << 40),
+                (bits, bits as i16, [bits as u32, bits as u32 | 1]),
+            )
+        };
+        check(&queues, &Vec::from_iter(groups.iter().map(pair)), operator, on_host)?;
     }
     Ok(())
 }
@@ -136,50 +146,47 @@ fn sums_and_extremes_field_by_field() -> Result<()> {
     let on_host = |a: Summary, b: Summary| {
         (a.0.wrapping_add(b.0), a.1 + b.1, (a.2.0 + b.2.0, a.2.1.min(b.2.1)), a.3.max(b.3))
     };
-    for queue in shared_out_strategies() {
-        let mut random = Random(7);
-        for groups in shapes(long(), &mut random) {
-            let summary = |bits: u64| (bits as i64, 1, (bits >> 32, bits as i32), bits as u32);
-            let pair = |&group| (sparse(group) as u32, summary(random.next()));
-            check(&queue, &Vec::from_iter(groups.iter().map(pair)), operator, on_host)?;
-        }
+    let queues = shared_out_strategies();
+    let mut random = Random(7);
+    for groups in shapes(long(), &mut random) {
+        let summary = |bits: u64| (bits as i64, 1, (bits >> 32, bits as i32), bits as u32);
+        let pair = |&group| (sparse(group) as u32, summary(random.next()));
+        check(&queues, &Vec::from_iter(groups.iter().map(pair)), operator, on_host)?;
     }
     Ok(())
 }
 
 #[test]
 fn least_and_greatest() -> Result<()> {
-    for queue in shared_out_strategies() {
-        let values = Random(4).values::<i32>(long()).into_iter().chain([i32::MIN, i32::MAX, 0]);
-        let key =
-            |value: i32| if matches!(value, i32::MIN | i32::MAX | 0) { value } else { value % 50 };
-        let signed = Vec::from_iter(values.map(|value| (key(value), value)));
-        check(&queue, &signed, cl!(|a: i32, b: i32| a.min(b)), i32::min)?;
-        check(&queue, &signed, cl!(|a: i32, b: i32| a.max(b)), i32::max)?;
-        let unsigned = Vec::from_iter(signed.iter().map(|&(key, value)| (key, value as u32)));
-        check(&queue, &unsigned, cl!(|a: u32, b: u32| a.min(b)), u32::min)?;
-    }
+    let queues = shared_out_strategies();
+    let values = Random(4).values::<i32>(long()).into_iter().chain([i32::MIN, i32::MAX, 0]);
+    let key =
+        |value: i32| if matches!(value, i32::MIN | i32::MAX | 0) { value } else { value % 50 };
+    let signed = Vec::from_iter(values.map(|value| (key(value), value)));
+    check(&queues, &signed, cl!(|a: i32, b: i32| a.min(b)), i32::min)?;
+    check(&queues, &signed, cl!(|a: i32, b: i32| a.max(b)), i32::max)?;
+    let unsigned = Vec::from_iter(signed.iter().map(|&(key, value)| (key, value as u32)));
+    check(&queues, &unsigned, cl!(|a: u32, b: u32| a.min(b)), u32::min)?;
     Ok(())
 }
 
 #[test]
 fn narrow_derived_and_bulky_types() -> Result<()> {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Element, SortKey)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Element, SortKey)]
     struct Rank {
         is_open: bool,
         points: Reverse<i16>,
     }
-    for queue in shared_out_strategies() {
-        let words = Random(5).values::<u32>(long() / 4);
-        let rank = |word: u32| Rank { is_open: word % 2 == 1, points: Reverse(word as i16 >> 11) };
-        let pairs = Vec::from_iter(words.iter().map(|&word| (rank(word), (word >> 20) as i8)));
-        check(&queue, &pairs, cl!(|a, b| a + b), i8::wrapping_add)?;
-        let flags = Vec::from_iter(words.iter().map(|&word| (word as u8, word % 999 == 0)));
-        check(&queue, &flags, cl!(|a: bool, b: bool| a | b), |a, b| a | b)?;
-        let bulky = Vec::from_iter(words[..200].iter().map(|&word| (word % 7, [word; 40])));
-        let greater = cl!(|a: [u32; 40], b: [u32; 40]| if a[0] > b[0] { a } else { b });
-        check(&queue, &bulky, greater, Ord::max)?;
-    }
+    let queues = shared_out_strategies();
+    let words = Random(5).values::<u32>(long() / 4);
+    let rank = |word: u32| Rank { is_open: word % 2 == 1, points: Reverse(word as i16 >> 11) };
+    let pairs = Vec::from_iter(words.iter().map(|&word| (rank(word), (word >> 20) as i8)));
+    check(&queues, &pairs, cl!(|a, b| a + b), i8::wrapping_add)?;
+    let flags = Vec::from_iter(words.iter().map(|&word| (word as u8, word % 999 == 0)));
+    check(&queues, &flags, cl!(|a: bool, b: bool| a | b), |a, b| a | b)?;
+    let bulky = Vec::from_iter(words[..200].iter().map(|&word| (word % 7, [word; 40])));
+    let greater = cl!(|a: [u32; 40], b: [u32; 40]| if a[0] > b[0] { a } else { b });
+    check(&queues, &bulky, greater, Ord::max)?;
     Ok(())
 }
 
@@ -224,7 +231,7 @@ fn a_device_with_little_local_memory_and_no_wide_atomics() -> Result<()> {
             Vec::from_iter((0..long()).map(|_| (random.below(600) >> random.below(4)) as u64));
         for groups in shapes(long(), &mut random).into_iter().chain([crowded]) {
             let pairs = Vec::from_iter(groups.iter().map(|&g| (sparse(g), random.next())));
-            check(&queue, &pairs, cl!(|a, b| a + b), u64::wrapping_add)?;
+            check(std::slice::from_ref(&queue), &pairs, cl!(|a, b| a + b), u64::wrapping_add)?;
         }
     }
     Ok(())
@@ -238,6 +245,53 @@ fn a_fault_in_the_input_or_the_operator_is_returned() -> Result<()> {
         assert!(matches!(faulting, Err(Error::Fault(Fault::UnwrapNone))));
         let quotients = queue.range(0..long() as u32).map(cl!(|x| 7 / (x ^ 99)));
         assert!(matches!(queue.batch(|| quotients.distinct()), Err(Error::Fault(_))));
+    }
+    Ok(())
+}
+
+/// With a few groups of any operator, each work-item has totals of its own, until more groups come.
+#[test]
+fn float_sums_of_every_shape() -> Result<()> {
+    let (queues, mut random) = (shared_out_strategies(), Random(8));
+    for groups in shapes(long(), &mut random) {
+        // Sums of these are exact in any order.
+        let pair = |&group| (sparse(group) as u32, random.below(9) as f32 - 4.0);
+        check(&queues, &Vec::from_iter(groups.iter().map(pair)), cl!(|a, b| a + b), |a, b| a + b)?;
+    }
+    Ok(())
+}
+
+/// In one chain these would be off by several percent.
+#[test]
+fn float_sums_of_large_groups_are_close() -> Result<()> {
+    let len: u32 = if scale() == Scale::Tiny { 3 << 11 } else { 3 << 23 };
+    let pairs =
+        queue().range(0..len).map(cl!(|row| (row % 3, 0.1f32))).group_reduce(cl!(|a, b| a + b));
+    let sums = pairs?.1.to_vec()?;
+    let is_close = |sum: &f32| (sum * 30.0 / len as f32 - 1.0).abs() < 0.001;
+    assert!(sums.len() == 3 && sums.iter().all(is_close), "{sums:?}");
+    Ok(())
+}
+
+#[test]
+fn scratch_is_little_for_few_groups_and_never_more_than_a_sort_takes() -> Result<()> {
+    let len: usize = if scale() == Scale::Tiny { 1 << 12 } else { 1 << 22 };
+    // The shortest lists, tables and samples have a fixed size.
+    let (queue, fixed) = (queue(), if scale() == Scale::Tiny { 32 << 10 } else { 0 });
+    let peak = |work: &dyn Fn() -> Result<()>| {
+        queue.reset_peak_memory();
+        work().map(|()| queue.memory().peak() as usize)
+    };
+    for groups in [1, 100, len / 64, len / 8, len / 2, len] {
+        let key = cl!(|row: usize| (row % groups) as u32 * 0x9E37_79B1);
+        let keys = queue.range(0..len).map(key);
+        let pairs = keys.map(cl!(|key| (key, 1u32)));
+        let sort = || pairs.unzip().and_then(|(mut keys, mut values)| keys.sort_pairs(&mut values));
+        let most = if groups <= 100 { 8 * len / 50 } else { peak(&sort)? };
+        let sum =
+            || pairs.group_reduce(cl!(|a, b| a + b)).map(|sums| assert_eq!(sums.0.len(), groups));
+        let taken = peak(&sum)?;
+        assert!(taken <= most + fixed, "{groups} groups take {taken} bytes, not {most}");
     }
     Ok(())
 }

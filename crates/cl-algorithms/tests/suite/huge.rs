@@ -53,6 +53,20 @@ fn a_billion_floats_are_scanned_closely() -> Result<()> {
 
 #[test]
 #[ignore = "huge"]
+fn groups_maps_and_joins() -> Result<()> {
+    for (queue, len) in cases(0) {
+        let keys = queue.range(0..len).map(cl!(|row| (row + 2).saturating_sub(len) as u8));
+        assert_eq!(keys.counts()?.1.to_vec()?, [len - 1, 1]);
+        let lasts = keys.enumerate().map(cl!(|(row, key)| (key, row))).collect_map()?;
+        assert_eq!(lasts.values().collect()?.to_vec()?, [len - 2, len - 1]);
+        let (_, right) = queue.repeat(1u8, 1).inner_join(keys.filter(cl!(|key| key > 0)))?;
+        assert_eq!(right.to_vec()?, [len - 1]);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "huge"]
 fn count_scan_and_filter() -> Result<()> {
     for (queue, len) in cases(2) {
         let ones = queue.repeat(1u8, len).collect()?;

@@ -46,7 +46,7 @@ fn maps_of_any_length() {
 fn maps_of_every_shape_and_other_types() -> Result<()> {
     for queue in shared_out_strategies() {
         let mut random = Random(1);
-        let len = if scale() == Scale::Tiny { 300 } else { many_tiles().max(1 << 18) };
+        let len = if scale() == Scale::Tiny { 300 } else { 1 << 18 };
         for groups in shapes(len, &mut random) {
             let pairs = Vec::from_iter(
                 groups.iter().map(|&g| ((g as u8, g >> 8 << 50), random.next() as u16)),
@@ -56,6 +56,17 @@ fn maps_of_every_shape_and_other_types() -> Result<()> {
         check_map(&queue, &[(7u8, true), (0, false), (9, true)], &[1, 255])?;
         check_map(&queue, &[([1u16, 2, 3], [5u64; 20]), ([1, 2, 4], [6; 20])], &[[0; 3]])?;
     }
+    Ok(())
+}
+
+#[test]
+fn a_map_that_no_cache_holds() -> Result<()> {
+    let (queue, len) = (queue(), if scale() == Scale::Tiny { 100 } else { 200_000u32 });
+    let map = queue.range(0..len).map(cl!(|x| (3 * x, [x; 63]))).collect_map()?;
+    let found =
+        queue.range(0..3 * len).filter_map(cl!(|key| Some(map.get(&key)?[62]))).collect()?;
+    assert_same(&found.to_vec()?, &Vec::from_iter(0..len));
+    assert_same(&map.keys().collect()?.to_vec()?, &Vec::from_iter((0..len).map(|x| 3 * x)));
     Ok(())
 }
 
@@ -159,11 +170,15 @@ fn a_long_left_side_that_matches_everywhere_or_nearly() -> Result<()> {
     for queue in shared_out_strategies() {
         let index = queue.range(0..100usize).map(cl!(|key| 99 - key)).join_index()?;
         for stray in [len, len / 3] {
-            let keys = queue.range(0..len).map(cl!(|row| if row == stray { 100 } else { row % 100 }));
+            let keys =
+                queue.range(0..len).map(cl!(|row| if row == stray { 100 } else { row % 100 }));
             let (left, right) = keys.inner_join(&index)?;
             let expected = Vec::from_iter((0..len).filter(|row| *row != stray));
             assert_same(&left.to_vec()?, &expected);
-            assert_same(&right.to_vec()?, &Vec::from_iter(expected.iter().map(|row| 99 - row % 100)));
+            assert_same(
+                &right.to_vec()?,
+                &Vec::from_iter(expected.iter().map(|row| 99 - row % 100)),
+            );
         }
     }
     Ok(())
@@ -194,10 +209,12 @@ fn semi_and_anti_joins_and_lengths_on_the_device() -> Result<()> {
 fn a_result_that_cannot_fit_is_an_error_that_gives_its_length() -> Result<()> {
     // Its square is 0 in 32 bits.
     let len = if scale() == Scale::Tiny { 1 << 10 } else { 1 << 17 };
-    let queue = Queue::new(queue().device().with_memory(1 << 30, 1 << 22))?;
+    let queue = Queue::new(queue().device().with_memory(1 << 32, 512 * len as u64))?;
     let keys = queue.repeat(7u32, len);
     for error in [keys.inner_join(keys).unwrap_err(), keys.left_join(keys).unwrap_err()] {
-        assert!(matches!(error, Error::BufferTooLarge { len: found, .. } if found == len * len));
+        let is_told =
+            matches!(error, Error::BufferTooLarge { len: found, .. } if found == len * len);
+        assert!(is_told, "{error}");
     }
     assert_eq!(keys.take(2).inner_join(keys)?.0.len(), 2 * len);
     Ok(())

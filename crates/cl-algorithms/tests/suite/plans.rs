@@ -115,6 +115,7 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
         long.iter().top_k(1)?;
         long.iter().histogram(1 << 14)?;
         long.iter().includes(long.iter())?;
+        long.iter().enumerate().map(cl!(|(row, _)| row as u32 % 100_000)).counts()?;
         long.iter().take(100).includes(long.iter().take(100))?;
         let mut pairs = crate::bounded::hidden(queue, &[1u8], 1 << 17)?;
         pairs.sort_by_key(cl!(|x| x + 1))?;
@@ -142,6 +143,7 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
             "select_sets",
             "sort_segments",
             "split",
+            "split_tiles",
         ]);
     }
     assert!(written.difference(&used).all(|name| unreached.contains(name)), "{used:?}");

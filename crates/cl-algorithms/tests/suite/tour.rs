@@ -20,7 +20,7 @@ pub(crate) const SHORT_TOUR: [(&str, Stop); 4] = stops![sum, scan, filter, sort]
 pub(crate) fn whole_tour() -> Vec<(&'static str, Stop)> {
     let others = stops![
         sort_pairs, sort_by, select, extremes, find, search, partition, runs, segments, merge,
-        histogram, scatter, expand, in_place, atomics, bounded
+        histogram, scatter, expand, in_place, atomics, bounded, groups, joins
     ];
     [&SHORT_TOUR[..], &others].concat()
 }
@@ -224,6 +224,34 @@ fn bounded(queue: &Queue, values: &[u32]) -> Result<()> {
     let mut expected = Vec::from_iter(sorted(values).into_iter().filter(|x| x % 2 == 1));
     expected.dedup();
     odd.to_vec().map(|found| assert_same(&found, &Vec::from_iter(running(&expected))))
+}
+
+fn groups(queue: &Queue, values: &[u32]) -> Result<()> {
+    let buffer = queue.upload(values)?;
+    // For one table, and for several.
+    for groups in [7, values.len() as u32 / 30 + 1] {
+        let mut sums = std::collections::BTreeMap::<u32, u32>::new();
+        for x in values {
+            let sum = sums.entry(x % groups).or_default();
+            *sum = sum.wrapping_add(*x);
+        }
+        let pairs = buffer.iter().map(cl!(|x| (x % groups.max(1), x)));
+        let (keys, totals) = pairs.group_reduce(add())?;
+        holds(&keys, sums.keys().copied())?;
+        holds(&totals, sums.into_values())?;
+    }
+    Ok(())
+}
+
+fn joins(queue: &Queue, values: &[u32]) -> Result<()> {
+    let (keys, right) = (queue.upload(values)?, queue.upload(&[3u32, 1, 3])?);
+    let (left, right) = keys.iter().map(cl!(|x| x % 4)).inner_join(&right)?;
+    let partners = |x: &u32| [&[][..], &[1], &[], &[0, 2]][*x as usize % 4];
+    holds(&right, values.iter().flat_map(partners).copied())?;
+    holds(
+        &left,
+        values.iter().enumerate().flat_map(|(row, x)| partners(x).iter().map(move |_| row)),
+    )
 }
 
 pub(crate) fn take(tour: &[(&str, Stop)], queue: &Queue, values: &[u32]) -> Result<()> {

@@ -66,6 +66,8 @@ struct Hash {
     pair: ItemType,
     /// Whether an item is a bare key, which counts as 1.
     counts: bool,
+    /// Whether totals are rounded, so that no long chain of additions is allowed.
+    has_floats: bool,
     atomics: Option<Atomics>,
     /// Whether the groups are too many for one table in local memory.
     splits: bool,
@@ -187,8 +189,10 @@ pub(crate) unsafe fn run<S: Sequence, K: SortKey, V: Element>(
         Load: items, Operator: operator, HashOf: &hash_of, Compare: &compare;
         CodeOf: atomics.and(Some(&code_of)), KeyOf: atomics.and(Some(&key_of))
     ];
+    let has_floats = V::device_type().holds_floats();
     for splits in [false, true] {
-        let planner = Hash { items: Items::of::<S>(), key, value, pair, counts, atomics, splits };
+        let planner =
+            Hash { items: Items::of::<S>(), key, value, pair, counts, has_floats, atomics, splits };
         if splits && estimate.is_none() {
             break;
         }

@@ -9,6 +9,8 @@ use crate::plan::prelude::*;
 const FEW_PARTS: usize = 128;
 /// Shorter pieces would take more time, and more scratch to describe, than a sort.
 const SHORTEST_PIECE: usize = 8;
+/// The most floats that a work-item adds up in turn.
+const LONGEST_CHAIN: usize = 1 << 13;
 const SMALLEST_REGION: usize = 64;
 /// Rows are numbered in 32 bits, and those of a tile in 16.
 const MOST_ROWS: usize = 1 << 31;
@@ -103,7 +105,8 @@ impl Sizes {
                 limit: most,
             };
         }
-        let chunks = layout.chunks(len);
+        let longest = if hash.has_floats { LONGEST_CHAIN * layout.group } else { usize::MAX };
+        let chunks = Chunks::of_size(len, layout.chunks(len).size.min(longest));
         let cheap =
             (hash.input_bytes(len) / 80 / hash.pair.bytes / chunks.count).max(SMALLEST_REGION);
         let limit = estimate.map_or(cheap, |estimate| 2 * estimate.groups).min(most);
@@ -140,7 +143,8 @@ pub(super) fn list_room(
     // Each slice of a large part may list all the groups of that.
     let wanted = most_groups.saturating_mul(2).saturating_add(rows / 64);
     let room = hash.affordable(wanted, rows, sizes.scratch_bytes(hash));
-    (len <= MOST_ROWS && groups <= (sizes.parts * sizes.limit * 3 / 4).min(room * 2 / 3)).then_some(room)
+    (len <= MOST_ROWS && groups <= (sizes.parts * sizes.limit * 3 / 4).min(room * 2 / 3))
+        .then_some(room)
 }
 
 pub(super) fn plan(hash: Hash, layout: &Layout, plan: &mut Plan<'_>, job: Job<'_>, list: List) {

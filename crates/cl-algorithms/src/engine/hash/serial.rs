@@ -11,6 +11,8 @@ const FEWEST_SLOTS: usize = 16;
 const SLOTS_PER_GROUP: usize = 8;
 const FEWEST_PER_GROUP: usize = 3;
 const ROOMY_BYTES: usize = 16 << 20;
+/// How many floats a total takes in turn, on average.
+const MEAN_CHAIN: usize = 1 << 11;
 
 kernels! {
     hash_serially(chunks: Chunks, seed: u64, size: u32, limit: u32, tables: Memory<Pair>, list: List)
@@ -27,6 +29,8 @@ fn local_slots(hash: Hash, layout: &Layout) -> usize {
 
 pub(super) fn define(hash: Hash, generator: &mut Generator, layout: &Layout) {
     generator.define("SLOTS", local_slots(hash, layout));
+    generator.define("HAS_FLOATS", u8::from(hash.has_floats));
+    generator.define("MEAN_CHAIN", MEAN_CHAIN);
 }
 
 /// The chunks, and the slots in the table of each.
@@ -40,7 +44,10 @@ fn sizes(hash: Hash, layout: &Layout, len: usize, estimate: Option<Estimate>) ->
         ),
     };
     let roomy = groups.saturating_mul(SLOTS_PER_GROUP).min(ROOMY_BYTES / hash.pair.bytes);
-    (chunks, roomy.max(groups.saturating_mul(FEWEST_PER_GROUP)).min(most).clamp(FEWEST_SLOTS, 1 << 30))
+    (
+        chunks,
+        roomy.max(groups.saturating_mul(FEWEST_PER_GROUP)).min(most).clamp(FEWEST_SLOTS, 1 << 30),
+    )
 }
 
 /// A table in local memory gives up while another would still be quicker.
@@ -59,7 +66,8 @@ pub(super) fn list_room(
         return Some(hash.input_bytes(len) / 64 / hash.listed_bytes());
     };
     let tables = chunks.count * slots * hash.pair.bytes;
-    let room = hash.affordable(most_groups.saturating_mul(chunks.count), rows, tables);
+    let wanted = most_groups.saturating_mul(chunks.count).saturating_add(2 * rows / MEAN_CHAIN);
+    let room = hash.affordable(wanted, rows, tables);
     (hash.splits && groups <= limit(hash, slots) && groups * chunks.count <= room).then_some(room)
 }
 
