@@ -7,7 +7,7 @@ use crate::engine::hash::{self, Listed, State};
 use crate::hash::same;
 use crate::plan::Destination;
 use crate::prelude::*;
-use cl_core::Result;
+use cl_core::{DeviceKind, Result};
 
 /// Fewer rows are sorted sooner than a sample is taken.
 const WORTH_A_CENSUS: usize = 1 << 16;
@@ -83,8 +83,11 @@ unsafe fn in_tables<K: SortKey, V: Element>(
     }
     // SAFETY: the caller makes the promise.
     let run = |estimate| unsafe { hash::run(&items, counts, &operator, estimate) };
+    // A simulator can only try the later steps on a short input.
+    let is_long =
+        items.positions() >= WORTH_A_CENSUS || items.queue().device().kind() == DeviceKind::Other;
     match run(None)? {
-        None if items.positions() >= WORTH_A_CENSUS => run(Some(Census::of(keys)?.estimate())),
+        None if is_long => run(Some(Census::of(keys)?.estimate())),
         listed => Ok(listed),
     }
 }

@@ -62,14 +62,24 @@ fn check<K: SortKey + Ord + Hash + Debug, V: Element + PartialEq + Debug>(
     Ok(())
 }
 
-/// Long enough for a sample, but under Oclgrind. The host's answer takes most of the time.
+/// Long enough for a sample. The host's answer takes most of the time.
 fn long() -> usize {
     many_tiles().min(1_000_003)
 }
 
+/// The tiled strategies have the same tables, and differ only in the sorts.
+fn both_kinds() -> Vec<Queue> {
+    let mut queues = shared_out_strategies();
+    let is_cpu = |queue: &Queue| queue.strategy().unwrap() == Strategy::Cpu;
+    if !queues.iter().any(is_cpu) {
+        queues.push(queue_with(Strategy::Cpu));
+    }
+    queues
+}
+
 #[test]
 fn sums_of_any_length() {
-    for_lengths(every_configuration(), |queue, len, random| {
+    for_lengths(both_kinds(), |queue, len, random| {
         let groups = 1 + random.below(len + 1).min(random.below(len + 1)) / (1 + random.below(200));
         let pair = |_| (sparse(random.below(groups) as u64) as u32, random.next() as u32);
         check(
@@ -101,7 +111,7 @@ fn any_operator_on_wide_keys_of_every_shape() -> Result<()> {
     let on_host = |a: Summary, b: Summary| {
         (a.0.wrapping_add(b.0), a.1.min(b.1), [a.2[0] ^ b.2[0], a.2[1].wrapping_mul(b.2[1])])
     };
-    let queues = every_configuration();
+    let queues = both_kinds();
     let mut random = Random(2);
     for groups in shapes(long(), &mut random) {
         let pair = |&group: &u64| {
@@ -278,16 +288,17 @@ fn scratch_is_little_for_few_groups_and_never_more_than_a_sort_takes() -> Result
     let len: usize = if scale() == Scale::Tiny { 1 << 12 } else { 1 << 22 };
     // The shortest lists, tables and samples have a fixed size.
     let (queue, fixed) = (queue(), if scale() == Scale::Tiny { 32 << 10 } else { 0 });
+    let few = len / 40_000 + 2;
     let peak = |work: &dyn Fn() -> Result<()>| {
         queue.reset_peak_memory();
-        work().map(|()| queue.memory().peak() as usize)
+        work().map(|()| queue.memory().peak())
     };
-    for groups in [1, 100, len / 64, len / 8, len / 2, len] {
+    for groups in [1, few, len / 64, len / 8, len / 2, len] {
         let key = cl!(|row: usize| (row % groups) as u32 * 0x9E37_79B1);
         let keys = queue.range(0..len).map(key);
         let pairs = keys.map(cl!(|key| (key, 1u32)));
         let sort = || pairs.unzip().and_then(|(mut keys, mut values)| keys.sort_pairs(&mut values));
-        let most = if groups <= 100 { 8 * len / 50 } else { peak(&sort)? };
+        let most = if groups <= few { 8 * len / 50 } else { peak(&sort)? };
         let sum =
             || pairs.group_reduce(cl!(|a, b| a + b)).map(|sums| assert_eq!(sums.0.len(), groups));
         let taken = peak(&sum)?;
