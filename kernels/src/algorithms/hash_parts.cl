@@ -72,9 +72,11 @@ KERNEL hash_chunks(chunks, seed, limit, parts, list) {
     list.tally[LISTED] = list.tally[REPEATS] = 0;
   SYNC();
   FOR_TILES(chunk_start, chunk_end, get_local_id(0)) {
+#if CLKIT_PTX && !ATOMIC
     // Rounds keep the work-items in step, so none of them loads while others work.
-    if (CLKIT_PTX && !ATOMIC && start + TILE < chunk_end)
+    if (start + TILE < chunk_end)
       load_ahead(env, start + TILE, tile_count(start + TILE, chunk_end));
+#endif
     FOR_RUNS(r) {
       Key keys[RUN];
       Value values[RUN];

@@ -10,10 +10,6 @@ use cl_core::{Buffer, Element, Result, Value};
 ///
 /// Keys are equal when they sort equal, so -0 and +0 differ, and a NaN meets one with the same bits.
 /// No value is reserved.
-#[diagnostic::on_unimplemented(
-    message = "a device cannot group by `{Self}`",
-    note = "a struct of keys, or an enum without fields, gets an order from `#[derive(SortKey)]`"
-)]
 pub trait Key: Value {
     /// What holds many of them: a [`Buffer`].
     type Column;
@@ -35,7 +31,6 @@ pub trait Key: Value {
     fn distinct(keys: impl Sequence<Item = Self>, _: Private) -> Result<Self::Column>;
 }
 
-#[diagnostic::do_not_recommend]
 impl<K: SortKey> Key for K {
     type Column = Buffer<K>;
 

@@ -34,7 +34,7 @@ pub struct KeyMap<K: SortKey, V: Element>(Slots<Self>);
 
 /// A hash set that [`collect_set`](crate::Group::collect_set) built, and that never changes.
 ///
-/// Inside [`cl!`](crate::cl) it has `contains(&key)`, `len()` and `is_empty()`. Otherwise it is like a
+/// Inside [`cl!`](crate::cl) it has `contains(&key)`, `get(&key)`, `len()` and `is_empty()`. Otherwise it is like a
 /// [`KeyMap`].
 pub struct KeySet<K: SortKey>(Slots<Self>);
 

@@ -147,6 +147,7 @@ impl Layout {
             run: match (cpu, engine) {
                 (true, Engine::Bisect) => SEARCHES_ON_A_CPU,
                 (true, _) => 1,
+                (false, Engine::Hash) if device.quirks().spills_in_wide_sub_groups => 1,
                 (false, _) => shape.run,
             },
             runs: if cpu { 1 } else { items / words },

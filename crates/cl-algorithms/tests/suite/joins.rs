@@ -94,10 +94,10 @@ fn closures_have_the_methods_of_maps_and_sets() -> Result<()> {
         (odd.contains(&x) && span.contains(x)) as u32,
         (none.contains(&x) || !none.is_empty() || squares.is_empty()) as u32,
         (squares.len() + odd.len()) as u32,
-        squares.get(&wanted).unwrap() + squares.get(&10).unwrap_or(0),
+        squares.get(&wanted).unwrap() + squares.get(&10).unwrap_or(0) + odd.get(&3).unwrap(),
     ]));
     let add = cl!(|a: [u32; 5], b: [u32; 5]| [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3], a[4]]);
-    assert_eq!(summary.reduce(add)?, Some([10, 9, 0, 20, 500]));
+    assert_eq!(summary.reduce(add)?, Some([10, 9, 0, 20, 503]));
     assert_eq!(numbers.map(doubled(&squares)).sum()?, 2 * squares.values().sum()?);
     assert_eq!((squares.keys().sum()?, odd.iter().sum()?), (450, 100));
 

@@ -131,6 +131,8 @@ impl Compilers {
         let cap = options.split_whitespace().find_map(|o| o.strip_prefix("-cl-nv-maxrregcount="));
         run(Command::new(&self.ptxas)
             .args(["--verbose", "--gpu-name", name])
+            // As the driver does under the quirk `understates_local_memory`.
+            .args((name == "sm_90").then_some("--enable-extended-smem=true"))
             .args(cap.map(|cap| format!("--maxrregcount={cap}")))
             .args([&ptx, Path::new("-o"), &work.join("program")]))
     }

@@ -122,14 +122,14 @@ pub(super) fn picked(slot: Slot, owner: &str, name: &str) -> TokenStream {
             let rest = match name {
                 "get" => quote!(_, _, ::core::primitive::usize),
                 "first" | "last" => quote!(_, _),
-                _ => quote!(),
+                _ => quote!(_),
             };
             quote_spanned!(span=> #private::items::#function::<[(); 1], #rest>)
         }
         "keyed" => {
             let view =
                 if name == "contains" { quote!(SetView<()>) } else { quote!(MapView<(), ()>) };
-            quote_spanned!(span=> #private::keyed::#function::<#private::keyed::#view>)
+            quote_spanned!(span=> #private::keyed::#function::<#private::keyed::#view, _>)
         }
         "SignedCalls" => of(quote!(::core::primitive::i8), quote!(<_>)),
         "UnsignedCalls" => of(quote!(::core::primitive::u8), quote!(<_>)),

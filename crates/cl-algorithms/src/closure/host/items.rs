@@ -77,20 +77,20 @@ pub fn each<I: Row<T, Each>, T, Each>(items: I) -> Each {
     items.each()
 }
 
-/// What has a `len`.
+/// What has a `len`. With a parameter, as in [`Row`], rustc does not suggest it as a bound.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an array, a buffer, a `List`, a map or a set",
     label = "this has no length on a device",
     note = "for a method of yours, put `#[device]` on its `impl` block"
 )]
-pub trait Counted: Sized {
+pub trait Counted<T>: Sized {
     fn count(self) -> usize {
         on_the_host()
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<I: Items> Counted for I {
+impl<I: Items> Counted<I::Item> for I {
     #[inline(always)]
     fn count(self) -> usize {
         self.items().len()
@@ -98,41 +98,34 @@ impl<I: Items> Counted for I {
 }
 
 #[diagnostic::do_not_recommend]
-impl<K, V> Counted for MapView<K, V> {}
+impl<K, V> Counted<K> for MapView<K, V> {}
 #[diagnostic::do_not_recommend]
-impl<K> Counted for SetView<K> {}
+impl<K> Counted<K> for SetView<K> {}
 
 #[inline(always)]
-pub fn len<I: Counted>(items: I) -> usize {
+pub fn len<I: Counted<T>, T>(items: I) -> usize {
     items.count()
 }
 
 #[inline(always)]
-pub fn is_empty<I: Counted>(items: I) -> bool {
+pub fn is_empty<I: Counted<T>, T>(items: I) -> bool {
     items.count() == 0
 }
 
 /// What has a `get`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not an array, a buffer, a `List` or a map",
+    message = "`{Self}` is not an array, a buffer, a `List`, a map or a set",
     label = "this has no `get` on a device",
-    note = "a set has `contains`",
     note = "for a method of yours, put `#[device]` on its `impl` block"
 )]
-pub trait Gets: Sized {
-    type Key;
-    type Found;
-
-    fn found(self, _: Self::Key) -> Option<Self::Found> {
+pub trait Gets<Key, T>: Sized {
+    fn found(self, _: Key) -> Option<T> {
         on_the_host()
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<I: Items> Gets for I {
-    type Key = usize;
-    type Found = I::Item;
-
+impl<I: Items> Gets<usize, I::Item> for I {
     #[inline(always)]
     fn found(self, index: usize) -> Option<I::Item> {
         self.items().get(index).copied()
@@ -140,10 +133,9 @@ impl<I: Items> Gets for I {
 }
 
 #[diagnostic::do_not_recommend]
-impl<K, V> Gets for MapView<K, V> {
-    type Key = K;
-    type Found = V;
-}
+impl<K, V> Gets<K, V> for MapView<K, V> {}
+#[diagnostic::do_not_recommend]
+impl<K> Gets<K, K> for SetView<K> {}
 
 /// The argument of a `get`.
 #[diagnostic::on_unimplemented(
@@ -163,7 +155,7 @@ impl<Key> Asks<Key> for Key {
 }
 
 #[inline(always)]
-pub fn get<I: Gets<Key = Key, Found = T>, T, Key, P: Asks<Key>>(items: I, key: P) -> Option<T> {
+pub fn get<I: Gets<Key, T>, T, Key, P: Asks<Key>>(items: I, key: P) -> Option<T> {
     items.found(key.key())
 }
 

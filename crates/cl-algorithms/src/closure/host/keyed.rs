@@ -37,42 +37,34 @@ macro_rules! views {
 
 views! {
     MapView<K, V> { len() -> usize; is_empty() -> bool; get(K) -> Option<V>; contains_key(K) -> bool; }
-    SetView<K> { len() -> usize; is_empty() -> bool; contains(K) -> bool; }
+    SetView<K> { len() -> usize; is_empty() -> bool; get(K) -> Option<K>; contains(K) -> bool; }
 }
 
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a `KeyMap`",
+    message = "this is not a `KeyMap`",
     label = "only a map has `contains_key` on a device",
     note = "for a method of yours, put `#[device]` on its `impl` block"
 )]
-pub trait Map {
-    type Key;
-}
+pub trait Map<K> {}
 
 #[diagnostic::do_not_recommend]
-impl<K, V> Map for MapView<K, V> {
-    type Key = K;
-}
+impl<K, V> Map<K> for MapView<K, V> {}
 
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a `KeySet`",
+    message = "this is not a `KeySet`",
     label = "only a set and a range such as `(1..5)` have `contains` on a device",
     note = "`collect_set` makes a set, and a map has `contains_key`",
     note = "for a method of yours, put `#[device]` on its `impl` block"
 )]
-pub trait Set {
-    type Key;
-}
+pub trait Set<K> {}
 
 #[diagnostic::do_not_recommend]
-impl<K> Set for SetView<K> {
-    type Key = K;
-}
+impl<K> Set<K> for SetView<K> {}
 
-pub fn contains_key<M: Map>(_: M, _: M::Key) -> bool {
+pub fn contains_key<M: Map<K>, K>(_: M, _: K) -> bool {
     on_the_host()
 }
 
-pub fn contains<S: Set>(_: S, _: S::Key) -> bool {
+pub fn contains<S: Set<K>, K>(_: S, _: K) -> bool {
     on_the_host()
 }

@@ -98,10 +98,10 @@ impl Translator<'_> {
                 let definition = self.source.callees[callee].expect("`value` unwraps the others");
                 self.overloaded(definition, operation)?
             }
-            Expr::Method(name, [Expr::Capture(index), args @ ..], _)
+            Expr::Method(name, [Expr::Capture(index), args @ ..], slot)
                 if let Captured::Keyed { find, len, entry } = &self.captures[*index] =>
             {
-                self.keyed_method(name, args, [find, len], entry)?
+                self.keyed_method(name, args, [find, len], [entry, &slots[slot]])?
             }
             Expr::Method(name @ ("len" | "is_empty" | "get" | "first" | "last"), args, slot) => {
                 self.items_method(name, args, &slots[slot])?

@@ -81,7 +81,7 @@ impl Translator<'_> {
         name: &str,
         args: &[Expr],
         [find, len]: [&String; 2],
-        entry: &Type,
+        [entry, result]: [&Type; 2],
     ) -> Flow {
         let [key] = args else {
             let len = Operand::new(len.clone(), USIZE);
@@ -93,7 +93,8 @@ impl Translator<'_> {
         if name != "get" {
             return Ok(is_found);
         }
-        let value = self.parts(&found).remove(1);
+        let is_set = matches!(result, Type::Option(value) if **value == *entry);
+        let value = if is_set { found } else { self.parts(&found).remove(1) };
         Ok(self.option(&value, &is_found))
     }
 
