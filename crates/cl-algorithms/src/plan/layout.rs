@@ -117,7 +117,7 @@ impl Layout {
             (strategy, backend) = (Strategy::Portable, Backend::Emulated);
         }
         let cpu = strategy == Strategy::Cpu;
-        let limits = device.limits();
+        let (limits, is_cramped) = (device.limits(), device.quirks().spills_in_wide_sub_groups);
         let group = policy
             .group_size
             .min(shape.largest_group)
@@ -147,7 +147,8 @@ impl Layout {
             run: match (cpu, engine) {
                 (true, Engine::Bisect) => SEARCHES_ON_A_CPU,
                 (true, _) => 1,
-                (false, Engine::Hash) if device.quirks().spills_in_wide_sub_groups => 1,
+                (false, Engine::Hash) if is_cramped => 1,
+                (false, Engine::ByKey) if is_cramped && shape.item_bytes > 16 => 1,
                 (false, _) => shape.run,
             },
             runs: if cpu { 1 } else { items / words },

@@ -30,5 +30,5 @@ fn a_family_that_fails_does_not_hide_the_others() {
             matches!(&finding.verdict, Verdict::Failed(why) if why.contains("64-bit integers"))
         );
     }
-    assert!(!diagnosis.is_healthy() && diagnosis.to_string().contains("1 of 19"));
+    assert!(!diagnosis.is_healthy() && diagnosis.to_string().contains("1 of 21"));
 }
