@@ -24,6 +24,7 @@
 #define BULKY INLINE
 #endif
 #define ZERO_OF(Type) (((struct { Type value; }){}).value)
+// Mesa aborts on a `do` loop that has one of these pragmas.
 #define NO_UNROLL _Pragma("unroll 1")
 #define NO_VECTORS _Pragma("clang loop vectorize(disable)")
 #ifdef QUICK_BUILD

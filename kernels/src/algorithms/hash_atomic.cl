@@ -110,7 +110,7 @@ INLINE uint find_slots(Table *table, const Code codes[RUN], uint probes[RUN], ui
                        bool is_salted) {
   const bool is_full = peek32(&table->storage->used) >= table->limit;
   uint lost = 0, tries = 0;
-  NO_UNROLL do {
+  NO_UNROLL for (bool goes_on = true; goes_on; goes_on = vote(table, missed)) {
     if (missed) {
       const uint row = missed & -missed;
       Code code = codes[0];
@@ -133,8 +133,6 @@ INLINE uint find_slots(Table *table, const Code codes[RUN], uint probes[RUN], ui
       }
     }
   }
-  while (vote(table, missed))
-    ;
   return lost;
 }
 
@@ -167,7 +165,7 @@ INLINE uint try_run(Env *env, Table *table, const Key keys[RUN], const Value val
 INLINE void add_run(Env *env, Table *table, const Key keys[RUN], Value values[RUN], uint kept) {
   const bool salts = table->is_first && peek32(&table->storage->salted) < most_salted(table);
   uint salt = salts ? get_local_id(0) % SALTS : 0;
-  NO_UNROLL do {
+  NO_UNROLL for (bool goes_on = true; goes_on; goes_on = vote(table, kept) && table->is_first) {
     kept = try_run(env, table, keys, values, kept, salt);
     if (kept && salt == 0) {
       FOR_RUN(j)
@@ -177,8 +175,6 @@ INLINE void add_run(Env *env, Table *table, const Key keys[RUN], Value values[RU
     }
     salt = 0;
   }
-  while (vote(table, kept) && table->is_first)
-    ;
 }
 
 INLINE void settle_table(Env *env, Table *table) {}

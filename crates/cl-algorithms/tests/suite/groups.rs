@@ -69,7 +69,7 @@ fn long() -> usize {
 
 /// The tiled strategies have the same tables, and differ only in the sorts.
 fn both_kinds() -> Vec<Queue> {
-    let mut queues = shared_out_strategies();
+    let mut queues = quick_to_build();
     let is_cpu = |queue: &Queue| queue.strategy().unwrap() == Strategy::Cpu;
     if !queues.iter().any(is_cpu) {
         queues.push(queue_with(Strategy::Cpu));
@@ -128,7 +128,7 @@ fn any_operator_on_wide_keys_of_every_shape() -> Result<()> {
 
 #[test]
 fn counts_and_distinct_of_every_shape_after_a_filter() -> Result<()> {
-    for queue in shared_out_strategies() {
+    for queue in quick_to_build() {
         for groups in shapes(long(), &mut Random(3)) {
             let keys = Vec::from_iter(groups.iter().map(|&group| sparse(group) as i32));
             let on_device = queue.upload(&keys)?;
@@ -156,7 +156,7 @@ fn sums_and_extremes_field_by_field() -> Result<()> {
     let on_host = |a: Summary, b: Summary| {
         (a.0.wrapping_add(b.0), a.1 + b.1, (a.2.0 + b.2.0, a.2.1.min(b.2.1)), a.3.max(b.3))
     };
-    let queues = shared_out_strategies();
+    let queues = quick_to_build();
     let mut random = Random(7);
     for groups in shapes(long(), &mut random) {
         let summary = |bits: u64| (bits as i64, 1, (bits >> 32, bits as i32), bits as u32);
@@ -168,7 +168,7 @@ fn sums_and_extremes_field_by_field() -> Result<()> {
 
 #[test]
 fn least_and_greatest() -> Result<()> {
-    let queues = shared_out_strategies();
+    let queues = quick_to_build();
     let values = Random(4).values::<i32>(long()).into_iter().chain([i32::MIN, i32::MAX, 0]);
     let key =
         |value: i32| if matches!(value, i32::MIN | i32::MAX | 0) { value } else { value % 50 };
@@ -187,15 +187,15 @@ fn narrow_derived_and_bulky_types() -> Result<()> {
         is_open: bool,
         points: Reverse<i16>,
     }
-    let queues = shared_out_strategies();
+    let queues = quick_to_build();
     let words = Random(5).values::<u32>(long() / 4);
     let rank = |word: u32| Rank { is_open: word % 2 == 1, points: Reverse(word as i16 >> 11) };
     let pairs = Vec::from_iter(words.iter().map(|&word| (rank(word), (word >> 20) as i8)));
     check(&queues, &pairs, cl!(|a, b| a + b), i8::wrapping_add)?;
     let flags = Vec::from_iter(words.iter().map(|&word| (word as u8, word % 999 == 0)));
     check(&queues, &flags, cl!(|a: bool, b: bool| a | b), |a, b| a | b)?;
-    let bulky = Vec::from_iter(words[..200].iter().map(|&word| (word % 7, [word; 40])));
-    let greater = cl!(|a: [u32; 40], b: [u32; 40]| if a[0] > b[0] { a } else { b });
+    let bulky = Vec::from_iter(words[..200].iter().map(|&word| (word % 7, [word as u64; 17])));
+    let greater = cl!(|a: [u64; 17], b: [u64; 17]| if a[0] > b[0] { a } else { b });
     check(&queues, &bulky, greater, Ord::max)?;
     Ok(())
 }
@@ -203,7 +203,7 @@ fn narrow_derived_and_bulky_types() -> Result<()> {
 #[test]
 fn floats_are_equal_when_they_sort_equal() -> Result<()> {
     let keys = [-f32::NAN, f32::NEG_INFINITY, -0.0, 0.0, 1.5, f32::NAN];
-    for queue in shared_out_strategies() {
+    for queue in quick_to_build() {
         let table = queue.upload(&keys)?;
         let pairs = queue.range(0..600usize).map(cl!(|row| (table[5 - row % 6], 0.25f32)));
         let (found, sums) = pairs.group_reduce(cl!(|a, b| a + b))?;
@@ -216,7 +216,7 @@ fn floats_are_equal_when_they_sort_equal() -> Result<()> {
 
 #[test]
 fn a_length_on_the_device() -> Result<()> {
-    for queue in shared_out_strategies() {
+    for queue in quick_to_build() {
         for (len, groups) in [(0, 1), (long() / 9, 7), (long() - 5, long() / 30)] {
             let keys = Vec::from_iter((0..len).map(|row| sparse((row % groups) as u64) as u32));
             let (found, counts) = hidden(&queue, &keys, long())?.iter().counts()?;
@@ -249,7 +249,7 @@ fn a_device_with_little_local_memory_and_no_wide_atomics() -> Result<()> {
 
 #[test]
 fn a_fault_in_the_input_or_the_operator_is_returned() -> Result<()> {
-    for queue in shared_out_strategies() {
+    for queue in quick_to_build() {
         let pairs = queue.range(0..long() as u32).map(cl!(|x| (x % 5, x)));
         let faulting = pairs.group_reduce(cl!(|a: u32, b: u32| a.checked_sub(b + a + 1).unwrap()));
         assert!(matches!(faulting, Err(Error::Fault(Fault::UnwrapNone))));
@@ -262,7 +262,7 @@ fn a_fault_in_the_input_or_the_operator_is_returned() -> Result<()> {
 /// With a few groups of any operator, each work-item has totals of its own, until more groups come.
 #[test]
 fn float_sums_of_every_shape() -> Result<()> {
-    let (queues, mut random) = (shared_out_strategies(), Random(8));
+    let (queues, mut random) = (quick_to_build(), Random(8));
     for groups in shapes(long(), &mut random) {
         // Sums of these are exact in any order.
         let pair = |&group| (sparse(group) as u32, random.below(9) as f32 - 4.0);

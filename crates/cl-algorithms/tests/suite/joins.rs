@@ -44,7 +44,7 @@ fn maps_of_any_length() {
 
 #[test]
 fn maps_of_every_shape_and_other_types() -> Result<()> {
-    for queue in shared_out_strategies() {
+    for queue in quick_to_build() {
         let mut random = Random(1);
         let len = if scale() == Scale::Tiny { 300 } else { 1 << 18 };
         for groups in shapes(len, &mut random) {
@@ -135,7 +135,7 @@ fn joined(left: &[u64], right: &[u64]) -> Vec<(usize, Optional<usize>)> {
 
 #[test]
 fn joins_of_filtered_sides_give_the_rows_before_the_filters() {
-    for_lengths(shared_out_strategies(), |queue, len, random| {
+    for_lengths(quick_to_build(), |queue, len, random| {
         let left = Vec::from_iter((0..len).map(|_| sparse(random.below(len) as u64)));
         let distinct = Vec::from_iter((0..len as u64 / 2).map(|group| sparse(2 * group)));
         let repeating =
@@ -167,7 +167,7 @@ fn joins_of_filtered_sides_give_the_rows_before_the_filters() {
 #[test]
 fn a_long_left_side_that_matches_everywhere_or_nearly() -> Result<()> {
     let len: usize = if scale() == Scale::Tiny { 500 } else { 1 << 20 };
-    for queue in shared_out_strategies() {
+    for queue in quick_to_build() {
         let index = queue.range(0..100usize).map(cl!(|key| 99 - key)).join_index()?;
         for stray in [len, len / 3] {
             let keys =
@@ -186,7 +186,7 @@ fn a_long_left_side_that_matches_everywhere_or_nearly() -> Result<()> {
 
 #[test]
 fn semi_and_anti_joins_and_lengths_on_the_device() -> Result<()> {
-    for queue in shared_out_strategies() {
+    for queue in quick_to_build() {
         let mut random = Random(2);
         let [left, right] =
             [500, 300].map(|len| Vec::from_iter((0..len).map(|_| random.below(400) as u32)));

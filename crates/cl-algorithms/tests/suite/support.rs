@@ -102,6 +102,15 @@ pub(crate) fn shared_out_strategies() -> Vec<Queue> {
     strategies().filter(runs).map(queue_with).collect()
 }
 
+/// As [`shared_out_strategies`], for tests that build dozens of programs. Where tiles would take
+/// minutes for those, it gives `cpu`.
+pub(crate) fn quick_to_build() -> Vec<Queue> {
+    match queue().device().quirks().slow_over_large_kernels {
+        true => vec![queue_with(Strategy::Cpu)],
+        false => shared_out_strategies(),
+    }
+}
+
 pub(crate) fn describe(queue: &Queue) -> String {
     match queue.strategy().unwrap() {
         Strategy::Cpu => "cpu".into(),

@@ -120,6 +120,9 @@ quirks! {
 
     /// The compiler aborts on a barrier whose flags come from a variable, even a parameter.
     barriers_need_constants: matches!(driver, Rusticl(_)),
+    /// The compiler can abort on a `do` loop with an unrolling pragma. Avoiding it costs nothing, so
+    /// no kernel has one, on any driver.
+    aborts_on_hinted_do_loops: matches!(driver, Rusticl(_)),
     /// The compiler crashes on a long function that reads an image or asks about its sub-group,
     /// unless it must be inlined.
     built_ins_need_inlining: matches!(driver, Rusticl(_)),
