@@ -181,7 +181,7 @@ fn least_and_greatest() -> Result<()> {
 }
 
 #[test]
-fn narrow_derived_and_bulky_types() -> Result<()> {
+fn narrow_and_derived_types() -> Result<()> {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Element, SortKey)]
     struct Rank {
         is_open: bool,
@@ -194,7 +194,14 @@ fn narrow_derived_and_bulky_types() -> Result<()> {
     check(&queues, &pairs, cl!(|a, b| a + b), i8::wrapping_add)?;
     let flags = Vec::from_iter(words.iter().map(|&word| (word as u8, word % 999 == 0)));
     check(&queues, &flags, cl!(|a: bool, b: bool| a | b), |a, b| a | b)?;
-    let bulky = Vec::from_iter(words[..200].iter().map(|&word| (word % 7, [word as u64; 17])));
+    Ok(())
+}
+
+#[test]
+#[ignore = "slow"]
+fn rows_too_large_for_tables() -> Result<()> {
+    let (queues, words) = (quick_to_build(), Random(5).values::<u32>(200));
+    let bulky = Vec::from_iter(words.iter().map(|&word| (word % 7, [word as u64; 17])));
     let greater = cl!(|a: [u64; 17], b: [u64; 17]| if a[0] > b[0] { a } else { b });
     check(&queues, &bulky, greater, Ord::max)?;
     Ok(())

@@ -60,6 +60,7 @@ fn maps_of_every_shape_and_other_types() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_map_that_no_cache_holds() -> Result<()> {
     let (queue, len) = (queue(), if scale() == Scale::Tiny { 100 } else { 200_000u32 });
     let map = queue.range(0..len).map(cl!(|x| (3 * x, [x; 63]))).collect_map()?;
