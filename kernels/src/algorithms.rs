@@ -16,6 +16,7 @@ preludes! {
     BISECT "bisect.cl"
     COMMON "common.cl"
     GROUP "group.cl"
+    LISTS "lists.cl"
     PROBE "probe.cl"
     SEQUENCE "sequence.cl"
 }
@@ -82,6 +83,7 @@ sources! {
     Histogram "histogram.cl" Tile;
     HistogramBytes "histogram_bytes.cl" Histogram;
     Scatter "scatter.cl" Tile;
+    Concatenate "concatenate.cl";
     Shortlist "shortlist.cl" ShortlistOrder Tile GroupScan Ranks;
 
     HashList "hash_list.cl";

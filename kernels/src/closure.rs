@@ -16,6 +16,8 @@ pub const LINKED: &str = include_str!("closure/linked.cl");
 pub const LOOK_UP: &str = include_str!("closure/look_up.cl");
 /// Conversions between `f32` and the bits of `f16` and `bf16`.
 pub const NARROW_FLOAT: &str = include_str!("closure/narrow_float.cl");
+/// Searches and comparisons in lists of bytes.
+pub const TEXT: &str = include_str!("closure/text.cl");
 /// A guard against the optimisers of PoCL and Mesa, for floats that may be constants.
 pub const UNFOLDED: &str = include_str!("closure/unfolded.cl");
 /// A guard against Mesa's optimiser, for values that are widened from 8 bits.

@@ -36,6 +36,7 @@ mod hash;
 mod key;
 mod keyed;
 mod list;
+mod lists;
 mod optional;
 mod out_of_core;
 mod plan;
@@ -59,6 +60,7 @@ pub use equality::Equatable;
 pub use key::SortKey;
 pub use keyed::{Join, JoinIndex, JoinSide, KeyMap, KeySet};
 pub use list::List;
+pub use lists::Lists;
 pub use optional::Optional;
 pub use out_of_core::OutOfCore;
 pub use policy::{Configure, ParseStrategyError, Strategy};
@@ -83,6 +85,7 @@ pub mod prelude {
 /// What clkit's own tests and benchmarks need. No part of it is stable.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::algorithms::room::sampled_places;
     pub use crate::algorithms::winners::smallest_despite_the_sample;
     pub use crate::plan::rehearsal::{Draft, DraftLaunch, rehearse};
     pub use crate::policy::{Engine, Policy};

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::ops::Index;
 
 /// Consecutive items of a buffer, as device code sees them: what `&buffer[a..b]` gives in
-/// [`cl!`](crate::cl). Its items come by value, and it compares as a slice does.
+/// [`cl!`](crate::cl), and a row of [`Lists`](crate::Lists). Its items come by value, and it compares as a slice does.
 ///
 /// ```
 /// # use cl_algorithms::prelude::*;
@@ -18,6 +18,17 @@ use std::ops::Index;
 /// assert_eq!(sums.to_vec()?, [3, 5, 7]);
 /// # Ok::<(), cl_algorithms::Error>(())
 /// ```
+///
+/// Device code also has these. A pattern is one item, an array or list of them, or a byte string, with
+/// which a list of bytes also compares.
+///
+/// | method | gives |
+/// |---|---|
+/// | `starts_with(pattern)`, `ends_with`, `contains` | a `bool` |
+/// | `strip_prefix(pattern)`, `strip_suffix` | an `Option` of the rest |
+/// | `find(pattern)`, `rfind` | an `Option` of the index |
+/// | for bytes, `trim_ascii()`, `trim_ascii_start`, `trim_ascii_end` | a list |
+/// | for bytes, `parse::<N>()` | an `Option` of an integer, where `str::parse` gives one |
 ///
 /// It lives only during a kernel, so no buffer can hold one and the host never gets one. A
 /// [`#[device]`](crate::device) function that the host calls too takes `&[T]`, which is a `List` on
@@ -94,6 +105,12 @@ impl<T: Element> IntoIterator for List<T> {
 
 impl<T: Element + PartialEq> PartialEq for List<T> {
     fn eq(&self, _: &Self) -> bool {
+        self.on_the_host()
+    }
+}
+
+impl<const N: usize> PartialEq<&[u8; N]> for List<u8> {
+    fn eq(&self, _: &&[u8; N]) -> bool {
         self.on_the_host()
     }
 }

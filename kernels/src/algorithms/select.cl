@@ -2,7 +2,27 @@
 // `capacity` or beyond.
 //
 // Expects: tile_scan.cl, with a sink; store_rejected, a sink with room
-// for every item, if the others are to be packed too.
+// for every item, if the others are to be packed too. With CUTS, that sink takes instead the number
+// of items that were kept before each of them.
+
+#if defined(store_rejected) && !CUTS
+#define STAGES_REJECTED
+#endif
+
+#if CUTS
+#define REJECTED(item, place) (place)
+#else
+#define REJECTED(item, place) (item)
+#endif
+
+// Once a tile's items are stored, its cuts go through the same memory.
+#define CUT_TURNS (sizeof(Item) == 1 ? 2 : 1)
+#define CUT_ROOM DIVIDE_UP(TILE, CUT_TURNS)
+
+typedef union {
+  Item items[TILE];
+  ushort cuts[CUTS ? CUT_ROOM : 1];
+} Staged;
 
 // Items past the end are not kept, and add nothing. So every tile is counted as if it were whole.
 #define count_kept(before) reduce_tile(env, group, &held, TILE, runs, before)
@@ -16,7 +36,7 @@ INLINE void stage_tile(Env *env, Group group, const HeldItems *held, uint count,
     FOR_RUN(j) {
       if (HAS_BIT(held->kept[r], j))
         staged[place++] = held->items[r][j];
-#ifdef store_rejected
+#ifdef STAGES_REJECTED
       else if (RUN_START(r, group.thread) + j < count)
         staged[kept + RUN_START(r, group.thread) + j - place] = held->items[r][j];
 #endif
@@ -35,9 +55,32 @@ INLINE void store_staged(Env *env, Group group, ulong start, uint count, uint ke
   _Pragma("unroll 4") for (uint k = first; k < fitting; k += GROUP) {
     store(env, earlier + k, staged[k]);
   }
-#ifdef store_rejected
+#ifdef STAGES_REJECTED
   _Pragma("unroll 4") for (uint k = group.thread; kept + k < count; k += GROUP) {
     store_rejected(env, start - earlier + k, staged[kept + k]);
+  }
+#endif
+}
+
+// It follows `store_staged`.
+INLINE void store_cuts(Env *env, Group group, const HeldItems *held, ulong start, uint count,
+                       uint kept, ulong earlier, local const Total *runs, local ushort *cuts) {
+#if CUTS
+  NO_UNROLL for (uint first = 0; first < count - kept; first += CUT_ROOM) {
+    SYNC();
+    FOR_RUNS(r) {
+      const uint run = RUN_START(r, group.thread), inside = min(sub_sat(count, run), (uint)RUN);
+      uint cut = run - (uint)runs[r * GROUP + group.thread];
+      for (uint left = ~held->kept[r] & ((1u << inside) - 1); left; left &= left - 1, cut++) {
+        if (cut - first < CUT_ROOM)
+          cuts[cut - first] = run + (31 - clz(left & -left)) - cut;
+      }
+    }
+    SYNC();
+    const uint staged = min(count - kept - first, (uint)CUT_ROOM);
+    _Pragma("unroll 4") for (uint k = group.thread; k < staged; k += GROUP) {
+      store_rejected(env, start - earlier + first + k, earlier + cuts[k]);
+    }
   }
 #endif
 }
@@ -45,7 +88,7 @@ INLINE void store_staged(Env *env, Group group, ulong start, uint count, uint ke
 KERNEL select_tiles(len, capacity, published, outcome) {
   OPEN_GROUP;
   local Total runs[TILE_RUNS];
-  local Item staged[TILE];
+  local Staged staged;
   prefetch_tile(env, len);
   FOR_TICKETS(tile, TICKET_COUNTER, TILES_OF(len)) {
     const ulong start = (ulong)tile * TILE;
@@ -56,13 +99,14 @@ KERNEL select_tiles(len, capacity, published, outcome) {
       count = load_tile(env, (ulong)attempt.tile * TILE, len, group.thread, &held);
       kept = count_kept(&before);
       announce(group, published, attempt.tile, kept);
-      stage_tile(env, group, &held, count, runs, before, kept, staged);
+      stage_tile(env, group, &held, count, runs, before, kept, staged.items);
       found = look_back(env, group, published, &attempt, kept);
     }
     const Total earlier = tile > 0 ? found : 0;
     if (group.thread == 0 && start + count == len)
       report_count(env, outcome, earlier + kept); // First, since it may have far to go.
-    store_staged(env, group, start, count, kept, earlier, capacity, staged);
+    store_staged(env, group, start, count, kept, earlier, capacity, staged.items);
+    store_cuts(env, group, &held, start, count, kept, earlier, runs, staged.cuts);
   }
 }
 
@@ -80,13 +124,13 @@ KERNEL select_chunks(chunks, capacity, totals) {
     Item item;
     const bool kept = load(env, index, &item);
     store(env, place, item);
-    store_rejected(env, index - place, item);
+    store_rejected(env, index - place, REJECTED(item, place));
     place += kept;
   }
   for (; index < chunk_end; index++) {
     Item item;
     if (!load(env, index, &item))
-      store_rejected(env, index - place, item);
+      store_rejected(env, index - place, REJECTED(item, place));
     else if (place++ < limit)
       store(env, place - 1, item);
   }
@@ -100,12 +144,13 @@ KERNEL select_chunks(chunks, capacity, totals) {
   }
 #else
   local Total runs[TILE_RUNS];
-  local Item staged[TILE];
+  local Staged staged;
   FOR_TILES(chunk_start, chunk_end, group.thread) {
     Total before;
     const Total kept = count_kept(&before);
-    stage_tile(env, group, &held, count, runs, before, kept, staged);
-    store_staged(env, group, start, count, kept, place, limit, staged);
+    stage_tile(env, group, &held, count, runs, before, kept, staged.items);
+    store_staged(env, group, start, count, kept, place, limit, staged.items);
+    store_cuts(env, group, &held, start, count, kept, place, runs, staged.cuts);
     place += kept;
   }
 #endif
@@ -113,7 +158,7 @@ KERNEL select_chunks(chunks, capacity, totals) {
   // show what the memory held before.
 #ifdef store_rejected
   for (ulong surplus = totals[get_group_id(0)] + group.thread; surplus < place; surplus += GROUP)
-    store_rejected(env, chunk_end - 1 - surplus, ZERO_OF(Item));
+    store_rejected(env, chunk_end - 1 - surplus, REJECTED(ZERO_OF(Item), limit));
 #endif
   for (place += group.thread; place < limit; place += GROUP)
     store(env, place, ZERO_OF(Item));

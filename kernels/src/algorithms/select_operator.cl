@@ -1,6 +1,6 @@
 // A selection adds up the number of kept items, and reports it.
 //
-// Expects: Item; index_sum.cl; BY_POSITION, and if so Bulky.
+// Expects: Item; index_sum.cl; CUTS; BY_POSITION, and if so Bulky.
 
 #define COMMUTATIVE 1
 #define SCAN_TOTALS 1
@@ -26,7 +26,7 @@ RUN_BY_ITEMS(load_position, Item)
   }
 
 FETCHING_SINK(store_fetched, store)
-#ifdef store_rejected
+#if defined(store_rejected) && !CUTS
 FETCHING_SINK(reject_fetched, store_rejected)
 #undef store_rejected
 #define store_rejected reject_fetched

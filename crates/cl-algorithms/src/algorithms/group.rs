@@ -3,16 +3,28 @@
 use super::columns::Private;
 use super::totals;
 use crate::closure::{Body, Func};
-use crate::{KeyMap, KeySet, Sequence, SortKey};
+use crate::keyed::{Dictionary, Encoded, Hashed, Index, ListMap, Slots, Store};
+use crate::{KeyMap, KeySet, List, Lists, Sequence, SortKey, lists};
 use cl_core::{Buffer, Element, Result, Value};
 
-/// What rows can be grouped by: every [`SortKey`]. Sealed.
+/// What rows can be grouped by: every [`SortKey`], and a [`List`] of one. Sealed.
 ///
 /// Keys are equal when they sort equal, so -0 and +0 differ, and a NaN meets one with the same bits.
 /// No value is reserved.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a key on a device",
+    note = "a key is a number, a tuple, array or `#[derive(SortKey)]` type of keys, or a `List` of such",
+    note = "a tuple cannot hold a `List`: number the lists first, with `distinct` and `lower_bound_each`"
+)]
 pub trait Key: Value {
-    /// What holds many of them: a [`Buffer`].
+    /// What holds many of them: a [`Buffer`], or [`Lists`].
     type Column;
+    #[doc(hidden)]
+    type Map<V: Element>: Store<(Self, V)>;
+    #[doc(hidden)]
+    type Set: Store<Self>;
+    #[doc(hidden)]
+    type Index: Index<Self>;
 
     #[doc(hidden)]
     fn reduce<V: Element>(
@@ -33,6 +45,9 @@ pub trait Key: Value {
 
 impl<K: SortKey> Key for K {
     type Column = Buffer<K>;
+    type Map<V: Element> = Slots<KeyMap<K, V>>;
+    type Set = Slots<KeySet<K>>;
+    type Index = Hashed<K>;
 
     fn reduce<V: Element>(
         pairs: impl Sequence<Item = (K, V)>,
@@ -48,6 +63,29 @@ impl<K: SortKey> Key for K {
 
     fn distinct(keys: impl Sequence<Item = K>, _: Private) -> Result<Buffer<K>> {
         totals::distinct(keys)
+    }
+}
+
+impl<T: SortKey> Key for List<T> {
+    type Column = Lists<T>;
+    type Map<V: Element> = ListMap<T, V>;
+    type Set = Dictionary<T>;
+    type Index = Encoded<T>;
+
+    fn reduce<V: Element>(
+        pairs: impl Sequence<Item = (Self, V)>,
+        operator: Func<(V, V), V, impl Body<(V, V), V>>,
+        _: Private,
+    ) -> Result<(Lists<T>, Buffer<V>)> {
+        lists::groups::reduce(pairs, operator)
+    }
+
+    fn counts(keys: impl Sequence<Item = Self>, _: Private) -> Result<(Lists<T>, Buffer<usize>)> {
+        lists::groups::counts(keys)
+    }
+
+    fn distinct(keys: impl Sequence<Item = Self>, _: Private) -> Result<Lists<T>> {
+        Ok(lists::groups::counts(keys)?.0)
     }
 }
 
@@ -127,7 +165,7 @@ pub trait Group: Sequence {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     #[doc(alias = "static_map", alias = "HashMap")]
-    fn collect_map<K: SortKey, V: Element>(self) -> Result<KeyMap<K, V>>
+    fn collect_map<K: Key, V: Element>(self) -> Result<KeyMap<K, V>>
     where
         Self: Sequence<Item = (K, V)>,
     {
@@ -146,9 +184,28 @@ pub trait Group: Sequence {
     #[doc(alias = "static_set", alias = "HashSet", alias = "isin")]
     fn collect_set(self) -> Result<KeySet<Self::Item>>
     where
-        Self::Item: SortKey,
+        Self::Item: Key,
     {
         KeySet::of(self)
+    }
+
+    /// A copy of the items, which are lists. It takes a pass over the rows, and one over their values
+    /// that is shared out evenly, however long a row is. Scratch is 8 or 16 bytes a row.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// let (names, rows) = (queue.upload_lists(&["al", "bob"])?, queue.upload(&[1u32, 1])?);
+    /// let more = names.iter().chain(names.iter().gather(rows.iter())).collect_lists()?;
+    /// assert_eq!(more.to_strings()?, ["al", "bob", "bob", "bob"]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "concatenate", alias = "take")]
+    fn collect_lists<T: Element>(self) -> Result<Lists<T>>
+    where
+        Self: Sequence<Item = List<T>>,
+    {
+        lists::collect::collect(self)
     }
 }
 

@@ -26,8 +26,8 @@ mod partition;
 mod reduce;
 mod reduce_by_index;
 mod retain;
-mod room;
-mod runs;
+pub(crate) mod room;
+pub(crate) mod runs;
 mod scan;
 mod scatter;
 mod segments;
@@ -37,6 +37,7 @@ mod shuffle;
 mod sort;
 pub(crate) mod sort_by;
 mod sort_segments;
+mod split;
 mod top_k;
 pub(crate) mod totals;
 mod wide_keys;
@@ -71,6 +72,7 @@ pub use shuffle::Shuffle;
 pub use sort::Sort;
 pub use sort_by::SortBy;
 pub use sort_segments::SortSegments;
+pub use split::Split;
 pub use top_k::TopK;
 
 #[cfg(doctest)]

@@ -1,8 +1,8 @@
 //! How much memory to take for the items that a filter is yet to keep.
 
 use crate::sequence::sample;
-use crate::{Reduce, Sequence};
-use cl_core::{Buffer, Element, Error, Result};
+use crate::{Collect, Generate, Reduce, Sequence};
+use cl_core::{Buffer, Element, Error, Queue, Result};
 
 /// Less memory than this is not worth the wait for a sample.
 const WORTH_SAVING: usize = 64 << 20;
@@ -33,8 +33,13 @@ pub(super) fn with_room<S: Sequence, R>(
     }
 }
 
-fn likely_room(items: impl Sequence) -> Result<usize> {
+pub(super) fn likely_room(items: impl Sequence) -> Result<usize> {
     Ok(most_likely(sample(&items, SAMPLES, 0).count()?, SAMPLES, items.positions()))
+}
+
+/// The positions among `len` from which the room for a filter is guessed.
+pub fn sampled_places(queue: &Queue, len: usize) -> Result<Vec<usize>> {
+    sample(&queue.range(0..len), SAMPLES, 0).collect()?.to_vec()
 }
 
 /// How many of `len` positions may be like the `found` among `draws`: five deviations above what

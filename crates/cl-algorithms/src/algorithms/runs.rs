@@ -256,7 +256,7 @@ pub(super) fn ones(keys: &impl IndexedSequence) -> impl IndexedSequence<Item = u
     keys.queue().range(0..keys.len()).map(cl!(|_| 1))
 }
 
-pub(super) fn add() -> Func<(usize, usize), usize, impl Body<(usize, usize), usize>> {
+pub(crate) fn add() -> Func<(usize, usize), usize, impl Body<(usize, usize), usize>> {
     cl!(|a, b| a + b)
 }
 

@@ -33,7 +33,7 @@ pub(crate) fn unordered<K: SortKey, V: Element>(
 }
 
 /// What tables leave of the pairs, or else all.
-fn shortened<K: SortKey, V: Element>(
+pub(crate) fn shortened<K: SortKey, V: Element>(
     pairs: impl Sequence<Item = (K, V)>,
     operator: Func<(V, V), V, impl Body<(V, V), V>>,
 ) -> Result<Listed<K, V>> {
@@ -42,6 +42,17 @@ fn shortened<K: SortKey, V: Element>(
     let all =
         || pairs.unzip().map(|(keys, totals)| Listed { keys, totals, state: State::Repeating });
     listed.map_or_else(all, Ok)
+}
+
+/// As [`shortened`], for keys that each count as 1.
+pub(crate) fn counted<K: SortKey>(keys: impl Sequence<Item = K>) -> Result<Listed<K, usize>> {
+    // SAFETY: the items are keys, and the totals `usize`.
+    if let Some(listed) = unsafe { in_tables(keys, keys, true, add())? } {
+        return Ok(listed);
+    }
+    let keys = keys.collect()?;
+    let totals = ones(&keys.iter()).collect()?;
+    Ok(Listed { keys, totals, state: State::Repeating })
 }
 
 pub(crate) fn counts<K: SortKey>(keys: impl Sequence<Item = K>) -> Result<Columns<K, usize>> {

@@ -5,6 +5,7 @@ use super::codes::{Extent, Whole, in_order, sort_bits};
 use super::sort_by::with_items;
 use crate::closure::{Body, Func, cl};
 use crate::engine::radix::{Column, Values};
+use crate::engine::select::Rejected;
 use crate::engine::{map, select};
 use crate::plan::Destination;
 use crate::prelude::*;
@@ -109,7 +110,7 @@ fn by_leading_word<K: SortKey>(
     let (rows, counted) = (order.iter().enumerate(), Destination::Length(&count, None));
     let listed =
         rows.filter_map(cl!(|(at, position)| if ties(at) { Some(position as u32) } else { None }));
-    select::pack(&listed, &positions.as_slice_mut(), None, counted)?;
+    select::pack(&listed, &positions.as_slice_mut(), Rejected::Dropped, counted)?;
     map::run(&rows.map(cl!(|(at, position)| if ties(at) { TIED } else { position })), &sink)?;
     drop(leading);
 
@@ -123,7 +124,7 @@ fn by_leading_word<K: SortKey>(
     let mut places = unsafe { queue.uninitialized::<usize>(len)? };
     let marked =
         rows.filter_map(cl!(|(at, position)| if position == TIED { Some(at) } else { None }));
-    select::pack(&marked, &places.as_slice_mut(), None, counted)?;
+    select::pack(&marked, &places.as_slice_mut(), Rejected::Dropped, counted)?;
     let settled = places.iter().zip(positions.iter().map(cl!(|position| position as usize)));
     map::run(&tied.cut(settled), &Placed(sink))
 }

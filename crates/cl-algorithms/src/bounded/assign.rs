@@ -9,6 +9,7 @@ use crate::Sequence;
 use crate::algorithms::expansion;
 use crate::closure::{Body, Func, cl};
 use crate::codegen::{Blame, RoomCheck};
+use crate::engine::select::Rejected;
 use crate::engine::{map, select};
 use crate::sequence::sink::{Fields, Sink};
 use cl_core::{Element, Fault, Queue, Result};
@@ -107,6 +108,6 @@ pub(super) fn store<S: Sequence<Item: Element>>(
         return map::run(items, sink).map(|()| Length::known(most));
     }
     Length::counted(queue, most, RoomCheck { room, blame }, |count| {
-        select::pack(items, sink, None, count).map(drop)
+        select::pack(items, sink, Rejected::Dropped, count).map(drop)
     })
 }

@@ -13,6 +13,7 @@ mod func;
 mod helper;
 mod host;
 mod infallible;
+pub(crate) mod native;
 mod number;
 mod plain;
 mod source;
@@ -120,7 +121,7 @@ pub use cl_algorithms_macros::device;
 /// What a container that closures look keys up in is made of.
 pub(crate) mod keyed {
     pub(crate) use super::capture::{Captures, Pure};
-    pub(crate) use super::host::keyed::{MapView, SetView};
+    pub(crate) use super::host::keyed::{MapView, RowsView, SetView};
     pub(crate) use super::table::{Table, Viewed};
     pub(crate) use super::translate::Captured;
 }

@@ -34,6 +34,8 @@ pub enum Expr {
     Literal(Literal, Slot),
     /// A literal without a suffix under a cast to the slot's type.
     LiteralForCast(Literal, Slot),
+    /// A byte string, which is only a pattern or one side of a comparison.
+    Text(&'static [u8]),
     Constant(usize),
     Variable(usize),
     Capture(usize),

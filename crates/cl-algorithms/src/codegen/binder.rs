@@ -2,17 +2,20 @@
 
 use super::Stage;
 use cl_core::{Arg, Buffer, Element, Slice, SliceMut};
+use std::any::TypeId;
 
 /// Collects arguments in the order of their declaration.
 #[derive(Debug)]
 pub struct Binder<'a> {
     args: Vec<Arg<'a>>,
+    /// A type of element, and the bytes of each slice of it so far.
+    sought: Option<(TypeId, Vec<Slice<'a, u8>>)>,
 }
 
 impl Default for Binder<'_> {
     fn default() -> Self {
         // Allocators are far quicker up to a kilobyte.
-        Self { args: Vec::with_capacity(1000 / size_of::<Arg<'_>>()) }
+        Self { args: Vec::with_capacity(1000 / size_of::<Arg<'_>>()), sought: None }
     }
 }
 
@@ -24,6 +27,12 @@ impl<'a> Binder<'a> {
 
     /// For a `slice_argument` or `streamed_argument` that is read.
     pub fn slice<T: Element>(&mut self, slice: Slice<'a, T>) {
+        if let Some((ty, slices)) = &mut self.sought
+            && *ty == TypeId::of::<T>()
+        {
+            // SAFETY: only kernels read the bytes.
+            slices.push(unsafe { slice.bytes() });
+        }
         let (block, start) = slice.location();
         let (start, len) = (Arg::value(start as u64), Arg::value(slice.len() as u64));
         self.args.extend([Arg::block(slice.queue(), block), start, len]);
@@ -47,6 +56,13 @@ impl<'a> Binder<'a> {
             binder.args
         });
         first.iter().any(|one| second.iter().any(|other| one.shares_block(other)))
+    }
+
+    /// The bytes of each slice of `T` that a stage reads. Their number depends only on its type.
+    pub(crate) fn slices_of<T: Element>(stage: &'a dyn Stage) -> Vec<Slice<'a, u8>> {
+        let mut binder = Self { sought: Some((TypeId::of::<T>(), Vec::new())), ..Self::default() };
+        stage.bind(&mut binder);
+        binder.sought.map(|(_, slices)| slices).unwrap_or_default()
     }
 
     pub(crate) fn into_args(self) -> Vec<Arg<'a>> {

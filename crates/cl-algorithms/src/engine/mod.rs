@@ -4,6 +4,7 @@
 //! passes its sequences and closures on as `dyn Stage`, so it is compiled once, not for each closure.
 
 pub(crate) mod by_key;
+pub(crate) mod concatenate;
 pub(crate) mod expand;
 pub(crate) mod find;
 pub(crate) mod hash;

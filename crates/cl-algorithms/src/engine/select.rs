@@ -20,6 +20,17 @@ struct Select {
     index: ItemType,
     /// If tiles hold only positions, the type of the true items.
     bulky: Option<ItemType>,
+    has_cuts: bool,
+}
+
+/// What becomes of the items that a sequence's last filter drops.
+#[derive(Clone, Copy)]
+pub(crate) enum Rejected<'a> {
+    Dropped,
+    /// They go to this sink, which has room for every position.
+    Packed(&'a dyn Stage),
+    /// This sink, which takes any index, gets the number of items that were kept before each.
+    Cuts(&'a dyn Stage),
 }
 
 impl Planner for Select {
@@ -39,6 +50,7 @@ impl Planner for Select {
     fn define(self, generator: &mut Generator, _: &Layout) {
         self.items.define(generator);
         Index::define(generator, self.index);
+        generator.define("CUTS", u8::from(self.has_cuts));
         if let Some(bulky) = self.bulky {
             Bulky::define(generator, bulky);
             generator.define("BY_POSITION", 1);
@@ -69,7 +81,7 @@ pub(crate) fn run<T: Element>(
     items: &impl Sequence<Item = T>,
     sink: &impl Sink<T>,
 ) -> Result<usize> {
-    pack(items, sink, None, Destination::COUNT)
+    pack(items, sink, Rejected::Dropped, Destination::COUNT)
 }
 
 /// As [`run`], and packs the items that the sequence's last filter drops into `rejected`, which
@@ -80,14 +92,14 @@ pub(crate) fn run_both<T: Element>(
     rejected: &impl Sink<T>,
 ) -> Result<usize> {
     check_room(rejected, items.positions())?;
-    pack(items, sink, Some(rejected), Destination::COUNT)
+    pack(items, sink, Rejected::Packed(rejected), Destination::COUNT)
 }
 
 /// Stores the first items that fit, and counts all. Without positions it writes no count.
 pub(crate) fn pack<S: Sequence<Item: Element>>(
     items: &S,
     sink: &impl Sink<S::Item>,
-    rejected: Option<&dyn Stage>,
+    rejected: Rejected<'_>,
     count: Destination<'_>,
 ) -> Result<usize> {
     let len = items.positions();
@@ -95,9 +107,15 @@ pub(crate) fn pack<S: Sequence<Item: Element>>(
     if len == 0 {
         return Ok(0);
     }
+    let (rejected, has_cuts) = match rejected {
+        Rejected::Dropped => (None, false),
+        Rejected::Packed(sink) => (Some(sink), false),
+        Rejected::Cuts(sink) => (Some(sink), true),
+    };
     let stages =
         stages![Load: items, Store: sink; StoreRejected: rejected, CheckRoom: count.room_check()];
-    let mut planner = Select { items: Items::of::<S>(), index: ItemType::index(len), bulky: None };
+    let index = ItemType::index(len);
+    let mut planner = Select { items: Items::of::<S>(), index, bulky: None, has_cuts };
     if size_of::<S::Item>() > BULKY_BYTES && items.queue().strategy()? != Strategy::Cpu {
         planner.bulky = Some(std::mem::replace(&mut planner.items.ty, ItemType::of::<u64>()));
     }

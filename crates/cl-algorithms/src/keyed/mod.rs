@@ -1,17 +1,35 @@
 //! Maps and sets on a device, and the joins that stand on them.
 
+mod dictionary;
+mod encoded;
+mod hashed;
 mod join;
 mod slots;
 mod view;
 
 pub use join::{Join, JoinIndex, JoinSide};
 
+pub(crate) use dictionary::{Dictionary, ListMap};
+pub(crate) use encoded::Encoded;
+pub(crate) use hashed::Hashed;
+pub(crate) use join::Index;
+pub(crate) use slots::Slots;
+
 use crate::closure::{Body, Func, cl};
-use crate::sequence::Iter;
-use crate::{Element, IndexedSequence, Iterate, Sequence, SortKey};
+use crate::codegen::Stage;
+use crate::{Element, IndexedSequence, Key, Sequence, SortKey};
 use cl_core::Result;
-use slots::{Kind, Slots};
+use slots::Kind;
 use std::fmt;
+
+/// What holds the entries of a map or set. Its name is that of `bool name(Env *env, Key key, Entry *found)`.
+pub trait Store<Entry>: Stage + Sized + Send + Sync {
+    /// Of entries with equal keys it takes the last.
+    fn of_last(entries: impl Sequence<Item = Entry>) -> Result<Self>;
+
+    /// In the order in which each key came for the last time.
+    fn entries(&self) -> impl IndexedSequence<Item = Entry>;
+}
 
 /// A hash map that [`collect_map`](crate::Group::collect_map) built, and that never changes.
 ///
@@ -29,14 +47,15 @@ use std::fmt;
 /// # Ok::<(), cl_algorithms::Error>(())
 /// ```
 ///
-/// It holds up to 2^30 entries, in under three times their bytes, and up to 4 MiB more.
-pub struct KeyMap<K: SortKey, V: Element>(Slots<Self>);
+/// It holds up to 2^30 entries, in under three times their bytes, and up to 4 MiB more. A key that
+/// is a [`List`](crate::List) takes about 40 bytes beside its own, and a look-up also compares it.
+pub struct KeyMap<K: Key, V: Element>(K::Map<V>);
 
 /// A hash set that [`collect_set`](crate::Group::collect_set) built, and that never changes.
 ///
 /// Inside [`cl!`](crate::cl) it has `contains(&key)`, `get(&key)`, `len()` and `is_empty()`. Otherwise it is like a
 /// [`KeyMap`].
-pub struct KeySet<K: SortKey>(Slots<Self>);
+pub struct KeySet<K: Key>(K::Set);
 
 impl<K: SortKey, V: Element> Kind for KeyMap<K, V> {
     type Key = K;
@@ -60,12 +79,12 @@ macro_rules! containers {
     ($($name:ident<$($parameter:ident: $bound:ident),*> of $entry:ty;)*) => {$(
         impl<$($parameter: $bound),*> $name<$($parameter),*> {
             pub(crate) fn of(entries: impl Sequence<Item = $entry>) -> Result<Self> {
-                Slots::of_last(entries).map(Self)
+                Store::of_last(entries).map(Self)
             }
 
             /// The number of keys.
             pub fn len(&self) -> usize {
-                self.0.entries.len()
+                self.iter().len()
             }
 
             /// Whether there are no keys.
@@ -74,8 +93,8 @@ macro_rules! containers {
             }
 
             /// The entries, in the order in which each key came for the last time.
-            pub fn iter(&self) -> Iter<'_, $entry> {
-                self.0.entries.iter()
+            pub fn iter(&self) -> impl IndexedSequence<Item = $entry> {
+                self.0.entries()
             }
         }
 
@@ -88,14 +107,14 @@ macro_rules! containers {
 }
 
 containers! {
-    KeyMap<K: SortKey, V: Element> of (K, V);
-    KeySet<K: SortKey> of K;
+    KeyMap<K: Key, V: Element> of (K, V);
+    KeySet<K: Key> of K;
 }
 
-impl<K: SortKey, V: Element> KeyMap<K, V> {
+impl<K: Key, V: Element> KeyMap<K, V> {
     /// The keys, in the order of [`iter`](Self::iter).
     pub fn keys(&self) -> impl IndexedSequence<Item = K> {
-        self.iter().map(Self::key())
+        self.iter().map(cl!(|(key, _)| key))
     }
 
     /// The values, in the order of [`iter`](Self::iter).

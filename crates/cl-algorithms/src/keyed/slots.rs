@@ -1,5 +1,6 @@
 //! The open table behind maps, sets and joins; see `look_up.cl`.
 
+use super::Store;
 use crate::algorithms::census::Census;
 use crate::algorithms::totals;
 use crate::codegen::{Binder, Generator, Stage, within};
@@ -28,8 +29,8 @@ pub trait Kind {
 }
 
 /// Entries with distinct keys, and a way to find each.
-pub(super) struct Slots<T: Kind> {
-    pub(super) entries: Buffer<T::Entry>,
+pub struct Slots<T: Kind> {
+    entries: Buffer<T::Entry>,
     slots: Buffer<T::Entry>,
     buckets: u32,
     seed: u64,
@@ -42,17 +43,6 @@ impl<T: Kind> Slots<T> {
         8 => BUCKET_BYTES / 8,
         _ => 1,
     };
-
-    /// Of entries with equal keys it takes the last.
-    pub(super) fn of_last(entries: impl Sequence<Item = T::Entry>) -> Result<Self> {
-        if let Some(slots) = Self::if_distinct(entries)? {
-            return Ok(slots);
-        }
-        let (keys, is_short) = (entries.map(T::key()), u32::try_from(entries.positions()).is_ok());
-        let places =
-            if is_short { last_places::<_, u32>(keys) } else { last_places::<_, u64>(keys) };
-        Self::of_distinct(Revisited { source: entries, places: places?.iter() }.collect()?)
-    }
 
     /// `None` if some keys are equal.
     pub(super) fn if_distinct(entries: impl Sequence<Item = T::Entry>) -> Result<Option<Self>> {
@@ -111,6 +101,22 @@ impl<T: Kind> Slots<T> {
     }
 }
 
+impl<T: Kind> Store<T::Entry> for Slots<T> {
+    fn of_last(entries: impl Sequence<Item = T::Entry>) -> Result<Self> {
+        if let Some(slots) = Self::if_distinct(entries)? {
+            return Ok(slots);
+        }
+        let (keys, is_short) = (entries.map(T::key()), u32::try_from(entries.positions()).is_ok());
+        let places =
+            if is_short { last_places::<_, u32>(keys) } else { last_places::<_, u64>(keys) };
+        Self::of_distinct(Revisited { source: entries, places: places?.iter() }.collect()?)
+    }
+
+    fn entries(&self) -> impl IndexedSequence<Item = T::Entry> {
+        self.entries.iter()
+    }
+}
+
 /// The last position of each key, ascending.
 fn last_places<K: SortKey, P: Integer + SortKey>(
     keys: impl Sequence<Item = K>,
@@ -121,7 +127,6 @@ fn last_places<K: SortKey, P: Integer + SortKey>(
     lasts.iter().map(cl!(|place| u64::cast_from(place))).collect()
 }
 
-/// Its name is that of `bool name(Env *env, Key key, Entry *found)`.
 impl<T: Kind> Stage for Slots<T> {
     fn emit(&self, g: &mut Generator) -> String {
         let [entry, key] = [g.name_of::<T::Entry>(), g.name_of::<T::Key>()];

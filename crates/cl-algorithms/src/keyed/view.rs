@@ -2,46 +2,45 @@
 
 #![allow(missing_docs)]
 
-use super::slots::{Kind, Slots};
 use super::{KeyMap, KeySet};
 use crate::closure::keyed::{Captured, Captures, MapView, Pure, SetView, Table, Viewed};
 use crate::codegen::{Binder, Generator, Stage};
-use crate::{Element, SortKey};
+use crate::{Element, Key};
 use cl_core::Value;
 
-pub struct Lent<'a, T: Kind>(&'a Slots<T>);
+pub struct Lent<'a, T>(&'a T);
 
-impl<T: Kind> Clone for Lent<'_, T> {
+impl<T> Clone for Lent<'_, T> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T: Kind> Copy for Lent<'_, T> {}
-
-impl<T: Kind> Captures for Lent<'_, T> {
-    fn declare(&self, g: &mut Generator, list: &mut Vec<Captured>) {
-        let (find, len) = (self.0.emit(g), g.value_argument::<usize>());
-        list.push(Captured::Keyed { find, len, entry: T::Entry::device_type() });
-    }
-
-    fn bind<'a>(&'a self, b: &mut Binder<'a>) {
-        self.0.bind(b);
-        b.value(&self.0.entries.len());
-    }
-}
+impl<T> Copy for Lent<'_, T> {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Kind> Pure for Lent<'_, T> {}
+impl<T> Pure for Lent<'_, T> {}
 
 macro_rules! views {
-    ($($name:ident<$($parameter:ident: $bound:ident),*> as $view:ident;)*) => {$(
+    ($($name:ident<$($parameter:ident: $bound:ident),*> of $entry:ty as $view:ident;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<'a, $($parameter: $bound),*> Table<'a, ()> for $name<$($parameter),*> {
             type Capture = Lent<'a, Self>;
 
             fn capture(&'a self) -> Lent<'a, Self> {
-                Lent(&self.0)
+                Lent(self)
+            }
+        }
+
+        impl<$($parameter: $bound),*> Captures for Lent<'_, $name<$($parameter),*>> {
+            fn declare(&self, g: &mut Generator, list: &mut Vec<Captured>) {
+                let (find, len) = (self.0.0.emit(g), g.value_argument::<usize>());
+                list.push(Captured::Keyed { find, len, entry: <$entry>::device_type() });
+            }
+
+            fn bind<'a>(&'a self, b: &mut Binder<'a>) {
+                self.0.0.bind(b);
+                b.value(&self.0.len());
             }
         }
 
@@ -56,6 +55,6 @@ macro_rules! views {
 }
 
 views! {
-    KeyMap<K: SortKey, V: Element> as MapView;
-    KeySet<K: SortKey> as SetView;
+    KeyMap<K: Key, V: Element> of (K, V) as MapView;
+    KeySet<K: Key> of K as SetView;
 }

@@ -1,10 +1,10 @@
 //! Sequences that read no memory.
 
 use super::{Coordinates, IndexedSequence, Positions, Sequence};
-use crate::Bounded;
 use crate::closure::{Integer, Number};
 use crate::codegen::{Binder, Generator, Stage};
 use crate::sealed::Sealed;
+use crate::{Bounded, Lists};
 use cl_core::{Element, Extents, Queue, Result};
 
 /// Starts a [`Sequence`] from nothing but a [`Queue`].
@@ -60,6 +60,20 @@ pub trait Generate: Sealed {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     fn bounded<T: Element>(&self, room: usize) -> Result<Bounded<T>>;
+
+    /// Copies rows of any length to the device. Strings give [`Lists`] of bytes.
+    ///
+    /// ```
+    /// # use cl_algorithms::prelude::*;
+    /// # let queue = Queue::best()?;
+    /// assert_eq!(queue.upload_lists(&["to", "", "be"])?.offsets().to_vec()?, [0, 2, 2, 4]);
+    /// assert_eq!(queue.upload_lists(&[vec![1.5f32], vec![2.0, 3.0]])?.values().len(), 3);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn upload_lists<T: Element>(
+        &self,
+        rows: impl IntoIterator<Item: AsRef<[T]>>,
+    ) -> Result<Lists<T>>;
 }
 
 impl Generate for Queue {
@@ -84,6 +98,13 @@ impl Generate for Queue {
 
     fn bounded<T: Element>(&self, room: usize) -> Result<Bounded<T>> {
         Bounded::new(self, room)
+    }
+
+    fn upload_lists<T: Element>(
+        &self,
+        rows: impl IntoIterator<Item: AsRef<[T]>>,
+    ) -> Result<Lists<T>> {
+        Lists::upload(self, rows)
     }
 }
 

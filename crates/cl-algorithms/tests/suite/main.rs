@@ -23,6 +23,8 @@ mod huge;
 mod in_place;
 mod joins;
 mod limits;
+mod list_keys;
+mod lists;
 mod merge;
 mod min_max;
 mod out_of_core;

@@ -221,6 +221,9 @@ quirks! {
         IntelCpu => cfg!(target_arch = "x86_64"),
         _ => false,
     },
+    /// Memory is protected by pages, so an aligned read of 16 bytes may reach past a buffer's ends.
+    reads_whole_words: driver == Nvidia
+        || matches!(driver, IntelCpu | Pocl { .. }) && info.kind == DeviceKind::Cpu,
     /// Kernels work straight in the host memory that a buffer is made over.
     works_in_host_memory: matches!(driver, IntelCpu | Pocl { .. }) && info.kind == DeviceKind::Cpu,
     /// Kernels are compiled for the host by LLVM, which knows `__builtin_prefetch` and

@@ -86,7 +86,11 @@ impl Lowering {
             Expr::Call(_) => self.call(expr)?,
             Expr::MethodCall(_) => self.method_call(expr)?,
             Expr::Macro(_) => self.macro_call(expr)?,
-            Expr::Reference(_) if is_view => self.argument(expr)?,
+            Expr::Reference(_) if is_view => {
+                let tree = self.argument(expr)?;
+                *expr = support_call(span, "kept::value", &*expr);
+                tree
+            }
             Expr::Reference(_) | Expr::RawAddr(_) => {
                 let what = "a reference here: every value is a copy, so leave it out";
                 return Err(unsupported(expr, what));
@@ -217,7 +221,13 @@ fn signed_literal(literal: &Lit, sign: &str) -> Result<Tree> {
         Lit::Int(integer) if !integer.suffix().starts_with('f') => number(integer.base10_digits()),
         Lit::Int(whole) => return Ok(float(&number(whole.base10_digits()))),
         Lit::Float(fraction) => return Ok(float(&number(fraction.base10_digits()))),
-        _ => return Err(unsupported(literal, "text: only numbers, bytes and `bool`")),
+        Lit::ByteStr(_) => {
+            return Err(unsupported(
+                literal,
+                "a byte string here: compare a list with it, or search one",
+            ));
+        }
+        _ => return Err(unsupported(literal, "text: write bytes, as in `b'a'` or `b\"ab\"`")),
     };
     let value: i128 = digits.parse().map_err(|_| unsupported(literal, "128-bit integers"))?;
     Ok(quote!(t::Literal::Integer(#value)))

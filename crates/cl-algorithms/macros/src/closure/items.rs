@@ -36,7 +36,25 @@ pub(super) fn is_range(expr: &mut Expr) -> bool {
     matches!(expr, Expr::Range(_))
 }
 
+/// The tree of `expr` if it is a byte string, which has no value on a device.
+pub(super) fn text(expr: &mut Expr) -> Option<Tree> {
+    unwrap(expr);
+    let Expr::Lit(syn::ExprLit { lit: syn::Lit::ByteStr(text), .. }) = expr else { return None };
+    let (tree, span, private) = (quote!(t::Expr::Text(#text)), text.span(), support(text.span()));
+    *expr = Expr::Verbatim(quote_spanned!(generated(span)=> #private::text::Literal));
+    Some(tree)
+}
+
 impl Lowering {
+    /// What a list is searched for: a byte string, a value, or a captured buffer.
+    pub(super) fn pattern_argument(&mut self, expr: &mut Expr) -> Result<Tree> {
+        match text(expr) {
+            Some(tree) => Ok(tree),
+            None if self.is_free(expr) => self.indexed(expr),
+            None => self.argument(expr),
+        }
+    }
+
     /// Whether `expr` is a reference that makes a list, or may do so.
     pub(super) fn is_view(&self, expr: &mut Expr) -> bool {
         let Expr::Reference(syn::ExprReference { mutability: None, expr, .. }) = expr else {

@@ -47,11 +47,20 @@ const OTHERS: &[(&str, &str)] = &[
     ("kept", OF_ORDERING),
     ("items", OF_ITEMS),
     ("keyed", OF_KEYED),
+    ("text", WITH_PATTERNS),
+    ("text", OF_TEXT),
+    ("text", OF_BYTES),
 ];
 
 const OF_ORDERING: &str = "then reverse is_eq is_ne is_lt is_le is_gt is_ge";
 const OF_ITEMS: &str = "len is_empty get first last";
 const OF_KEYED: &str = "contains contains_key";
+const WITH_PATTERNS: &str = "starts_with ends_with strip_prefix strip_suffix find rfind";
+const OF_TEXT: &str = "trim_ascii trim_ascii_start trim_ascii_end parse";
+const OF_BYTES: &str = "is_ascii is_ascii_alphabetic is_ascii_alphanumeric is_ascii_control \
+                        is_ascii_digit is_ascii_graphic is_ascii_hexdigit is_ascii_lowercase \
+                        is_ascii_punctuation is_ascii_uppercase is_ascii_whitespace \
+                        to_ascii_lowercase to_ascii_uppercase";
 
 /// Methods whose last argument is a closure, under the support function that checks their receiver.
 const LAZY: &[(&str, &str)] = &[
@@ -70,11 +79,11 @@ const BY_REFERENCE: &str = "cmp partial_cmp total_cmp";
 const EVERYWHERE: &str = "cmp partial_cmp is_some is_none contains";
 
 /// The other methods that take `&self`.
-const BORROWING: &str = "total_cmp len is_empty get first last contains_key";
+const BORROWING: [&str; 5] = ["total_cmp contains_key", OF_ITEMS, WITH_PATTERNS, OF_TEXT, OF_BYTES];
 
 /// The methods and functions for which a trait of the user's could stand in.
 pub(crate) fn method_names() -> Vec<Ident> {
-    let lists = NUMERIC.iter().map(|row| row.1).chain([ATOMIC, EVERYWHERE, BORROWING]);
+    let lists = NUMERIC.iter().map(|row| row.1).chain([ATOMIC, EVERYWHERE]).chain(BORROWING);
     let names = lists.flat_map(str::split_whitespace).chain(CONSTRUCTORS.iter().map(|row| row.0));
     let names = std::collections::BTreeSet::from_iter(names);
     names.into_iter().map(|name| Ident::new(name, Span::call_site())).collect()
@@ -91,7 +100,7 @@ pub(super) fn home(name: &str) -> Option<Home> {
     Some(match name {
         "min" | "max" | "clamp" => Home::Extreme,
         name if lists(EVERYWHERE, name) => Home::Everywhere,
-        name if lists(BORROWING, name) => Home::Borrowing,
+        name if BORROWING.iter().any(|names| lists(names, name)) => Home::Borrowing,
         name if find(OTHERS, name).is_some() => return None,
         _ => Home::Inherent,
     })
@@ -130,6 +139,16 @@ pub(super) fn picked(slot: Slot, owner: &str, name: &str) -> TokenStream {
             let view =
                 if name == "contains" { quote!(SetView<()>) } else { quote!(MapView<(), ()>) };
             quote_spanned!(span=> #private::keyed::#function::<#private::keyed::#view, _>)
+        }
+        "text" => {
+            let generics = match name {
+                "parse" => quote!(::<::core::primitive::u8>),
+                _ if lists(WITH_PATTERNS, name) => {
+                    quote!(::<#private::text::Bytes, _, #private::text::Literal>)
+                }
+                _ => quote!(),
+            };
+            quote_spanned!(span=> #private::text::#function #generics)
         }
         "SignedCalls" => of(quote!(::core::primitive::i8), quote!(<_>)),
         "UnsignedCalls" => of(quote!(::core::primitive::u8), quote!(<_>)),
@@ -190,6 +209,15 @@ impl Lowering {
                 let tree = quote!(t::Expr::Atomic(#name, #capture, &[#(#trees),*]));
                 Ok(located(tree, method, None))
             }
+            ("parse", 0) if call.turbofish.as_ref().is_some_and(|types| types.args.len() == 1) => {
+                let (ty, private) =
+                    (call.turbofish.take().map(|types| types.args), support(method));
+                let tree = self.built_in_call(expr, "text")?;
+                *expr = Expr::Verbatim(
+                    quote_spanned!(generated(method)=> #private::kept::option::<#ty>(#expr)),
+                );
+                Ok(tree)
+            }
             (_, 0..=2) if is_plain && let Some(owner) = numeric(&name).or(find(OTHERS, &name)) => {
                 self.built_in_call(expr, owner)
             }
@@ -204,7 +232,10 @@ impl Lowering {
         };
         let (name, (slot, callee)) = (method.to_string(), self.callee(method.span()));
         let (span, line, mut message) = (slot.span(), method.span(), None);
-        let mut trees = vec![match matches!(owner, "items" | "keyed") {
+        let takes_pattern = lists(WITH_PATTERNS, &name) || name == "contains";
+        let has_items =
+            matches!(owner, "items" | "keyed") || takes_pattern || lists(OF_TEXT, &name);
+        let mut trees = vec![match has_items {
             true => self.indexed(receiver)?,
             false => self.read(receiver)?,
         }];
@@ -213,6 +244,7 @@ impl Lowering {
                 Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) if name == "expect" => {
                     message = Some(quote!(#text))
                 }
+                _ if takes_pattern => trees.push(self.pattern_argument(arg)?),
                 _ => trees.push(self.built_in_argument(&name, arg)?),
             }
         }

@@ -1,9 +1,10 @@
 //! Operators, casts and assignments.
 
 use super::expr::literal;
+use super::items::text;
 use super::scope::{Lowering, start};
 use super::slot::Slot;
-use super::{Tree, located, proof, unsupported, unwrap};
+use super::{Tree, located, proof, support_call, unsupported, unwrap};
 use crate::support;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -71,7 +72,20 @@ impl Lowering {
             let (left, right) = (self.expr(left)?, self.expr(right)?);
             return Ok((quote!(t::Expr::#node(&#left, &#right)), None));
         }
-        let (symbol, (slot, callee)) = (op.to_token_stream().to_string(), self.callee(op.span()));
+        let symbol = op.to_token_stream().to_string();
+        if let Some((_, name)) = COMPARISONS.iter().find(|row| row.0 == symbol)
+            && let texts @ ([Some(_), None] | [None, Some(_)]) = [text(left), text(right)]
+        {
+            let list = if texts[0].is_some() { right } else { left };
+            let (tree, relation) = (self.pattern_argument(list)?, variant(name));
+            let [first, second] = texts.map(|text| text.unwrap_or(tree.clone()));
+            let host = support_call(op.span(), "text::compared", &**list);
+            return Ok((
+                quote!(t::Expr::Compare(t::Relation::#relation, &#first, &#second)),
+                Some(host),
+            ));
+        }
+        let (slot, callee) = self.callee(op.span());
         unwrap(right);
         let by_literal =
             matches!(&**right, Expr::Lit(syn::ExprLit { lit, .. }) if lit.suffix().is_empty());

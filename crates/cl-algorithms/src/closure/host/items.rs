@@ -1,7 +1,7 @@
 //! Arrays and lists: their items, and views of them.
 
 use super::call::{Call, Native};
-use super::keyed::{MapView, SetView, on_the_host};
+use super::keyed::{MapView, RowsView, SetView, on_the_host};
 use super::operators::{Applied, Mixed, Operands, Operator, op};
 use super::proof::any;
 use crate::List;
@@ -42,23 +42,29 @@ impl<T: Value, const N: usize> Items for [T; N] {
     }
 }
 
-#[diagnostic::do_not_recommend]
-impl<T: Element> Items for List<T> {
-    type Item = T;
-    type Each = <Self as IntoIterator>::IntoIter;
+macro_rules! on_a_device {
+    ($($owner:ident<T: $bound:ident>),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: $bound> Items for $owner<T> {
+            type Item = T;
+            type Each = std::vec::IntoIter<T>;
 
-    fn items(&self) -> &[T] {
-        self.on_the_host()
-    }
+            fn items(&self) -> &[T] {
+                on_the_host()
+            }
 
-    fn items_mut(&mut self) -> &mut [T] {
-        self.on_the_host()
-    }
+            fn items_mut(&mut self) -> &mut [T] {
+                on_the_host()
+            }
 
-    fn each(self) -> Self::Each {
-        self.on_the_host()
-    }
+            fn each(self) -> Self::Each {
+                on_the_host()
+            }
+        }
+    )*};
 }
+
+on_a_device!(List<T: Element>, RowsView<T: Value>);
 
 /// [`Items`], with the message for what has none.
 #[diagnostic::on_unimplemented(
@@ -215,7 +221,7 @@ impl<P> Mistyped<P> {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "a device has no sub-slices of `{Self}`",
+    message = "a device has no sub-slices or searches of `{Self}`",
     label = "not a buffer or a `List`",
     note = "for an array, loop over a range of indices"
 )]

@@ -1,13 +1,14 @@
-//! Maps and sets, as rustc sees them inside a closure.
+//! Maps, sets and `Lists`, as rustc sees them inside a closure.
 
 use super::shadowing::Concrete;
 use std::marker::PhantomData;
 
 pub struct MapView<K, V>(PhantomData<(K, V)>);
 pub struct SetView<K>(PhantomData<K>);
+pub struct RowsView<R>(PhantomData<R>);
 
 pub(super) fn on_the_host() -> ! {
-    unreachable!("a closure that captures a map or set is not a `HostBody`")
+    unreachable!("a closure that captures device memory is not a `HostBody`")
 }
 
 // The inherent methods come before those of a user's traits, as on the real containers of `std`.
@@ -38,6 +39,9 @@ macro_rules! views {
 views! {
     MapView<K, V> { len() -> usize; is_empty() -> bool; get(K) -> Option<V>; contains_key(K) -> bool; }
     SetView<K> { len() -> usize; is_empty() -> bool; get(K) -> Option<K>; contains(K) -> bool; }
+    RowsView<R> {
+        len() -> usize; is_empty() -> bool; get(usize) -> Option<R>; first() -> Option<R>; last() -> Option<R>;
+    }
 }
 
 #[diagnostic::on_unimplemented(
@@ -51,8 +55,8 @@ pub trait Map<K> {}
 impl<K, V> Map<K> for MapView<K, V> {}
 
 #[diagnostic::on_unimplemented(
-    message = "this is not a `KeySet`",
-    label = "only a set and a range such as `(1..5)` have `contains` on a device",
+    message = "this cannot tell whether it contains a `{K}`",
+    label = "only a set, a list and a range such as `(1..5)` have `contains` on a device",
     note = "`collect_set` makes a set, and a map has `contains_key`",
     note = "for a method of yours, put `#[device]` on its `impl` block"
 )]

@@ -21,6 +21,7 @@ pub mod order;
 pub mod ordinary;
 pub mod proof;
 pub mod shadowing;
+pub mod text;
 mod vectors;
 
 pub use convert::{Convert, Primitive};

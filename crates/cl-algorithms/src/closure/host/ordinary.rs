@@ -12,6 +12,7 @@ use std::cmp::Ordering;
 use std::ops::RangeBounds;
 
 pub mod traits {
+    pub use super::super::text::{OfList as _, OfSlice as _};
     pub use super::{OfFloat as _, OfInteger as _, OfNumber as _, Subslice as _};
 }
 

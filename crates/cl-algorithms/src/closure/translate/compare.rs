@@ -26,6 +26,17 @@ impl Relation {
         if inclusive { Self::Le } else { Self::Lt }
     }
 
+    /// The same with its sides swapped.
+    pub(super) fn mirrored(self) -> Self {
+        match self {
+            Self::Lt => Self::Gt,
+            Self::Le => Self::Ge,
+            Self::Gt => Self::Lt,
+            Self::Ge => Self::Le,
+            Self::Eq | Self::Ne => self,
+        }
+    }
+
     fn symbol(self) -> &'static str {
         match self {
             Self::Eq => "==",
@@ -143,7 +154,9 @@ impl Translator<'_> {
                     Some(len) => len.to_string(),
                     None => self.extreme(Relation::Lt, &x.len, &y.len).code,
                 };
-                let header = format!("for (size_t {i} = 0; {i} < {len} && {order} == 0; {i}++)");
+                let first = self.skip_common(&x, &y, &len, &order);
+                let header =
+                    format!("for (size_t {i} = {first}; {i} < {len} && {order} == 0; {i}++)");
                 self.order_under(&header, &order, [&x.item(&i), &y.item(&i)], only_equality);
                 if is_list && !only_equality {
                     self.break_tie(&order, lens, only_equality);

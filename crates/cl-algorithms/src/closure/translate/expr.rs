@@ -3,6 +3,7 @@
 use super::items::Row;
 use super::operand::{Operand, scalar};
 use super::place::{field_position, option_parts};
+use super::text::SEARCHES;
 use super::value::{literal, literal_for_cast, part_types, shape_of};
 use super::{Captured, Diverges, Flow, Translator};
 use crate::closure::tree::{Expr, Operator, Range, Relation};
@@ -72,6 +73,13 @@ impl Translator<'_> {
                 let (left, right) = (self.value(left)?, self.value(right)?);
                 self.binary(operator, &left, &right)?
             }
+            Expr::Compare(relation, list, &Expr::Text(text)) => {
+                self.value(list).map(|list| self.compare_with_text(relation, &list, text))?
+            }
+            Expr::Compare(relation, &Expr::Text(text), list) => {
+                let relation = relation.mirrored();
+                self.value(list).map(|list| self.compare_with_text(relation, &list, text))?
+            }
             Expr::Compare(relation, left, right) => {
                 let (left, right) = (self.value(left)?, self.value(right)?);
                 self.compare(relation, &left, &right)
@@ -105,6 +113,9 @@ impl Translator<'_> {
             }
             Expr::Method(name @ ("len" | "is_empty" | "get" | "first" | "last"), args, slot) => {
                 self.items_method(name, args, &slots[slot])?
+            }
+            Expr::Method(name, [list, pattern], slot) if SEARCHES.contains(&name) => {
+                self.search(name, list, pattern, &slots[slot])?
             }
             Expr::Method(name, args, slot) => {
                 let args = self.values(args)?;
@@ -152,6 +163,7 @@ impl Translator<'_> {
                 value
             }
             Expr::Panic => return Err(self.fault(Fault::Panic, None)),
+            Expr::Text(_) => panic!("`cl!` took a byte string for a value"),
             Expr::At(..) => unreachable!("`value` unwraps it"),
         })
     }

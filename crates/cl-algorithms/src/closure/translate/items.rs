@@ -8,29 +8,36 @@ use cl_core::internal::Type;
 
 /// Where the items of any of them lie.
 pub(super) struct Row {
-    /// A C array or pointer, with the type of one item.
-    start: Operand,
+    /// A C array or pointer, with the type of one item. If the items are lists, it may be a function.
+    pub(super) start: Operand,
     pub(super) len: Operand,
+    is_function: bool,
 }
 
 impl Row {
+    pub(super) fn new(start: Operand, len: Operand) -> Self {
+        Self { start, len, is_function: false }
+    }
+
     pub(super) fn of(whole: &Operand) -> Self {
         match &whole.ty {
-            Type::Array(item, len) => {
-                Self { start: whole.part(".item", item), len: Operand::position(*len) }
-            }
-            Type::List(item) => Self {
-                start: Operand { global: true, ..whole.part(".item", item) },
-                len: whole.part(".len", &USIZE),
-            },
+            Type::Array(item, len) => Self::new(whole.part(".item", item), Operand::position(*len)),
+            Type::List(item) => Self::new(
+                Operand { global: true, ..whole.part(".item", item) },
+                whole.part(".len", &USIZE),
+            ),
             ty => panic!("`cl!` took {ty:?} for an array or a list"),
         }
     }
 
     pub(super) fn captured(capture: &Captured) -> Option<Self> {
-        let Captured::Slice(names, item) = capture else { return None };
-        let start = Operand { global: true, ..Operand::new(names.pointer.clone(), item.clone()) };
-        Some(Self { start, len: Operand::new(names.len.clone(), USIZE) })
+        let (start, len, item, is_function) = match capture {
+            Captured::Slice(names, item) => (&names.pointer, &names.len, item, false),
+            Captured::Rows { at, len, row } => (at, len, row, true),
+            _ => return None,
+        };
+        let start = Operand { global: !is_function, ..Operand::new(start.clone(), item.clone()) };
+        Some(Self { start, len: Operand::new(len.clone(), USIZE), is_function })
     }
 
     pub(super) fn item_type(&self) -> &Type {
@@ -39,7 +46,10 @@ impl Row {
 
     /// The item at `index`, which is known to be below the length.
     pub(super) fn item(&self, index: impl std::fmt::Display) -> Operand {
-        self.start.part(format_args!("[{index}]"), &self.start.ty)
+        match self.is_function {
+            true => self.start.part(format_args!("(env, {index})"), &self.start.ty),
+            false => self.start.part(format_args!("[{index}]"), &self.start.ty),
+        }
     }
 }
 
@@ -99,7 +109,7 @@ impl Translator<'_> {
     }
 
     /// `condition.then(value)`, of the type `option`.
-    fn option_if(
+    pub(super) fn option_if(
         &mut self,
         condition: &Operand,
         option: &Type,

@@ -56,7 +56,10 @@ impl Translator<'_> {
                 (header, counter, None, adaptors)
             }
             Items::Each(ref items, adaptors) => {
-                let row = Row::of(&self.value(items)?);
+                let row = match items {
+                    Expr::Capture(_) => self.row(items)?,
+                    _ => Row::of(&self.value(items)?),
+                };
                 let (header, index) = match (adaptors, row.len.constant()) {
                     ([], Some(len)) => {
                         let i = Operand::new(self.fresh("i"), USIZE);

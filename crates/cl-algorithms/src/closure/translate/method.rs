@@ -52,6 +52,10 @@ impl Translator<'_> {
             ("is_gt", [order]) => self.compare(Relation::Gt, order, &equal),
             ("is_ge", [order]) => self.compare(Relation::Ge, order, &equal),
 
+            ("parse", [text]) => self.parse(text, result),
+            (_, [text]) if name.starts_with("trim_ascii") => self.trim(name, text),
+            (_, [byte]) if name.contains("_ascii") => self.byte_method(name, byte),
+
             _ if name == "from_bits" || args[0].is_float() => self.float_method(name, args, result),
             _ => self.integer_method(name, args, result)?,
         })

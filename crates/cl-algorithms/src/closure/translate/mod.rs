@@ -21,6 +21,7 @@ mod method;
 mod operand;
 mod pattern;
 mod place;
+mod text;
 mod value;
 
 use super::source::Source;
@@ -40,6 +41,12 @@ pub enum Captured {
     Value(String, Type),
     /// With the type of an element.
     Slice(SliceNames, Type),
+    /// `Lists`: `List at(Env *env, ulong index)`, and an expression.
+    Rows {
+        at: String,
+        len: String,
+        row: Type,
+    },
     Helper(Emitted),
     /// A map or set: `bool find(Env *env, Key key, Entry *found)`, and an expression.
     Keyed {
@@ -61,6 +68,13 @@ pub struct Emitted {
     /// What is known of the result.
     known: Option<Bounds>,
     can_fault: bool,
+}
+
+impl Emitted {
+    /// One that was written in C, and cannot fault.
+    pub(super) fn native(name: String, parameters: Vec<Type>, result: Type) -> Self {
+        Self { name, cost: Cost::default(), parameters, result, known: None, can_fault: false }
+    }
 }
 
 /// What a function is translated for.

@@ -14,6 +14,7 @@ mod lists;
 mod names;
 mod operators;
 mod structs;
+mod text;
 
 use crate::support::{Scale, queue, ran, scale};
 use cl_algorithms::Feature;
