@@ -37,6 +37,7 @@
 #include "memory.cuh"
 #include "protocol.hpp"
 #include "segments.cuh"
+#include "text.cuh"
 
 namespace {
 
@@ -407,6 +408,9 @@ int main(int argc, char **argv) {
 #endif
       {"select-nth", select_nth_case},
       {"frames", frames_case},
+      {"text-argsort-words", text_argsort_case},
+      {"text-argsort-urls", text_argsort_case},
+      {"text-argsort-file", text_argsort_case},
   };
   cases.merge(group_cases());
   cases.merge(join_cases());

@@ -2,10 +2,10 @@
 //
 // A peer says "ready" once its device is open. It then answers each line of input with one line:
 //
-//   prepare CASE LENGTH START   "ok", or "unsupported"; drops the case before it
-//   time RUNS                   the nanoseconds of each run
-//   checksum                    the checksum of the last run's result
-//   drop                        "ok", once the case's device memory is freed
+//   prepare CASE LENGTH START FILE   "ok", or "unsupported"; drops the case before it
+//   time RUNS                        the nanoseconds of each run
+//   checksum                         the checksum of the last run's result
+//   drop                             "ok", once the case's device memory is freed
 //
 // On failure it answers "error MESSAGE" and exits.
 #pragma once
@@ -29,6 +29,9 @@ struct Trial {
 // Where in their arrays the items of the case start. Only the sweep asks for more than 0.
 inline size_t first_element = 0;
 
+// The file with the rows of a case of text, one a line.
+inline std::string rows_path;
+
 using Cases = std::map<std::string, Trial (*)(size_t length)>;
 
 inline void answer_requests(const Cases &cases) {
@@ -40,7 +43,7 @@ inline void answer_requests(const Cases &cases) {
     if (verb == "prepare") {
       std::string name;
       size_t length = 0;
-      request >> name >> length >> first_element;
+      std::getline(request >> name >> length >> first_element >> std::ws, rows_path);
       trial = Trial();
       const auto found = cases.find(name);
       if (found != cases.end())

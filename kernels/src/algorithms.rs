@@ -76,7 +76,9 @@ sources! {
 
     Map "map.cl" Tile;
     Scan "scan.cl" TileScan ScanBlock;
-    Select "select.cl" TileScan;
+    SelectStaged "select_staged.cl" TileScan;
+    SelectBytes "select_bytes.cl" SelectStaged;
+    Select "select.cl" SelectBytes;
     ByKey "by_key.cl" TileScan;
     Find "find.cl" Tile;
     Search "search.cl";

@@ -73,6 +73,15 @@ fn sort_doubles(queue: &Queue) -> Result<()> {
     sort_lengths(queue).try_for_each(|len| queue.zeroed::<f64>(len)?.sort())
 }
 
+/// The kernels of lists work on bytes, whatever the items.
+fn work_on_text(queue: &Queue) -> Result<()> {
+    let text = queue.upload(&b"to be or not to be, nevertheless ".repeat(2))?;
+    let mut words = text.split(cl!(|byte| byte == b' '))?;
+    words.iter().filter(cl!(|word| word.contains(b"the"))).counts()?;
+    words.iter().filter(cl!(|word| word.trim_ascii().parse::<u8>().is_none())).collect_lists()?;
+    words.dedup()
+}
+
 /// A program holds only the kernels that its job needs. This many items fill any device: a simulator,
 /// or else the largest GPU that the queue may stand in for.
 fn longest(queue: &Queue) -> usize {
@@ -108,6 +117,7 @@ fn build_here() -> Result<()> {
             if applies && queue.set_sub_groups(backend).is_ok() {
                 every_engine!(u16)(&queue)?;
                 sort_doubles(&queue)?;
+                work_on_text(&queue)?;
                 println!("{}: {strategy} over {backend} builds", queue.device());
             }
         }
@@ -118,12 +128,13 @@ fn build_here() -> Result<()> {
 /// Each file's first two lines are comments: the compiler's options, and what was chosen.
 fn write_drafts(gpu: Device, folder: &Path) -> Result<(), Box<dyn Error>> {
     type Work = fn(&Queue) -> Result<()>;
-    let works: [(&str, Work); 5] = [
+    let works: [(&str, Work); 6] = [
         ("u8", every_engine!(u8)),
         ("u16", every_engine!(u16)),
         ("u32", every_engine!(u32)),
         ("u64", every_engine!(u64)),
         ("f64", sort_doubles),
+        ("text", work_on_text),
     ];
     let (mut sources, mut engines) = (Vec::new(), Vec::new());
     for (item, work) in works {

@@ -26,6 +26,8 @@
 extern crate self as cl_algorithms;
 
 mod algorithms;
+#[cfg(feature = "arrow")]
+pub mod arrow;
 mod bounded;
 mod closure;
 mod codegen;
@@ -102,4 +104,9 @@ mod sealed {
 #[doc = include_str!("../../../docs/tables.md")]
 #[doc = include_str!("../../../docs/own-kernels.md")]
 #[doc = include_str!("../../../docs/transfers.md")]
+#[doc = include_str!("../../../docs/text.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "arrow"))]
+#[doc = include_str!("../../../docs/arrow.md")]
+struct ArrowManual;

@@ -24,16 +24,19 @@ KERNEL find_rows(rows, blocks, firsts) {
     firsts[OWN_NUMBER] = row_holding(env, OWN_NUMBER * BLOCK, 0, rows - 1);
 }
 
+typedef struct __attribute__((packed)) {
+  ulong low, high;
+} Unaligned;
+
 typedef struct {
   Item rest; // Of the row.
   ulong row, last_row;
 } Cursor;
 
-// The output's next bytes, from `at` on: 8, unless it ends before.
-INLINE ulong next_word(Env *env, Cursor *cursor, ulong at, ulong end) {
-  const uint wanted = min(sub_sat(end, at), 8ul);
-  ulong word = 0;
-  for (uint filled = 0, count = 1; filled < wanted && count > 0; filled += count) {
+// The `wanted` bytes of the output from `at` on, of which there are up to 16.
+INLINE ulong2 next_words(Env *env, Cursor *cursor, ulong at, uint wanted) {
+  ulong2 words = 0;
+  for (uint filled = 0, count; filled < wanted; filled += count) {
     if (cursor->rest.len == 0) {
       cursor->row = min(cursor->row + 1, cursor->last_row);
       load(env, cursor->row, &cursor->rest);
@@ -43,11 +46,20 @@ INLINE ulong next_word(Env *env, Cursor *cursor, ulong at, ulong end) {
       load(env, cursor->row, &cursor->rest);
     }
     count = min(cursor->rest.len, (ulong)(wanted - filled));
-    word |= clkit_word(cursor->rest.item, count) << 8 * filled;
+    if (count == 0)
+      break;
+    // With no branch between them, the two words wait for memory together.
+    global const uchar *bytes = cursor->rest.item;
+    const uint second = count > 8 ? 8 : 0, shift = filled % 8 * 8;
+    const ulong low = clkit_word(bytes, count),
+                other = clkit_word(bytes + second, max(count - second, 1u));
+    const ulong high = (count > 8 ? other : 0) << shift | low >> 1 >> (63 - shift);
+    words.x |= filled < 8 ? low << shift : 0;
+    words.y |= filled < 8 ? high : low << shift;
     cursor->rest.item += count;
     cursor->rest.len -= count;
   }
-  return word;
+  return words;
 }
 
 KERNEL copy_rows(len, firsts, out) {
@@ -55,7 +67,15 @@ KERNEL copy_rows(len, firsts, out) {
   if (start < end) {
     Cursor cursor;
     cursor.last_row = firsts[start / BLOCK + 1];
+#ifdef CLKIT_QUIRK_PREFETCHES_TILES
+    // The work-items of a block ask for its rows all at once, and not each for its own in turn.
+    Item ahead;
+    load(env, min(firsts[start / BLOCK] + start % BLOCK / SPAN, cursor.last_row), &ahead);
+#endif
     cursor.row = row_holding(env, start, firsts[start / BLOCK], cursor.last_row);
+#ifdef CLKIT_QUIRK_PREFETCHES_TILES
+    __asm__ volatile("prefetch.global.L1 [%0];" : : "l"(ahead.item));
+#endif
     ulong row_start;
     load_offset(env, cursor.row, &row_start);
     load(env, cursor.row, &cursor.rest);
@@ -65,17 +85,17 @@ KERNEL copy_rows(len, firsts, out) {
     NO_UNROLL for (ulong at = start; at < end; at += 16) {
 #if CPU
       for (; cursor.rest.len >= 16 && end - at > 16; at += 16) {
-        *(global uchar16 *)(out + at) = vload16(0, cursor.rest.item);
+        *(global Unaligned *)(out + at) = *(global const Unaligned *)cursor.rest.item;
         cursor.rest.item += 16;
         cursor.rest.len -= 16;
       }
 #endif
-      const ulong low = next_word(env, &cursor, at, end), high = next_word(env, &cursor, at + 8, end);
+      const ulong2 words = next_words(env, &cursor, at, min(end - at, 16ul));
       if (end - at >= 16) {
-        *(global ulong2 *)(out + at) = (ulong2)(low, high);
+        *(global ulong2 *)(out + at) = words;
       } else {
         for (uint k = 0; k < end - at; k++)
-          out[at + k] = (k < 8 ? low : high) >> k % 8 * 8;
+          out[at + k] = (k < 8 ? words.x : words.y) >> k % 8 * 8;
       }
     }
   }

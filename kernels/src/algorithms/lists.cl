@@ -3,7 +3,8 @@
 // The row at an index. No offset can take it outside the LEN values.
 #define ROW_AT(NAME, List, VALUES, LEN, OFFSETS)                                                   \
   INLINE List NAME(Env *env, ulong index) {                                                        \
-    const ulong end = min((ulong)OFFSETS[index + 1], LEN), start = min((ulong)OFFSETS[index], end); \
+    const ulong end = min((ulong)OFFSETS[index + 1], LEN),                                         \
+                start = min((ulong)OFFSETS[index], end);                                           \
     return (List){VALUES + start, end - start};                                                    \
   }
 

@@ -1,13 +1,9 @@
 // Packs the kept items of a sequence, in order, and reports their number. None is stored at
 // `capacity` or beyond.
 //
-// Expects: tile_scan.cl, with a sink; store_rejected, a sink with room
-// for every item, if the others are to be packed too. With CUTS, that sink takes instead the number
-// of items that were kept before each of them.
-
-#if defined(store_rejected) && !CUTS
-#define STAGES_REJECTED
-#endif
+// Expects: tile_scan.cl, with a sink; store_rejected, a sink with room for every item, if the
+// others are to be packed too. With CUTS, that sink takes instead the number of items that were
+// kept before each of them.
 
 #if CUTS
 #define REJECTED(item, place) (place)
@@ -15,75 +11,8 @@
 #define REJECTED(item, place) (item)
 #endif
 
-// Once a tile's items are stored, its cuts go through the same memory.
-#define CUT_TURNS (sizeof(Item) == 1 ? 2 : 1)
-#define CUT_ROOM DIVIDE_UP(TILE, CUT_TURNS)
-
-typedef union {
-  Item items[TILE];
-  ushort cuts[CUTS ? CUT_ROOM : 1];
-} Staged;
-
 // Items past the end are not kept, and add nothing. So every tile is counted as if it were whole.
 #define count_kept(before) reduce_tile(env, group, &held, TILE, runs, before)
-
-// Lines up the tile's kept items in `staged`, with the others behind them if they are wanted.
-INLINE void stage_tile(Env *env, Group group, const HeldItems *held, uint count, local Total *runs,
-                       Total before, uint kept, local Item *staged) {
-  prefix_runs(env, group, count, runs, before, true, 0);
-  FOR_RUNS(r) {
-    uint place = runs[r * GROUP + group.thread];
-    FOR_RUN(j) {
-      if (HAS_BIT(held->kept[r], j))
-        staged[place++] = held->items[r][j];
-#ifdef STAGES_REJECTED
-      else if (RUN_START(r, group.thread) + j < count)
-        staged[kept + RUN_START(r, group.thread) + j - place] = held->items[r][j];
-#endif
-    }
-  }
-  SYNC();
-}
-
-// `earlier` items were kept before this tile, which starts at `start`.
-INLINE void store_staged(Env *env, Group group, ulong start, uint count, uint kept, ulong earlier,
-                         ulong capacity, local const Item *staged) {
-  const uint fitting = min((ulong)kept, capacity - min(earlier, capacity));
-  // The stores of 32 neighbours start at a multiple of 32 items.
-  const uint skew = (uint)earlier % (GROUP < 32 ? 1 : 32);
-  const uint first = group.thread - skew + (group.thread < skew ? GROUP : 0);
-  _Pragma("unroll 4") for (uint k = first; k < fitting; k += GROUP) {
-    store(env, earlier + k, staged[k]);
-  }
-#ifdef STAGES_REJECTED
-  _Pragma("unroll 4") for (uint k = group.thread; kept + k < count; k += GROUP) {
-    store_rejected(env, start - earlier + k, staged[kept + k]);
-  }
-#endif
-}
-
-// It follows `store_staged`.
-INLINE void store_cuts(Env *env, Group group, const HeldItems *held, ulong start, uint count,
-                       uint kept, ulong earlier, local const Total *runs, local ushort *cuts) {
-#if CUTS
-  NO_UNROLL for (uint first = 0; first < count - kept; first += CUT_ROOM) {
-    SYNC();
-    FOR_RUNS(r) {
-      const uint run = RUN_START(r, group.thread), inside = min(sub_sat(count, run), (uint)RUN);
-      uint cut = run - (uint)runs[r * GROUP + group.thread];
-      for (uint left = ~held->kept[r] & ((1u << inside) - 1); left; left &= left - 1, cut++) {
-        if (cut - first < CUT_ROOM)
-          cuts[cut - first] = run + (31 - clz(left & -left)) - cut;
-      }
-    }
-    SYNC();
-    const uint staged = min(count - kept - first, (uint)CUT_ROOM);
-    _Pragma("unroll 4") for (uint k = group.thread; k < staged; k += GROUP) {
-      store_rejected(env, start - earlier + first + k, earlier + cuts[k]);
-    }
-  }
-#endif
-}
 
 KERNEL select_tiles(len, capacity, published, outcome) {
   OPEN_GROUP;
@@ -99,13 +28,13 @@ KERNEL select_tiles(len, capacity, published, outcome) {
       count = load_tile(env, (ulong)attempt.tile * TILE, len, group.thread, &held);
       kept = count_kept(&before);
       announce(group, published, attempt.tile, kept);
-      stage_tile(env, group, &held, count, runs, before, kept, staged.items);
+      stage_tile(env, group, &held, count, runs, before, kept, &staged);
       found = look_back(env, group, published, &attempt, kept);
     }
     const Total earlier = tile > 0 ? found : 0;
     if (group.thread == 0 && start + count == len)
       report_count(env, outcome, earlier + kept); // First, since it may have far to go.
-    store_staged(env, group, start, count, kept, earlier, capacity, staged.items);
+    store_staged(env, group, start, count, kept, earlier, capacity, &staged);
     store_cuts(env, group, &held, start, count, kept, earlier, runs, staged.cuts);
   }
 }
@@ -148,8 +77,8 @@ KERNEL select_chunks(chunks, capacity, totals) {
   FOR_TILES(chunk_start, chunk_end, group.thread) {
     Total before;
     const Total kept = count_kept(&before);
-    stage_tile(env, group, &held, count, runs, before, kept, staged.items);
-    store_staged(env, group, start, count, kept, place, limit, staged.items);
+    stage_tile(env, group, &held, count, runs, before, kept, &staged);
+    store_staged(env, group, start, count, kept, place, limit, &staged);
     store_cuts(env, group, &held, start, count, kept, place, runs, staged.cuts);
     place += kept;
   }

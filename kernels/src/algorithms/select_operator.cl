@@ -4,6 +4,7 @@
 
 #define COMMUTATIVE 1
 #define SCAN_TOTALS 1
+#define COUNTS_KEPT
 
 INLINE Total lift(Env *env, Item item, bool kept) { return kept; }
 INLINE void deliver(Env *env, Total total, Outcome outcome) { report_count(env, outcome, total); }

@@ -1,6 +1,7 @@
 // An ordered scan over the runs of a tile.
 //
-// Expects: tile.cl and group_scan.cl; `Total lift(env, Item, bool kept)`.
+// Expects: tile.cl and group_scan.cl; `Total lift(env, Item, bool kept)`; COUNTS_KEPT, if that is
+// `kept`.
 //
 // The items stay in registers. Only each run's total goes to local memory, where a work-item rakes
 // over RUNS neighbouring ones. An odd RUNS keeps the rakes in different banks.
@@ -8,6 +9,10 @@
 #define TILE_RUNS (GROUP * RUNS)
 
 INLINE Total run_total(Env *env, const HeldItems *held, uint r, uint thread, uint count) {
+#ifdef COUNTS_KEPT
+  if (RUN > 4)
+    return popcount(held->kept[r]);
+#endif
   Total total = lift(env, held->items[r][0], HAS_BIT(held->kept[r], 0));
   FOR_RUN(j) {
     if (j > 0 && (count == TILE || is_inside(RUN_START(r, 0) + j, thread, count)))

@@ -36,10 +36,9 @@ INLINE ulong clkit_common(global const uchar *x, global const uchar *y, ulong le
   return different ? at - 8 + clkit_first_byte(different) : len;
 }
 
-// The top bit of each byte that is `byte`.
-INLINE ulong clkit_marks(ulong word, uint byte) {
-  const ulong low = 0x7f7f7f7f7f7f7f7ful, different = word ^ byte * 0x0101010101010101ul;
-  return ~(((different & low) + low) | different | low);
+// It has a bit in the first byte of `word` that is 0, and none before that.
+INLINE ulong clkit_zeros(ulong word) {
+  return (word - 0x0101010101010101ul) & ~word & 0x8080808080808080ul;
 }
 
 // The first of `count` places that has `first`, and if `is_pair` has `second` after it; or `count`,
@@ -51,28 +50,29 @@ INLINE ulong clkit_seek(global const uchar *bytes, ulong count, uint first, uint
 #else
   const uint skew = 0;
 #endif
-  const ulong end = skew + count + is_pair;
-  ulong2 wanted = (ulong2)(skew < 8 ? ULONG_MAX << 8 * skew : 0, ULONG_MAX << 8 * sub_sat(skew, 8u));
-  ulong at = 0, low = 0, high = 0, carried = 0;
-  for (; at < end && (low | high) == 0; at += 16, wanted = ULONG_MAX) {
+  const ulong end = skew + count + is_pair, ones = 0x0101010101010101ul;
+  const ulong earlier = first * ones, later = (is_pair ? second : first) * ones;
+  const ulong paired = is_pair ? ULONG_MAX : 0;
+  // The bytes at which no match can end.
+  const uint barred = skew + is_pair;
+  ulong low_bar = barred < 8 ? ~(ULONG_MAX << 8 * barred) : ULONG_MAX;
+  ulong high_bar = barred > 8 ? ULONG_MAX >> 8 * (16 - barred) : 0;
+  ulong at = 0, low = 0, high = 0, last = 0;
+  for (; at < end && (low | high) == 0; at += 16, low_bar = high_bar = 0) {
 #ifdef CLKIT_QUIRK_READS_WHOLE_WORDS
     const ulong2 words = *(global const ulong2 *)(bytes - skew + at);
 #else
-    const ulong2 words =
-        (ulong2)(clkit_word(bytes + at, end - at), clkit_word(bytes + at + 8, sub_sat(end, at + 8)));
+    const ulong2 words = (ulong2)(clkit_word(bytes + at, end - at),
+                                  clkit_word(bytes + at + 8, sub_sat(end, at + 8)));
 #endif
-    low = clkit_marks(words.x, first) & wanted.x;
-    high = clkit_marks(words.y, first) & wanted.y;
-    if (is_pair) {
-      const ulong last = high >> 56;
-      high = (high << 8 | low >> 56) & clkit_marks(words.y, second);
-      low = (low << 8 | carried) & clkit_marks(words.x, second);
-      carried = last;
-    }
+    const ulong low_before = words.x << 8 | last >> 56, high_before = words.y << 8 | words.x >> 56;
+    low = clkit_zeros((words.x ^ later) | ((low_before ^ earlier) & paired) | low_bar);
+    high = clkit_zeros((words.y ^ later) | ((high_before ^ earlier) & paired) | high_bar);
+    last = words.y;
   }
   if ((low | high) == 0)
     return count;
-  return min(at - (low ? 16 : 8) + clkit_first_byte(low ? low : high) - skew - is_pair, count);
+  return min(at - (low ? 16 : 8) + clkit_first_byte(low ? low : high) - barred, count);
 }
 
 INLINE bool clkit_is_space(uint byte) { return byte == ' ' || (byte - 9 < 5 && byte != 11); }

@@ -1,9 +1,12 @@
 //! The inputs and the checksum. `peers/data.h` defines the same for the C++ peers.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use cl_algorithms::internal::scramble;
 use rayon::prelude::*;
+
+use crate::corpus::{Corpus, Unit};
 
 pub(crate) fn random_key(index: u64) -> u32 {
     (scramble(index) >> 32) as u32
@@ -29,13 +32,15 @@ pub(crate) struct Input {
     pub(crate) start: usize,
     /// At least eight bytes of real data.
     pub(crate) file: Arc<[u8]>,
+    pub(crate) texts: Mutex<BTreeMap<(Corpus, Unit), Arc<Vec<u8>>>>,
     random: OnceLock<Vec<u32>>,
     ascending: OnceLock<Vec<u32>>,
 }
 
 impl Input {
     pub(crate) fn new(Place { len, start }: Place, file: Arc<[u8]>) -> Self {
-        Self { len, start, file, random: OnceLock::new(), ascending: OnceLock::new() }
+        let (texts, random, ascending) = Default::default();
+        Self { len, start, file, texts, random, ascending }
     }
 
     /// Uniform keys.

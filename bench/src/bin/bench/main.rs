@@ -2,6 +2,7 @@
 
 mod cases;
 mod chart;
+mod corpus;
 mod data;
 mod first_calls;
 mod grouping;
@@ -49,13 +50,13 @@ struct Options {
     /// Also draw throughput by length, or the sweep's heat map, into this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Use 2^N elements, for each N [default: 28 on a GPU, 24 elsewhere; at most 26 for groups, joins and maps]
+    /// Use 2^N elements, for each N [default: 28 on a GPU, 24 elsewhere; less for groups, joins, maps and some of text]
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(0..=30))]
     log2_len: Vec<u32>,
     /// Use N elements, for each N
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=1 << 30))]
     len: Vec<u32>,
-    /// The file whose 8-byte windows sort-file sorts [default: this program]
+    /// The real data of the cases that end in -file [default: this program]
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
     /// Compare only with these, and fail if one cannot run; alone, with none [default: all that can]
@@ -293,6 +294,7 @@ fn measure_clkit(
         start: input.start,
         input_bytes: input.len * case.element_bytes,
         scratch_bytes,
+        moved_bytes: cases::traffic(case.name).map(|bytes| bytes(input)),
         copy_share: None,
         clkit: Outcome::new(measurement, answer),
         peers: BTreeMap::new(),

@@ -8,7 +8,7 @@ use anyhow::Result;
 use cl_core::Device;
 use serde::{Deserialize, Serialize};
 
-use crate::cases::{COPY, traffic};
+use crate::cases::COPY;
 use crate::data::Checksum;
 use crate::peers::Name;
 use crate::trial::Measurement;
@@ -38,6 +38,8 @@ pub(crate) struct Row {
     pub(crate) input_bytes: usize,
     /// The most device memory that clkit held beyond the input and the output.
     pub(crate) scratch_bytes: usize,
+    #[serde(skip)]
+    pub(crate) moved_bytes: Option<f64>,
     /// The bytes that must move over clkit's time, as a share of the same for a copy.
     pub(crate) copy_share: Option<f64>,
     pub(crate) clkit: Outcome,
@@ -98,7 +100,7 @@ impl Row {
     }
 
     fn bytes_per_ms(&self) -> Option<f64> {
-        Some(traffic(self.case)? * self.len as f64 / self.median_ms(None)?)
+        Some(self.moved_bytes? / self.median_ms(None)?)
     }
 
     pub(crate) fn add_peer(&mut self, name: Name, outcome: Outcome) {

@@ -10,12 +10,17 @@ pub struct Binder<'a> {
     args: Vec<Arg<'a>>,
     /// A type of element, and the bytes of each slice of it so far.
     sought: Option<(TypeId, Vec<Slice<'a, u8>>)>,
+    has_length: bool,
 }
 
 impl Default for Binder<'_> {
     fn default() -> Self {
         // Allocators are far quicker up to a kilobyte.
-        Self { args: Vec::with_capacity(1000 / size_of::<Arg<'_>>()), sought: None }
+        Self {
+            args: Vec::with_capacity(1000 / size_of::<Arg<'_>>()),
+            sought: None,
+            has_length: false,
+        }
     }
 }
 
@@ -45,6 +50,7 @@ impl<'a> Binder<'a> {
 
     /// For `length_argument`. Without a word, the bound is the length.
     pub(crate) fn length(&mut self, bound: usize, word: Option<&'a Buffer<u64>>) {
+        self.has_length = true;
         self.args.extend([word.map_or(Arg::null(), Arg::buffer), Arg::value(bound as u64)]);
     }
 
@@ -63,6 +69,13 @@ impl<'a> Binder<'a> {
         let mut binder = Self { sought: Some((TypeId::of::<T>(), Vec::new())), ..Self::default() };
         stage.bind(&mut binder);
         binder.sought.map(|(_, slices)| slices).unwrap_or_default()
+    }
+
+    /// Whether a stage reads a length on the device.
+    pub(crate) fn has_length(stage: &'a dyn Stage) -> bool {
+        let mut binder = Self::default();
+        stage.bind(&mut binder);
+        binder.has_length
     }
 
     pub(crate) fn into_args(self) -> Vec<Arg<'a>> {

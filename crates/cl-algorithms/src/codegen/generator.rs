@@ -36,7 +36,7 @@ pub struct Generator {
     fault_sites: Vec<FaultSite>,
     /// If the sequence that was emitted last has its length on the device, an expression for that.
     pub(crate) device_length: Option<String>,
-    /// Whether a closure looks keys up in a map or set.
+    /// Whether an item takes reads that depend on others: of a map, a set or `Lists`.
     pub(crate) looks_up: bool,
     run: usize,
     argument_bytes: usize,

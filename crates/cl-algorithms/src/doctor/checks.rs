@@ -31,7 +31,7 @@ macro_rules! checks {
 /// Every family.
 pub const CHECKS: &[Check] = checks![
     transfer, map, reduce, float_sum, scan, filter, sort, sort_pairs, sort_by, merge, runs,
-    segments, histogram, top_k, find, search, scatter, atomics, bounded, groups, maps
+    segments, histogram, top_k, find, search, scatter, atomics, bounded, groups, maps, text
 ];
 
 fn same<T: PartialEq + Debug>(found: &[T], expected: impl IntoIterator<Item = T>) -> Outcome {
@@ -206,6 +206,14 @@ fn maps(queue: &Queue, values: &[u32]) -> Outcome {
     let found =
         queue.upload(values)?.iter().filter_map(cl!(|x| halves.get(&(x % 2000)))).collect()?;
     holds(&found, values.iter().filter(|x| *x % 2 == 0).map(|x| x % 2000 / 2))
+}
+
+fn text(queue: &Queue, values: &[u32]) -> Outcome {
+    let bytes = Vec::from_iter(values.iter().map(|x| b"ab ba"[*x as usize % 5]));
+    let words = queue.upload(&bytes)?.split(cl!(|byte| byte == b' '))?;
+    let kept = words.iter().filter(cl!(|word| word.contains(b"bb"))).collect_lists()?;
+    let has_pair = |word: &&[u8]| word.windows(2).any(|pair| pair == b"bb");
+    same(&kept.to_vecs()?, bytes.split(|byte| *byte == b' ').filter(has_pair).map(Vec::from))
 }
 
 #[cfg(test)]

@@ -40,11 +40,15 @@ impl Planner for Select {
 
     fn shape(self) -> (Engine, Shape) {
         let shape = Shape::scanned(self.items.ty.bytes);
+        if self.has_cuts && self.items.ty.bytes == 1 {
+            // They stay four to a word.
+            return (Engine::Select, Shape { percent: 300, ..shape });
+        }
         (Engine::Select, self.bulky.map_or(shape, |_| Shape { run: 1, percent: 20, ..shape }))
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {
-        layout.tile_scan_bytes(self.index.bytes) + layout.tile() * self.items.ty.bytes
+        layout.tile_scan_bytes(self.index.bytes) + layout.tile() * self.items.ty.bytes + 32
     }
 
     fn define(self, generator: &mut Generator, _: &Layout) {

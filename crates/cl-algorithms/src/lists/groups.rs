@@ -5,12 +5,12 @@
 //!
 //! | key | its code |
 //! |---|---|
-//! | of up to 7 bytes | those, and in the highest byte their number |
+//! | of up to 7 bytes | those, and in the highest byte their number plus 1 |
 //! | longer | [`SPAN`], the position of these bytes in the [`Pool`], and their number |
 //! | too long for that | [`BY_ROW`], and its position in the sequence |
 
 use super::bytes::{Bytes, WALKED_BYTES, bytes_of, hash, part, word};
-use super::collect::concatenated;
+use super::collect::{concatenated, positioned};
 use super::pool::Pool;
 use super::sort::Order;
 use crate::algorithms::runs::add;
@@ -44,7 +44,8 @@ pub(crate) fn reduce<T: SortKey, V: Element>(
         let table = table_for(keys)?;
         let code = coder(keys, &table);
         let coded = cl!(|(row, (key, value)): (usize, (List<T>, V))| (code(row, key), value));
-        totals::shortened(Numbered(pairs).map(coded), operator)?
+        let coded = positioned(Numbered(pairs).map(coded))?;
+        totals::shortened(coded.iter().filter(cl!(|(code, _): (u64, V)| code != 0)), operator)?
     };
     finish(decoded(keys, &listed.keys)?, &listed.totals, operator)
 }
@@ -55,17 +56,19 @@ pub(crate) fn counts<T: SortKey>(
     let Listed { keys: codes, totals, .. } = {
         let table = table_for(keys)?;
         let code = coder(keys, &table);
-        totals::counted(Numbered(keys).map(cl!(|(row, key): (usize, List<T>)| code(row, key))))?
+        let codes =
+            positioned(Numbered(keys).map(cl!(|(row, key): (usize, List<T>)| code(row, key))))?;
+        totals::counted(codes.iter().filter(cl!(|code| code != 0)))?
     };
     finish(decoded(keys, &codes)?, &totals, add())
 }
 
 fn table_for(keys: impl Sequence) -> Result<Buffer<u32>> {
-    keys.queue()
-        .zeroed((keys.positions() / ROWS_PER_SLOT).clamp(*SLOTS.start(), *SLOTS.end()) + PROBES)
+    let slots = (keys.positions() / ROWS_PER_SLOT).clamp(*SLOTS.start(), *SLOTS.end());
+    keys.queue().zeroed(slots + PROBES)
 }
 
-/// It fills the table as it goes, but gives a key the same code every time.
+/// It fills the table as it goes. No code is 0.
 fn coder<T: Element>(
     keys: impl Sequence<Item = List<T>>,
     table: &Buffer<u32>,
@@ -79,7 +82,7 @@ fn coder<T: Element>(
     cl!(|row: usize, key: List<T>| {
         let bytes = bytes_of(key);
         if bytes.len() < 8 {
-            return word(bytes) | (bytes.len() as u64) << 56;
+            return word(bytes) | (bytes.len() as u64 + 1) << 56;
         }
         let (mut position, len) = (position_of(bytes) as u64, bytes.len() as u64);
         if len >> const { LEN_BITS } != 0 || position >> const { 63 - LEN_BITS } != 0 {
@@ -126,7 +129,7 @@ fn decoded<T: Element>(
     let key = cl!(|i: usize| -> Bytes {
         let code = codes[i];
         match code >> 62 {
-            0 => part(own_bytes(&codes), 8 * i, (code >> 56) as usize),
+            0 => part(own_bytes(&codes), 8 * i, (code >> 56) as usize - 1),
             1 => list_at(far[i].0, far[i].1),
             _ => {
                 let position = (code ^ const { SPAN }) >> const { LEN_BITS };

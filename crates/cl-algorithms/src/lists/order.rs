@@ -1,8 +1,8 @@
 //! The stable order of rows of bytes, in rounds of radix sorts.
 //!
-//! Rows that are known to start alike form a *group*. In a round each row finds how far it goes along
-//! with a random one of its group, the *pivot*. Its key is its group, that length and the side to which
-//! it leaves, and its next few bytes. Rows whose keys tie, and that have more bytes, form the next groups.
+//! The first round sorts all rows by their first bytes. Those whose keys tie, and that have more bytes,
+//! form a *group*. In each later round a row finds how far it goes along with a random one of its group,
+//! the *pivot*. Its key is its group, that length and the side to which it leaves, and its next few bytes.
 //! So a shared prefix costs one round however long it is, and rounds grow with the logarithm of the rows.
 
 use super::bytes::{Bytes, WALKED_BYTES, common, part, word};
@@ -16,8 +16,8 @@ use crate::sequence::sink::{Fields, Placed};
 use cl_core::Result;
 
 /// The lowest bits of a key tell how many of its bytes the row has, or that it has more.
-const COUNT_BITS: u32 = 3;
-const MOST_BYTES: u32 = (1 << COUNT_BITS) - 2;
+const COUNT_BITS: u32 = 4;
+const MOST_BYTES: u32 = 7;
 
 pub(crate) struct Order {
     /// The row at each place.
@@ -28,6 +28,7 @@ pub(crate) struct Order {
 
 /// The rows whose order is still open, by their groups.
 struct Ties {
+    /// In the first round there are none: each row is at its own.
     places: Buffer<u32>,
     rows: Buffer<u32>,
     groups: Buffer<u32>,
@@ -52,24 +53,28 @@ impl Order {
         let (queue, len) = (text.values.queue(), text.len());
         let _span = tracing::debug_span!("order of lists", len).entered();
         within("rows in a sort of lists", len, u32::MAX as usize)?;
-        let numbers = || queue.range(0..len as u32).collect();
         let mut order = Self { rows: queue.zeroed(len)?, is_new: queue.zeroed(len)? };
-        let heads = queue.upload(&[(0, 0), (len as u32, 0)])?;
-        let mut ties =
-            Ties { places: numbers()?, rows: numbers()?, groups: queue.zeroed(len)?, heads };
-        while !ties.rows.is_empty() {
-            let (mut keys, format) = ties.keys(text)?;
+        let (rows, heads) = (queue.range(0..len as u32).collect()?, queue.zeroed(1)?);
+        let mut ties = Ties { places: queue.zeroed(0)?, rows, groups: queue.zeroed(0)?, heads };
+        let (word, mut format) = (word(), Format { side_bits: 0, bytes: MOST_BYTES });
+        let opening = cl!(|row: Bytes| word(row).swap_bytes() >> 8 << const { COUNT_BITS }
+            | row.len().min(8) as u64);
+        let mut keys = text.map(opening).collect()?;
+        loop {
             keys.sort_pairs(&mut ties.rows)?;
             order.note(&ties, &keys)?;
-            ties = ties.left(&keys, format)?;
+            let Some(open) = ties.left(&keys, format)? else { return Ok(order) };
+            ties = open;
+            (keys, format) = ties.keys(text)?;
         }
-        Ok(order)
     }
 
     fn note(&mut self, Ties { places, rows, .. }: &Ties, keys: &Buffer<u64>) -> Result<()> {
         let is_first = is_first(keys);
-        let note =
-            cl!(|i: usize| ((places[i] as usize, rows[i]), (places[i] as usize, is_first(i))));
+        let note = cl!(|i: usize| {
+            let place = places.get(i).unwrap_or(i as u32) as usize;
+            ((place, rows[i]), (place, is_first(i)))
+        });
         let sinks = (Placed(self.rows.as_slice_mut()), Placed(self.is_new.as_slice_mut()));
         map::run(&keys.queue().range(0..keys.len()).map(note.infallible()), &Fields::new(sinks))
     }
@@ -128,7 +133,11 @@ impl Ties {
     }
 
     /// Those that are still open once the rows are in the order of `keys`.
-    fn left(&self, keys: &Buffer<u64>, Format { side_bits, bytes }: Format) -> Result<Self> {
+    fn left(
+        &self,
+        keys: &Buffer<u64>,
+        Format { side_bits, bytes }: Format,
+    ) -> Result<Option<Self>> {
         let (Self { places, rows, heads, .. }, queue) = (self, keys.queue());
         let starts_run = is_first(keys);
         let is_open = cl!(|i: usize| {
@@ -136,10 +145,11 @@ impl Ties {
                 && !(starts_run(i) && starts_run(i + 1))
         });
         let open = queue.range(0..keys.len()).filter(is_open.infallible());
-        let (places, rows, keys) =
-            open.map(cl!(|i| (places[i], rows[i], keys[i])).infallible()).unzip()?;
+        let (places, rows, keys) = open
+            .map(cl!(|i| (places.get(i).unwrap_or(i as u32), rows[i], keys[i])).infallible())
+            .unzip()?;
         if keys.is_empty() {
-            return Ok(Self { places, rows, groups: queue.zeroed(0)?, heads: queue.zeroed(0)? });
+            return Ok(None);
         }
         let starts_run = is_first(&keys);
         let head = cl!(|i: usize| {
@@ -151,6 +161,6 @@ impl Ties {
         let heads =
             queue.range(0..keys.len() + 1).filter(starts_run).map(head.infallible()).collect()?;
         let steps = queue.range(0..keys.len()).map(cl!(|i| (i > 0 && starts_run(i)) as u32));
-        Ok(Self { places, rows, groups: steps.inclusive_scan(cl!(|a, b| a + b))?, heads })
+        Ok(Some(Self { places, rows, groups: steps.inclusive_scan(cl!(|a, b| a + b))?, heads }))
     }
 }

@@ -21,6 +21,7 @@ impl<'a, T: Element> ListIter<'a, T> {
     pub(crate) fn emit_rows(g: &mut Generator) -> (String, String) {
         let (list, name) = (g.name_of::<List<T>>(), g.fresh_name("row"));
         let (values, offsets) = (g.slice_argument::<T>(), g.slice_argument::<usize>());
+        g.looks_up = true;
         g.include(cl_kernels::algorithms::LISTS);
         g.append(format_args!(
             "ROW_AT({name}, {list}, {}, {}, {})",

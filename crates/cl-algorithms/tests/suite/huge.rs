@@ -53,6 +53,34 @@ fn a_billion_floats_are_scanned_closely() -> Result<()> {
 
 #[test]
 #[ignore = "huge"]
+fn text_is_split_counted_and_sorted() -> Result<()> {
+    const LINE: usize = 100;
+    for (queue, len) in cases_of(&[(1 << 32) + (1 << 27)], 1, 4) {
+        // Lines of one letter: `b` and `c` in turn, and `a` in the last.
+        let lines = len / LINE / 2 * 2 + 1;
+        let byte = cl!(|i: usize| match (i / LINE, i % LINE + 1) {
+            (_, LINE) => b'\n',
+            (line, _) if line + 1 == lines => b'a',
+            (line, _) => b'b' + (line % 2) as u8,
+        });
+        let text = queue.range(0..lines * LINE - 1).map(byte).collect()?;
+        let mut rows = text.split(cl!(|byte| byte == b'\n'))?;
+        drop(text);
+        assert_eq!((rows.len(), rows.values().len()), (lines, lines * (LINE - 1)));
+        let (keys, counts) = rows.iter().counts()?;
+        assert_eq!(keys.to_strings()?, ["a", "b", "c"].map(|letter| letter.repeat(LINE - 1)));
+        assert_eq!(counts.to_vec()?, [1, lines / 2, lines / 2]);
+        rows.sort()?;
+        assert!(rows.values().iter().is_sorted()?);
+        assert_eq!(rows.values().lower_bound(b'c')?, (lines / 2 + 1) * (LINE - 1));
+        rows.dedup()?;
+        assert_eq!(rows.to_strings()?, keys.to_strings()?);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "huge"]
 fn groups_maps_and_joins() -> Result<()> {
     for (queue, len) in cases(0) {
         let keys = queue.range(0..len).map(cl!(|row| (row + 2).saturating_sub(len) as u8));

@@ -22,7 +22,7 @@ fn with_none(shapes: Vec<Vec<Vec<u8>>>) -> impl Iterator<Item = Vec<Vec<u8>>> {
 
 #[test]
 fn keys_of_every_shape_are_counted() -> Result<()> {
-    for queue in shared_out_strategies() {
+    for queue in quick_to_build() {
         for keys in with_none(shapes(long(), &mut Random(1))) {
             let (found, counts) = queue.upload_lists(&keys)?.iter().counts()?;
             let expected = model(&keys, |_| true);

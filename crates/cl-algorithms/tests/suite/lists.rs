@@ -153,7 +153,7 @@ fn check_order<T: SortKey + Equatable + Ord + Debug>(queue: &Queue, rows: &[Vec<
 
 #[test]
 fn rows_of_every_shape_sort_and_dedup() -> Result<()> {
-    for queue in shared_out_strategies() {
+    for queue in quick_to_build() {
         shapes(long(), &mut Random(3)).iter().try_for_each(|rows| check_order(&queue, rows))?;
     }
     Ok(())
@@ -161,7 +161,7 @@ fn rows_of_every_shape_sort_and_dedup() -> Result<()> {
 
 #[test]
 fn any_number_of_rows_sorts() {
-    for_lengths(vec![queue_with(Strategy::Cpu)], |queue, len, random| {
+    for_lengths(shared_out_strategies(), |queue, len, random| {
         let rows = shapes(len.min(long()), random).swap_remove(random.below(7));
         check_order(queue, &rows)
     });

@@ -20,7 +20,7 @@ pub(crate) const SHORT_TOUR: [(&str, Stop); 4] = stops![sum, scan, filter, sort]
 pub(crate) fn whole_tour() -> Vec<(&'static str, Stop)> {
     let others = stops![
         sort_pairs, sort_by, select, extremes, find, search, partition, runs, segments, merge,
-        histogram, scatter, expand, in_place, atomics, bounded, groups, joins
+        histogram, scatter, expand, in_place, atomics, bounded, groups, joins, lists
     ];
     [&SHORT_TOUR[..], &others].concat()
 }
@@ -252,6 +252,12 @@ fn joins(queue: &Queue, values: &[u32]) -> Result<()> {
         &left,
         values.iter().enumerate().flat_map(|(row, x)| partners(x).iter().map(move |_| row)),
     )
+}
+
+fn lists(queue: &Queue, values: &[u32]) -> Result<()> {
+    let rows = queue.upload(values)?.split(is_odd())?.iter().rev().collect_lists()?;
+    let expected = Vec::from_iter(values.rsplit(|x| x % 2 == 1).map(<[u32]>::to_vec));
+    rows.to_vecs().map(|found| assert_same(&found, &expected))
 }
 
 pub(crate) fn take(tour: &[(&str, Stop)], queue: &Queue, values: &[u32]) -> Result<()> {

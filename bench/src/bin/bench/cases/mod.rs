@@ -23,6 +23,7 @@ mod sort;
 mod sort_by;
 mod sort_pairs;
 mod sum;
+pub(crate) mod text;
 mod top_k;
 mod totals;
 
@@ -142,6 +143,39 @@ pub(crate) const ALL: &[Case] = &[
     map::probe::<22, false>("map-probe-4m"),
     map::build::<Even<22>>("map-build-4m"),
     map::build::<Distinct>("map-build-distinct"),
+    text::at::<0>(),
+    text::at::<1>(),
+    text::at::<2>(),
+    text::at::<3>(),
+    text::at::<4>(),
+    text::at::<5>(),
+    text::at::<6>(),
+    text::at::<7>(),
+    text::at::<8>(),
+    text::at::<9>(),
+    text::at::<10>(),
+    text::at::<11>(),
+    text::at::<12>(),
+    text::at::<13>(),
+    text::at::<14>(),
+    text::at::<15>(),
+    text::at::<16>(),
+    text::at::<17>(),
+    text::at::<18>(),
+    text::at::<19>(),
+    text::at::<20>(),
+    text::at::<21>(),
+    text::at::<22>(),
+    text::at::<23>(),
+    text::at::<24>(),
+    text::at::<25>(),
+    text::at::<26>(),
+    text::at::<27>(),
+    text::at::<28>(),
+    text::at::<29>(),
+    text::at::<30>(),
+    text::at::<31>(),
+    text::at::<32>(),
 ];
 
 const SORT: Case = sort::of::<keys::Uniform>("sort");
@@ -167,15 +201,20 @@ const TRAFFIC: &[(Case, f64)] = &[
     (histogram::UNIFORM, 4.0),
 ];
 
-/// As [`TRAFFIC`], which it extends to the group-bys whose result is next to nothing.
-pub(crate) fn traffic(name: &str) -> Option<f64> {
+/// The bytes that a case must move: as in [`TRAFFIC`], for text, or for a group-by whose result is next
+/// to nothing.
+pub(crate) fn traffic(name: &str) -> Option<Box<dyn Fn(&Input) -> f64>> {
+    if let Some(bytes) = text::traffic(name) {
+        return Some(Box::new(move |input| bytes(input) as f64));
+    }
     let has_few_groups = |case: &&Case| {
         case.name.starts_with("group-")
             && ["-16", "-256", "-4k"].iter().any(|end| case.name.ends_with(end))
     };
     let only_read = ALL.iter().filter(has_few_groups).map(|case| (case, case.element_bytes as f64));
     let mut all = TRAFFIC.iter().map(|(case, bytes)| (case, *bytes)).chain(only_read);
-    all.find(|(case, _)| case.name == name).map(|(_, bytes)| bytes)
+    let (_, bytes) = all.find(|(case, _)| case.name == name)?;
+    Some(Box::new(move |input| bytes * input.len as f64))
 }
 
 pub(crate) const COPY: Case = copy::CASE;
@@ -198,7 +237,8 @@ impl Case {
         let is_loop = self.name == frames::CASE.name;
         let is_hashed =
             ["group-", "join-", "map-"].iter().any(|start| self.name.starts_with(start));
-        let usual = if is_hashed { usual.min(HASHED_LEN) } else { usual };
+        let most = if is_hashed { Some(HASHED_LEN) } else { text::usual_len(self.name) };
+        let usual = most.map_or(usual, |most| usual.min(most));
         let (usual, longest) =
             if is_loop { (frames::LEN, frames::LONGEST) } else { (usual, u32::MAX) };
         if asked.is_empty() { vec![usual] } else { asked.range(..=longest).copied().collect() }

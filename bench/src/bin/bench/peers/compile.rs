@@ -19,7 +19,7 @@ macro_rules! source {
 
 type Source = (&'static str, &'static str);
 
-const HEADERS: [Source; 16] = [
+const HEADERS: [Source; 17] = [
     source!("protocol.hpp"),
     source!("data.h"),
     source!("keys.cuh"),
@@ -36,6 +36,7 @@ const HEADERS: [Source; 16] = [
     source!("map_table.cuh"),
     source!("maps.cuh"),
     source!("joins.cuh"),
+    source!("text.cuh"),
 ];
 
 /// What a bundle calls its prebuilt Boost.Compute peer, which lies beside the benchmark.

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use crate::cases::text;
 use crate::data::{Checksum, Input};
 use crate::trial::{Measurement, Trial, measure};
 
@@ -33,7 +34,10 @@ impl Process {
         input: &Input,
         budget: Duration,
     ) -> Result<Option<Measurement>> {
-        if self.ask(&format!("prepare {case} {} {}", input.len, input.start))? == "unsupported" {
+        let file = tempfile::NamedTempFile::new()?;
+        text::for_peer(case, input).map_or(Ok(()), |text| std::fs::write(&file, &*text))?;
+        let (Input { len, start, .. }, path) = (input, file.path().display());
+        if self.ask(&format!("prepare {case} {len} {start} {path}"))? == "unsupported" {
             return Ok(None);
         }
         let measurement = measure(self, budget)?;

@@ -120,11 +120,14 @@ impl Translator<'_> {
         };
         let once = format!("if ({holds})");
         match pattern {
-            Pattern::Text(text) => words(text).for_each(|(k, count, word)| {
-                let own = format!("clkit_word({start} + {at} + {k}, {count})");
-                let word = Operand::integer(word.into(), Scalar::U64);
-                require(once.clone(), Operand::new(own, U64), &word);
-            }),
+            // With no branch between them, the words wait for memory together.
+            Pattern::Text(text) => {
+                let difference = |(k, count, word)| {
+                    format!(" | (clkit_word({start} + {at} + {k}, {count}) ^ {word}UL)")
+                };
+                let different = format!("(0UL{})", String::from_iter(words(text).map(difference)));
+                require(once, Operand::new(different, U64), &Operand::integer(0, Scalar::U64));
+            }
             Pattern::Item(item) => require(once, row.item(at), item),
             Pattern::Items(items) if is_text && items.start.global => {
                 let common = format!("clkit_common({start} + {at}, {}, {len})", items.start);
