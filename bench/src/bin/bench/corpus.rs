@@ -1,6 +1,7 @@
 //! The rows of the cases of text.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
@@ -30,6 +31,9 @@ pub(crate) enum Corpus {
     Empty,
     Equal,
 }
+
+/// Those that were made so far.
+pub(crate) type Texts = Mutex<BTreeMap<(Corpus, Unit), Arc<Vec<u8>>>>;
 
 const LONGEST_ROW: usize = 100_000_000;
 const FOLDERS: [&str; 4] = [
@@ -85,7 +89,7 @@ impl Corpus {
             (Self::Long, _) if row == 3 => {
                 text.resize(text.len() + LONGEST_ROW.min(input.len * 3 / 2), b'z')
             }
-            (Self::Empty, _) if row % 1000 > 0 => {}
+            (Self::Empty, _) if !row.is_multiple_of(1000) => {}
             (Self::Equal, _) => text.extend(b"nevertheless"),
             (_, bits) => push_word(zipf(bits), text),
         };

@@ -1,12 +1,11 @@
 //! The inputs and the checksum. `peers/data.h` defines the same for the C++ peers.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use cl_algorithms::internal::scramble;
 use rayon::prelude::*;
 
-use crate::corpus::{Corpus, Unit};
+use crate::corpus::Texts;
 
 pub(crate) fn random_key(index: u64) -> u32 {
     (scramble(index) >> 32) as u32
@@ -32,7 +31,7 @@ pub(crate) struct Input {
     pub(crate) start: usize,
     /// At least eight bytes of real data.
     pub(crate) file: Arc<[u8]>,
-    pub(crate) texts: Mutex<BTreeMap<(Corpus, Unit), Arc<Vec<u8>>>>,
+    pub(crate) texts: Texts,
     random: OnceLock<Vec<u32>>,
     ascending: OnceLock<Vec<u32>>,
 }

@@ -81,7 +81,9 @@ impl<T: Native> Column for Lists<T> {
                 return Ok(Arc::new(StringViewArray::from(large(&LargeUtf8)?.as_string::<i64>())));
             }
             BinaryView => {
-                return Ok(Arc::new(BinaryViewArray::from(large(&LargeBinary)?.as_binary::<i64>())));
+                return Ok(Arc::new(BinaryViewArray::from(
+                    large(&LargeBinary)?.as_binary::<i64>(),
+                )));
             }
             Utf8 | Binary | List(_) => offsets_as::<i32, _>(self)?,
             _ => offsets_as::<i64, _>(self)?,

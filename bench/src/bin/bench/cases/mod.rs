@@ -201,9 +201,11 @@ const TRAFFIC: &[(Case, f64)] = &[
     (histogram::UNIFORM, 4.0),
 ];
 
+type Traffic = Box<dyn Fn(&Input) -> f64>;
+
 /// The bytes that a case must move: as in [`TRAFFIC`], for text, or for a group-by whose result is next
 /// to nothing.
-pub(crate) fn traffic(name: &str) -> Option<Box<dyn Fn(&Input) -> f64>> {
+pub(crate) fn traffic(name: &str) -> Option<Traffic> {
     if let Some(bytes) = text::traffic(name) {
         return Some(Box::new(move |input| bytes(input) as f64));
     }

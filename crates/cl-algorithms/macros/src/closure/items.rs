@@ -1,6 +1,7 @@
 //! Indexing, sub-slices, and what a `for` loop goes over.
 
 use super::capture::Use;
+use super::expr::last_name;
 use super::scope::{Lowering, start};
 use super::slot::Slot;
 use super::{Tree, located, optional, proof, support_call, unsupported, unwrap};
@@ -48,9 +49,11 @@ pub(super) fn text(expr: &mut Expr) -> Option<Tree> {
 impl Lowering {
     /// What a list is searched for: a byte string, a value, or a captured buffer.
     pub(super) fn pattern_argument(&mut self, expr: &mut Expr) -> Result<Tree> {
+        unwrap(expr);
+        let is_constant = matches!(expr, Expr::Path(path) if last_name(&path.path).starts_with(char::is_uppercase));
         match text(expr) {
             Some(tree) => Ok(tree),
-            None if self.is_free(expr) => self.indexed(expr),
+            None if self.is_free(expr) && !is_constant => self.indexed(expr),
             None => self.argument(expr),
         }
     }
