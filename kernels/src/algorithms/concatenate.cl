@@ -67,15 +67,7 @@ KERNEL copy_rows(len, firsts, out) {
   if (start < end) {
     Cursor cursor;
     cursor.last_row = firsts[start / BLOCK + 1];
-#ifdef CLKIT_QUIRK_PREFETCHES_TILES
-    // The work-items of a block ask for its rows all at once, and not each for its own in turn.
-    Item ahead;
-    load(env, min(firsts[start / BLOCK] + start % BLOCK / SPAN, cursor.last_row), &ahead);
-#endif
     cursor.row = row_holding(env, start, firsts[start / BLOCK], cursor.last_row);
-#ifdef CLKIT_QUIRK_PREFETCHES_TILES
-    __asm__ volatile("prefetch.global.L1 [%0];" : : "l"(ahead.item));
-#endif
     ulong row_start;
     load_offset(env, cursor.row, &row_start);
     load(env, cursor.row, &cursor.rest);

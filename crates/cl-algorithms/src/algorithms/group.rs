@@ -43,6 +43,7 @@ pub trait Key: Value {
     fn distinct(keys: impl Sequence<Item = Self>, _: Private) -> Result<Self::Column>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<K: SortKey> Key for K {
     type Column = Buffer<K>;
     type Map<V: Element> = Slots<KeyMap<K, V>>;

@@ -10,7 +10,7 @@ fn main() -> cl_algorithms::Result<()> {
     let _ = cl!(|id: u64| map.get(&id));
     let _ = cl!(|id: u32| map.contains(&id));
     let _ = cl!(|id: u32| set.contains_key(&id));
-    let _ = cl!(|id: u32| ids.contains(&id));
+    let _ = cl!(|id: u32| ids.contains(&(id as u64)));
     let _ = ids.iter().map(cl!(|id| Unordered(id))).counts();
     let _ = ids.iter().inner_join(queue.range(0..2u64));
     Ok(())

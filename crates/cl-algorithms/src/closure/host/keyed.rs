@@ -55,7 +55,7 @@ pub trait Map<K> {}
 impl<K, V> Map<K> for MapView<K, V> {}
 
 #[diagnostic::on_unimplemented(
-    message = "this cannot tell whether it contains a `{K}`",
+    message = "a device has no `contains` for this",
     label = "only a set, a list and a range such as `(1..5)` have `contains` on a device",
     note = "`collect_set` makes a set, and a map has `contains_key`",
     note = "for a method of yours, put `#[device]` on its `impl` block"
