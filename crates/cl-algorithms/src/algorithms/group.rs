@@ -10,12 +10,8 @@ use cl_core::{Buffer, Element, Result, Value};
 /// What rows can be grouped by: every [`SortKey`], and a [`List`] of one. Sealed.
 ///
 /// Keys are equal when they sort equal, so -0 and +0 differ, and a NaN meets one with the same bits.
-/// No value is reserved.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a key on a device",
-    note = "a key is a number, a tuple, array or `#[derive(SortKey)]` type of keys, or a `List` of such",
-    note = "a tuple cannot hold a `List`: number the lists first, with `distinct` and `lower_bound_each`"
-)]
+/// No value is reserved. A tuple that holds a list is not a key: number the lists first, with
+/// [`distinct`](Group::distinct) and [`Lists::lower_bound_each`].
 pub trait Key: Value {
     /// What holds many of them: a [`Buffer`], or [`Lists`].
     type Column;
@@ -43,7 +39,6 @@ pub trait Key: Value {
     fn distinct(keys: impl Sequence<Item = Self>, _: Private) -> Result<Self::Column>;
 }
 
-#[diagnostic::do_not_recommend]
 impl<K: SortKey> Key for K {
     type Column = Buffer<K>;
     type Map<V: Element> = Slots<KeyMap<K, V>>;
