@@ -90,6 +90,9 @@ impl<T: SortKey> Key for List<T> {
 /// Each call waits. Up to a few thousand groups take one pass, and scratch of under 2% of a long
 /// input. More take three passes over rows that are split by their hashes, and nearly distinct keys a
 /// sort. The scratch is never more than sorting a copy of the rows takes.
+///
+/// Keys that are lists first take one more pass, which stores 8 bytes and the value for each row. What
+/// the tables leave of them is then copied and sorted.
 pub trait Group: Sequence {
     /// For pairs of a key and a value: each key once, ascending, and the total of its values.
     ///
@@ -186,7 +189,7 @@ pub trait Group: Sequence {
     }
 
     /// A copy of the items, which are lists. It takes a pass over the rows, and one over their values
-    /// that is shared out evenly, however long a row is. Scratch is 8 or 16 bytes a row.
+    /// that is shared out evenly, however long a row is. Scratch is 8 to 32 bytes a row.
     ///
     /// ```
     /// # use cl_algorithms::prelude::*;
