@@ -9,6 +9,7 @@ mod operations;
 mod pattern;
 mod random;
 mod statement;
+mod text;
 mod types;
 mod writer;
 
@@ -27,7 +28,8 @@ fn main() {
     let mut writer = Writer::new(seed);
     let tests: String = (0..programs).map(|number| writer.program(seed, number)).collect();
     let folder = env::var_os("OUT_DIR").expect("cargo sets it");
-    fs::write(Path::new(&folder).join("programs.rs"), tests).expect("the folder is writable");
+    fs::write(Path::new(&folder).join("programs.rs"), tests + &text::program(seed))
+        .expect("the folder is writable");
 }
 
 fn setting(name: &str, default: u64) -> u64 {

@@ -24,9 +24,11 @@ KERNEL find_rows(rows, blocks, firsts) {
     firsts[OWN_NUMBER] = row_holding(env, OWN_NUMBER * BLOCK, 0, rows - 1);
 }
 
-typedef struct __attribute__((packed)) {
-  ulong low, high;
+#if CPU
+typedef struct {
+  uchar bytes[16];
 } Unaligned;
+#endif
 
 typedef struct {
   Item rest; // Of the row.

@@ -5,6 +5,7 @@ mod plain;
 #[path = "../../generator/random.rs"]
 mod random;
 mod sample;
+mod text;
 mod trial;
 
 #[allow(warnings, clippy::all, arithmetic_overflow, unconditional_panic, reason = "it is random")]
@@ -34,8 +35,10 @@ fn assert_covers_the_manual(programs: &str) {
     assert!(names.len() > 100, "the manual lists only {names:?}");
     // The manual splits `checked_add` into `checked_` and `add`.
     let is_tried = |name: &&str| {
-        let end = if name.ends_with('_') { "" } else { "(" };
-        [".", "::", "_"].iter().any(|start| programs.contains(&format!("{start}{name}{end}")))
+        let ends: &[&str] = if name.ends_with('_') { &[""] } else { &["(", "::<"] };
+        let follows =
+            |start| ends.iter().any(|end| programs.contains(&format!("{start}{name}{end}")));
+        [".", "::", "_"].into_iter().any(follows)
     };
     let missing = Vec::from_iter(names.into_iter().filter(|name| !is_tried(name)));
     assert!(missing.is_empty(), "no closure of this round has {missing:?}");

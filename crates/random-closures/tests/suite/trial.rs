@@ -73,6 +73,11 @@ impl Trial {
         (table, self.queue.upload(&table).unwrap())
     }
 
+    pub(crate) fn text(&mut self, text: &[u8]) -> Buffer<u8> {
+        self.name += &format!("\nlet table = queue.upload(b\"{}\")?;", text.escape_ascii());
+        self.queue.upload(text).unwrap()
+    }
+
     pub(crate) fn check<In: Sample, Out: Sample>(
         mut self,
         cases: &[Case<'_, In, Out>],
