@@ -24,11 +24,9 @@ KERNEL find_rows(rows, blocks, firsts) {
     firsts[OWN_NUMBER] = row_holding(env, OWN_NUMBER * BLOCK, 0, rows - 1);
 }
 
-#if CPU
-typedef struct {
-  uchar bytes[16];
+typedef struct __attribute__((packed)) {
+  ulong low, high;
 } Unaligned;
-#endif
 
 typedef struct {
   Item rest; // Of the row.

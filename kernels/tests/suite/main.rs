@@ -41,12 +41,15 @@ fn a_file_of_an_engine_comes_after_those_that_it_needs() {
     }
 }
 
-/// The generator finds a struct by this form, to name the padding at its end.
+/// The generator finds a struct by this form, to name the padding at its end. A packed one has none.
 #[test]
 fn every_named_struct_of_an_engine_is_a_plain_typedef() {
     for source in Source::ALL {
         let declares = |line: &&str| line.starts_with("struct") || line.contains("typedef struct");
-        let lines = source.text().lines().filter(declares);
-        assert!(lines.into_iter().all(|line| line == "typedef struct {"), "{source:?}");
+        let forms = ["typedef struct {", "typedef struct __attribute__((packed)) {"];
+        assert!(
+            source.text().lines().filter(declares).all(|line| forms.contains(&line)),
+            "{source:?}"
+        );
     }
 }

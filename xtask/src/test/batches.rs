@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::job::{Ending, Findings, Job, Load, Verdict};
 use super::runner::Row;
-use super::share::Share;
+use super::share::{Share, Turn};
 use super::suite::Suite;
 use crate::runtime::Name;
 use crate::workspace::Executable;
@@ -23,7 +23,7 @@ pub(super) fn row<'a>(
     name: &str,
     suite: &Suite<'_>,
     programs: &[Executable],
-    share: Share,
+    share: (Share, Turn),
     cores: usize,
 ) -> Row<'a> {
     Row::new(name, deal(suite, programs, share, cores))
@@ -32,7 +32,7 @@ pub(super) fn row<'a>(
 fn deal<'a>(
     suite: &Suite<'_>,
     programs: &[Executable],
-    share: Share,
+    (share, turn): (Share, Turn),
     cores: usize,
 ) -> Result<(Vec<Job<'a>>, String)> {
     let load = Load::Core.on(suite.runtime);
@@ -45,7 +45,7 @@ fn deal<'a>(
     for program in programs {
         let tests = suite.list(program)?;
         all += tests.len();
-        let tests = share.of(&program.package, tests, suite.runtime.name as usize);
+        let tests = share.of(&program.package, tests, turn);
         count += tests.len();
         for first in 0..most.min(tests.len()) {
             let name = format!("{}.{}.{}", suite.runtime.label, program.name(), first + 1);

@@ -18,7 +18,7 @@ use xshell::Cmd;
 use self::conformance::Checker;
 use self::job::{Job, Load};
 use self::runner::Row;
-use self::share::Share;
+use self::share::{Share, Turn};
 use self::suite::{Part, Scale, Suite};
 use crate::report::Report;
 use crate::runtime::{Name, Selection};
@@ -97,7 +97,7 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     let checker = Checker::among(workspace, &on_each).filter(|_| options.filter.is_none());
     let mut rows = Vec::new();
     if !once.is_empty() && !options.rest {
-        rows.push(batches::row("host", &suite(first), &once, Share::All, cores));
+        rows.push(batches::row("host", &suite(first), &once, (Share::All, Turn::Every), cores));
     }
     if options.filter.is_none() && !options.rest && options.has_doctests(workspace) {
         let command = options.cargo_test(workspace).args(["--doc", "--no-fail-fast"]);
@@ -106,9 +106,13 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     }
 
     for runtime in &runtimes {
-        let (share, takes_all) = (options.share(), [Name::Gpu, first.name].contains(&runtime.name));
-        if !(on_each.is_empty() || takes_all && options.rest) {
-            let share = if takes_all { Share::All } else { share };
+        let (share, is_gpu) = (options.share(), runtime.name == Name::Gpu);
+        if !(on_each.is_empty() || is_gpu && options.rest) {
+            let share = match runtime.name {
+                Name::Gpu => (Share::All, Turn::Every),
+                name if name == first.name => (share, Turn::Every),
+                name => (share, Turn::Of(name as usize)),
+            };
             rows.push(batches::row(&runtime.label, &suite(runtime), &on_each, share, cores));
         }
         for program in huge.iter().filter(|_| suite(runtime).scale == Scale::Full) {

@@ -6,6 +6,9 @@ const STRIDE: usize = 8;
 const SAMPLED_PACKAGES: [&str; 2] = ["cl-algorithms", "cl-conformance"];
 /// The modules that look for the faults of drivers are in every sample too.
 const ABOUT_DRIVERS: [&str; 3] = ["tour::", "quirks::", "closures::drivers::"];
+/// Each test of these builds dozens of programs, so they are in no sample. The tour, the doctests and
+/// the benchmark's test check the same calls.
+const SLOW_TO_BUILD: [&str; 4] = ["groups::", "joins::", "list_keys::", "lists::"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Share {
@@ -14,17 +17,30 @@ pub(super) enum Share {
     Rest,
 }
 
+/// Which of the tests that can be in a sample are.
+#[derive(Clone, Copy)]
+pub(super) enum Turn {
+    Every,
+    /// Each number has another sample.
+    Of(usize),
+}
+
 impl Share {
     pub(super) fn takes(self, is_in_sample: bool) -> bool {
         self == Self::All || is_in_sample == (self == Self::Sample)
     }
 
-    /// Its part of a package's tests. Each `turn` has another sample.
-    pub(super) fn of(self, package: &str, tests: Vec<String>, turn: usize) -> Vec<String> {
+    /// Its part of a package's tests.
+    pub(super) fn of(self, package: &str, tests: Vec<String>, turn: Turn) -> Vec<String> {
         let is_in_sample = |number: usize, test: &str| {
-            number % STRIDE == turn % STRIDE
+            let is_in = |modules: &[&str]| modules.iter().any(|module| test.starts_with(module));
+            let is_drawn = match turn {
+                Turn::Every => true,
+                Turn::Of(turn) => number % STRIDE == turn % STRIDE,
+            };
+            is_drawn && !is_in(&SLOW_TO_BUILD)
                 || !SAMPLED_PACKAGES.contains(&package)
-                || ABOUT_DRIVERS.iter().any(|module| test.starts_with(module))
+                || is_in(&ABOUT_DRIVERS)
         };
         let numbered = tests.into_iter().enumerate();
         let taken = numbered.filter(|(number, test)| self.takes(is_in_sample(*number, test)));
@@ -39,16 +55,21 @@ mod tests {
     #[test]
     fn a_sample_and_the_rest_hold_each_test_once() {
         let mut tests = Vec::from_iter((10..26).map(|number| format!("sort::{number}")));
-        tests.push("tour::whole".into());
+        tests.extend(["tour::whole", "joins::slow"].map(String::from));
         let part = |share: Share, package, turn| share.of(package, tests.clone(), turn);
         assert_eq!(
-            part(Share::Sample, "cl-algorithms", 1),
+            part(Share::Sample, "cl-algorithms", Turn::Of(1)),
             ["sort::11", "sort::19", "tour::whole"]
         );
-        assert_eq!(part(Share::Sample, "cl-core", 1), tests);
-        for (package, turn) in [("cl-algorithms", 0), ("cl-algorithms", 11), ("cl-core", 2)] {
+        assert_eq!(part(Share::Sample, "cl-core", Turn::Of(1)), tests);
+        assert_eq!(part(Share::Rest, "cl-algorithms", Turn::Every), ["joins::slow"]);
+        for (package, turn) in [
+            ("cl-algorithms", Turn::Every),
+            ("cl-algorithms", Turn::Of(11)),
+            ("cl-core", Turn::Of(2)),
+        ] {
             let mut both = [Share::Sample, Share::Rest].map(|s| part(s, package, turn)).concat();
-            both.sort();
+            both.sort_by_key(|test| tests.iter().position(|own| own == test));
             assert_eq!(both, tests);
             assert_eq!(part(Share::All, package, turn), tests);
         }
