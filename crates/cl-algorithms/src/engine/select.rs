@@ -21,6 +21,7 @@ struct Select {
     /// If tiles hold only positions, the type of the true items.
     bulky: Option<ItemType>,
     has_cuts: bool,
+    has_few_registers: bool,
 }
 
 /// What becomes of the items that a sequence's last filter drops.
@@ -41,8 +42,9 @@ impl Planner for Select {
     fn shape(self) -> (Engine, Shape) {
         let shape = Shape::scanned(self.items.ty.bytes);
         if self.has_cuts && self.items.ty.bytes == 1 {
-            // They stay four to a word.
-            return (Engine::Select, Shape { percent: 300, ..shape });
+            // In runs of 16 they stay four to a word, but those spill where registers are few.
+            let (run, percent) = if self.has_few_registers { (8, 100) } else { (16, 300) };
+            return (Engine::Select, Shape { run, percent, ..shape });
         }
         (Engine::Select, self.bulky.map_or(shape, |_| Shape { run: 1, percent: 20, ..shape }))
     }
@@ -119,7 +121,9 @@ pub(crate) fn pack<S: Sequence<Item: Element>>(
     let stages =
         stages![Load: items, Store: sink; StoreRejected: rejected, CheckRoom: count.room_check()];
     let index = ItemType::index(len);
-    let mut planner = Select { items: Items::of::<S>(), index, bulky: None, has_cuts };
+    let has_few_registers = items.queue().device().quirks().spills_in_wide_sub_groups;
+    let mut planner =
+        Select { items: Items::of::<S>(), index, bulky: None, has_cuts, has_few_registers };
     if size_of::<S::Item>() > BULKY_BYTES && items.queue().strategy()? != Strategy::Cpu {
         planner.bulky = Some(std::mem::replace(&mut planner.items.ty, ItemType::of::<u64>()));
     }

@@ -78,6 +78,9 @@ fn the_path_of_intels_gpus_gives_right_results() -> Result<()> {
     if template.strategy()? != Strategy::Cpu {
         queue.set_strategy(Strategy::Portable)?;
     }
+    let bytes = Random(9).values::<u8>(many_tiles());
+    let pieces = queue.upload(&bytes)?.split(cl!(|byte| byte < 150))?;
+    crate::lists::holds(&pieces, bytes.split(|byte| *byte < 150))?;
     let values = Random(9).values(many_tiles());
     SHORT_TOUR.into_iter().try_for_each(|(_, stop)| stop(&queue, &values))
 }
