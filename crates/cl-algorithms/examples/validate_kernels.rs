@@ -5,12 +5,12 @@
 
 use cl_algorithms::internal::{Draft, rehearse};
 use cl_algorithms::prelude::*;
-use cl_algorithms::{Device, DeviceKind, Result};
+use cl_algorithms::{Device, DeviceKind, Lists, Result};
 use cl_core::test_hooks::Model;
 use std::error::Error;
 use std::path::Path;
 
-/// Calls that between them reach every engine, with items of the unsigned type `$item`.
+/// Calls that between them reach every engine but that of groups, with items of the unsigned type `$item`.
 macro_rules! every_engine {
     ($item:ty) => {
         |queue: &Queue| -> Result<()> {
@@ -30,11 +30,6 @@ macro_rules! every_engine {
             long.iter().top_k(1)?;
             long.iter().argsort()?;
             long.iter().histogram(1 << 14)?;
-            // Too many groups for one table, in both kinds.
-            let rows = queue.range(0..long.len() as u32).map(cl!(|row| row % 100_000)).zip(&long);
-            rows.group_reduce(cl!(|a, b| a ^ b))?;
-            rows.map(cl!(|(row, item)| (item, row as u16))).counts()?;
-            long.iter().inner_join(queue.range(0..2 as $item))?;
             keys.iter().zip(values.iter()).filter_map(cl!(|(a, b)| a.checked_sub(b))).collect()?;
             keys.iter().filter(cl!(|x| x > 0)).reduce(cl!(|a, _| a))?;
             keys.iter().sum()?;
@@ -68,17 +63,50 @@ macro_rules! every_engine {
     };
 }
 
+/// Too many groups for one table, in both kinds, with values of the type `$item`.
+macro_rules! tables {
+    ($item:ty) => {
+        |queue: &Queue| -> Result<()> {
+            let long = queue.zeroed::<$item>(longest(queue))?;
+            let rows = queue.range(0..long.len() as u32).map(cl!(|row| row % 100_000)).zip(&long);
+            rows.group_reduce(cl!(|a, b| a ^ b))?;
+            rows.map(cl!(|(row, item)| (item, row as u16))).counts().map(drop)
+        }
+    };
+}
+
+/// All that works on items of the type `$item`.
+macro_rules! everything {
+    ($item:ty) => {
+        |queue: &Queue| -> Result<()> {
+            every_engine!($item)(queue)?;
+            tables!($item)(queue)?;
+            queue
+                .zeroed::<$item>(longest(queue))?
+                .iter()
+                .inner_join(queue.range(0..2 as $item))
+                .map(drop)
+        }
+    };
+}
+
 /// The one type that has kernels of its own.
 fn sort_doubles(queue: &Queue) -> Result<()> {
     sort_lengths(queue).try_for_each(|len| queue.zeroed::<f64>(len)?.sort())
 }
 
 /// The kernels of lists work on bytes, whatever the items.
-fn work_on_text(queue: &Queue) -> Result<()> {
+fn copy_words(queue: &Queue) -> Result<Lists<u8>> {
     let text = queue.upload(&b"to be or not to be, nevertheless ".repeat(2))?;
-    let mut words = text.split(cl!(|byte| byte == b' '))?;
-    words.iter().filter(cl!(|word| word.contains(b"the"))).counts()?;
-    words.iter().filter(cl!(|word| word.trim_ascii().parse::<u8>().is_none())).collect_lists()?;
+    let words = text.split(cl!(|byte| byte == b' '))?;
+    let keeps = cl!(|word| word.contains(b"the") || word.trim_ascii().parse::<u8>().is_none());
+    words.iter().filter(keeps).collect_lists()
+}
+
+/// It adds only closures, which may still spill.
+fn work_on_text(queue: &Queue) -> Result<()> {
+    let mut words = copy_words(queue)?;
+    words.iter().counts()?;
     words.dedup()
 }
 
@@ -117,7 +145,11 @@ fn build_here() -> Result<()> {
             if applies && queue.set_sub_groups(backend).is_ok() {
                 every_engine!(u16)(&queue)?;
                 sort_doubles(&queue)?;
-                work_on_text(&queue)?;
+                // Such a compiler takes minutes over these, and the tests give it them too.
+                if !queue.device().quirks().slow_over_large_kernels {
+                    tables!(u16)(&queue)?;
+                    copy_words(&queue)?;
+                }
                 println!("{}: {strategy} over {backend} builds", queue.device());
             }
         }
@@ -129,10 +161,10 @@ fn build_here() -> Result<()> {
 fn write_drafts(gpu: Device, folder: &Path) -> Result<(), Box<dyn Error>> {
     type Work = fn(&Queue) -> Result<()>;
     let works: [(&str, Work); 6] = [
-        ("u8", every_engine!(u8)),
-        ("u16", every_engine!(u16)),
-        ("u32", every_engine!(u32)),
-        ("u64", every_engine!(u64)),
+        ("u8", everything!(u8)),
+        ("u16", everything!(u16)),
+        ("u32", everything!(u32)),
+        ("u64", everything!(u64)),
         ("f64", sort_doubles),
         ("text", work_on_text),
     ];
