@@ -4,7 +4,7 @@ use crate::closure::{Body, Func, Integer, cl};
 use crate::key::Ordered;
 use crate::sequence::Searches;
 use crate::{Collect, Generate, Sequence, SortKey};
-use cl_core::{AsSlice, Buffer, Element, Error, Result, Slice, SliceMut};
+use cl_core::{AsSlice, Buffer, Element, Error, Result, Slice, SliceMut, Value};
 use std::cmp::Ordering;
 
 /// Searches a sorted buffer or slice for each of a [`Sequence`] of needles.
@@ -32,7 +32,7 @@ pub trait BatchedSearch: AsSlice {
         needles: S,
         predicate: Func<(Self::Item, S::Item), bool, B>,
     ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
-        points(self.as_slice(), needles, predicate)
+        points(elements(self.as_slice()), needles, predicate)
     }
 
     /// For each needle, the index of the first element that is not less than it.
@@ -52,7 +52,7 @@ pub trait BatchedSearch: AsSlice {
     where
         Self::Item: SortKey,
     {
-        lowers(self.as_slice(), needles, Self::Item::compare())
+        lowers(elements(self.as_slice()), needles, Self::Item::compare())
     }
 
     /// As [`lower_bound_each`](Self::lower_bound_each), in the order of `compare`.
@@ -70,7 +70,7 @@ pub trait BatchedSearch: AsSlice {
         needles: S,
         compare: Func<(Self::Item, S::Item), Ordering, B>,
     ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
-        lowers(self.as_slice(), needles, compare)
+        lowers(elements(self.as_slice()), needles, compare)
     }
 
     /// For each needle, the index of the first element that is greater than it.
@@ -89,7 +89,7 @@ pub trait BatchedSearch: AsSlice {
     where
         Self::Item: SortKey,
     {
-        uppers(self.as_slice(), needles, Self::Item::compare())
+        uppers(elements(self.as_slice()), needles, Self::Item::compare())
     }
 
     /// As [`upper_bound_each`](Self::upper_bound_each), in the order of `compare`.
@@ -107,7 +107,7 @@ pub trait BatchedSearch: AsSlice {
         needles: S,
         compare: Func<(Self::Item, S::Item), Ordering, B>,
     ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
-        uppers(self.as_slice(), needles, compare)
+        uppers(elements(self.as_slice()), needles, compare)
     }
 
     /// For each needle, the start and the end of the elements that equal it. The start is never
@@ -127,7 +127,7 @@ pub trait BatchedSearch: AsSlice {
     where
         Self::Item: SortKey,
     {
-        spans(self.as_slice(), needles, Self::Item::compare())
+        spans(elements(self.as_slice()), needles, Self::Item::compare())
     }
 
     /// As [`equal_range_each`](Self::equal_range_each), in the order of `compare`.
@@ -145,7 +145,7 @@ pub trait BatchedSearch: AsSlice {
         needles: S,
         compare: Func<(Self::Item, S::Item), Ordering, B>,
     ) -> Searches<S, Span, impl Body<(Span, usize, S::Item), Span>> {
-        spans(self.as_slice(), needles, compare)
+        spans(elements(self.as_slice()), needles, compare)
     }
 
     /// For each needle, its lower bound, and whether the element there equals it.
@@ -165,7 +165,7 @@ pub trait BatchedSearch: AsSlice {
     where
         Self::Item: SortKey,
     {
-        hits(self.as_slice(), needles, Self::Item::compare())
+        hits(elements(self.as_slice()), needles, Self::Item::compare())
     }
 
     /// As [`binary_search_each`](Self::binary_search_each), in the order of `compare`.
@@ -183,7 +183,7 @@ pub trait BatchedSearch: AsSlice {
         needles: S,
         compare: Func<(Self::Item, S::Item), Ordering, B>,
     ) -> Searches<S, Hit, impl Body<(Hit, usize, S::Item), Hit>> {
-        hits(self.as_slice(), needles, compare)
+        hits(elements(self.as_slice()), needles, compare)
     }
 
     /// For sorted bucket numbers, where each of `buckets` buckets starts, and then where the last
@@ -227,14 +227,16 @@ pub trait BatchedSearch: AsSlice {
             return Err(Error::OutputTooShort { len: 0, needed: 1 });
         }
         let buckets = numbers.queue().range(0..out.len());
-        points(numbers, buckets, is_below()).collect_into(out).map(drop)
+        points(elements(numbers), buckets, is_below()).collect_into(out).map(drop)
     }
 }
 
 impl<S: AsSlice> BatchedSearch for S {}
 
 type Span = (usize, usize);
-type Hit = (usize, bool);
+pub(crate) type Hit = (usize, bool);
+/// What is searched: the element at each index, and their number.
+pub(crate) type Elements<T, B> = (Func<(usize,), T, B>, usize);
 type Comparator<T, S, B> = Func<(T, <S as Sequence>::Item), Ordering, B>;
 
 fn is_below<T: Integer>() -> Func<(T, usize), bool, impl Body<(T, usize), bool>> {
@@ -248,28 +250,31 @@ pub(super) fn element<T: Element>(
     cl!(|index| items[index]).infallible()
 }
 
-fn points<T: Element, S: Sequence>(
-    items: Slice<'_, T>,
+fn elements<T: Element>(items: Slice<'_, T>) -> Elements<T, impl Body<(usize,), T>> {
+    (element(items), items.len())
+}
+
+fn points<T: Value, S: Sequence>(
+    (element, len): Elements<T, impl Body<(usize,), T>>,
     needles: S,
     is_before: Func<(T, S::Item), bool, impl Body<(T, S::Item), bool>>,
 ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
-    let element = element(items);
     let narrow = cl!(|point, reach, needle| {
         point + if is_before(element(point + reach - 1), needle) { reach } else { 0 }
     });
-    Searches { needles, len: items.len(), narrow }
+    Searches { needles, len, narrow }
 }
 
-fn lowers<T: Element, S: Sequence>(
-    items: Slice<'_, T>,
+pub(crate) fn lowers<T: Value, S: Sequence>(
+    items: Elements<T, impl Body<(usize,), T>>,
     needles: S,
     compare: Comparator<T, S, impl Body<(T, S::Item), Ordering>>,
 ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
     points(items, needles, cl!(|item, needle| compare(item, needle).is_lt()))
 }
 
-fn uppers<T: Element, S: Sequence>(
-    items: Slice<'_, T>,
+pub(crate) fn uppers<T: Value, S: Sequence>(
+    items: Elements<T, impl Body<(usize,), T>>,
     needles: S,
     compare: Comparator<T, S, impl Body<(T, S::Item), Ordering>>,
 ) -> Searches<S, usize, impl Body<(usize, usize, S::Item), usize>> {
@@ -277,12 +282,11 @@ fn uppers<T: Element, S: Sequence>(
 }
 
 /// The two ends share their probes until they part.
-fn spans<T: Element, S: Sequence>(
-    items: Slice<'_, T>,
+fn spans<T: Value, S: Sequence>(
+    (element, len): Elements<T, impl Body<(usize,), T>>,
     needles: S,
     compare: Comparator<T, S, impl Body<(T, S::Item), Ordering>>,
 ) -> Searches<S, Span, impl Body<(Span, usize, S::Item), Span>> {
-    let element = element(items);
     let narrow = cl!(|(start, end): Span, reach: usize, needle| {
         let at_start = compare(element(start + reach - 1), needle);
         let at_end =
@@ -292,19 +296,18 @@ fn spans<T: Element, S: Sequence>(
             end + if at_end.is_le() { reach } else { 0 },
         )
     });
-    Searches { needles, len: items.len(), narrow }
+    Searches { needles, len, narrow }
 }
 
 /// The last probe that is not less than the needle is that of the element at the lower bound.
-fn hits<T: Element, S: Sequence>(
-    items: Slice<'_, T>,
+pub(crate) fn hits<T: Value, S: Sequence>(
+    (element, len): Elements<T, impl Body<(usize,), T>>,
     needles: S,
     compare: Comparator<T, S, impl Body<(T, S::Item), Ordering>>,
 ) -> Searches<S, Hit, impl Body<(Hit, usize, S::Item), Hit>> {
-    let element = element(items);
     let narrow = cl!(|(index, found): Hit, reach: usize, needle| {
         let order = compare(element(index + reach - 1), needle);
         if order.is_lt() { (index + reach, found) } else { (index, order.is_eq()) }
     });
-    Searches { needles, len: items.len(), narrow }
+    Searches { needles, len, narrow }
 }

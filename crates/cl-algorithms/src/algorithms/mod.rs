@@ -2,7 +2,7 @@
 //! sequence or every slice implements.
 
 mod argsort;
-mod batched_search;
+pub(crate) mod batched_search;
 mod binary_search;
 mod bins;
 mod carry;

@@ -1,14 +1,13 @@
 //! Searching sorted rows.
 
 use super::keys::compare;
+use crate::algorithms::batched_search::{Elements, Hit, hits, lowers, uppers};
 use crate::engine::search;
 use crate::prelude::*;
 use crate::sequence::Searches;
 use crate::{List, Lists};
 use cl_core::Result;
 use std::ops::Range;
-
-type Hit = (usize, bool);
 
 /// These need rows in the order of [`sort`](Self::sort). One work-item makes each comparison. Those
 /// for one row wait, and those that end in `_each` are lazy.
@@ -24,8 +23,15 @@ impl<T: SortKey> Lists<T> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     pub fn binary_search(&self, row: impl AsRef<[T]>) -> Result<Result<usize, usize>> {
-        let equal = self.equal_range(row)?;
-        Ok(if equal.is_empty() { Err(equal.start) } else { Ok(equal.start) })
+        let (sought, compare) = (self.queue().upload(row.as_ref())?, compare::<T>());
+        let rows = self.iter();
+        let verdicts = rows.map(cl!(|row: List<T>| compare(row, &sought).is_lt()));
+        let is_at = cl!(|index: usize| -> Hit {
+            (index, index < rows.len() && compare(rows[index], &sought).is_eq())
+        });
+        let hit = search::run(&verdicts, &is_at.infallible(), None)?;
+        let (index, found) = hit.expect("a search for the host always has a result");
+        Ok(if found { Ok(index) } else { Err(index) })
     }
 
     /// The indices of the rows that equal `row`. Its ends are the lower and the upper bound.
@@ -58,7 +64,7 @@ impl<T: SortKey> Lists<T> {
         &self,
         needles: S,
     ) -> Searches<S, usize, impl Body<(usize, usize, List<T>), usize>> {
-        self.bounds(needles, false)
+        lowers(self.elements(), needles, compare::<T>())
     }
 
     /// For each needle, the number of rows that are not greater.
@@ -66,7 +72,7 @@ impl<T: SortKey> Lists<T> {
         &self,
         needles: S,
     ) -> Searches<S, usize, impl Body<(usize, usize, List<T>), usize>> {
-        self.bounds(needles, true)
+        uppers(self.elements(), needles, compare::<T>())
     }
 
     /// For each needle, the number of rows that are less, and whether the next equals it.
@@ -74,25 +80,12 @@ impl<T: SortKey> Lists<T> {
         &self,
         needles: S,
     ) -> Searches<S, (usize, bool), impl Body<((usize, bool), usize, List<T>), (usize, bool)>> {
-        let (rows, compare) = (self.iter(), compare::<T>());
-        let narrow = cl!(|(index, found): Hit, reach: usize, needle: List<T>| {
-            let order = compare(rows[index + reach - 1], needle);
-            if order.is_lt() { (index + reach, found) } else { (index, order.is_eq()) }
-        });
-        Searches { needles, len: self.len(), narrow: narrow.infallible() }
+        hits(self.elements(), needles, compare::<T>())
     }
 
-    fn bounds<S: Sequence<Item = List<T>>>(
-        &self,
-        needles: S,
-        or_equal: bool,
-    ) -> Searches<S, usize, impl Body<(usize, usize, List<T>), usize>> {
-        let (rows, compare) = (self.iter(), compare::<T>());
-        let narrow = cl!(|point: usize, reach: usize, needle: List<T>| {
-            let order = compare(rows[point + reach - 1], needle);
-            point + if order.is_lt() || or_equal && order.is_eq() { reach } else { 0 }
-        });
-        Searches { needles, len: self.len(), narrow: narrow.infallible() }
+    fn elements(&self) -> Elements<List<T>, impl Body<(usize,), List<T>>> {
+        let rows = self.iter();
+        (cl!(|index: usize| rows[index]).infallible(), self.len())
     }
 }
 
