@@ -239,7 +239,7 @@ impl<S: IndexedSequence<Item: Element + Equatable>> Runs for S {}
 /// # Safety
 /// `fill` reads neither buffer, and gives a number of elements that it wrote to the start of both.
 pub(super) unsafe fn collect_runs<K: Element, V: Element>(
-    heads: impl Sequence<Item = K>,
+    heads: impl Sequence,
     fill: impl Fn(&mut Buffer<K>, &mut Buffer<V>) -> Result<usize>,
 ) -> Result<(Buffer<K>, Buffer<V>)> {
     with_room(heads, &[size_of::<K>(), size_of::<V>()], |room| {

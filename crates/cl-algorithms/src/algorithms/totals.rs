@@ -1,7 +1,7 @@
 //! Totals by key: in hash tables while the groups are few enough, and otherwise by sorting.
 
 use super::census::Census;
-use super::runs::{add, ones};
+use super::runs::{add, collect_runs, ones};
 use crate::engine::by_key;
 use crate::engine::hash::{self, Listed, State};
 use crate::hash::same;
@@ -130,16 +130,15 @@ fn total_runs<K: SortKey, V: Element>(
     values: impl IndexedSequence<Item = V>,
     operator: Func<(V, V), V, impl Body<(V, V), V>>,
 ) -> Result<Columns<K, V>> {
-    let (queue, same) = (sorted.queue(), same::<K>());
-    // SAFETY: both are cut to the runs that were written before anything reads them.
-    let (mut keys, mut totals) =
-        unsafe { (queue.uninitialized(runs)?, queue.uninitialized(runs)?) };
+    let same = same::<K>();
     let (pairs, same_key) = (sorted.iter().zip(values), cl!(|a: (K, V), b: (K, V)| same(a.0, b.0)));
-    let sinks = (&keys.as_slice_mut(), &totals.as_slice_mut());
-    let written = by_key::run_by(pairs, same_key, &operator, sinks, Destination::COUNT)?;
-    keys.truncate(written);
-    totals.truncate(written);
-    Ok((keys, totals))
+    // SAFETY: it writes as many keys and totals as it counts.
+    unsafe {
+        collect_runs(sorted.queue().range(0..runs), |keys, totals| {
+            let sinks = (&keys.as_slice_mut(), &totals.as_slice_mut());
+            by_key::run_by(pairs, same_key, &operator, sinks, Destination::COUNT)
+        })
+    }
 }
 
 fn fit<T: Element>(mut column: Buffer<T>) -> Result<Buffer<T>> {
