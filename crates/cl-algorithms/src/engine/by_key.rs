@@ -34,7 +34,9 @@ impl Planner for ByKey {
     fn shape(self) -> (Engine, Shape) {
         let Items { ty, source_bytes, .. } = self.pairs;
         let run = Shape::streaming(source_bytes.max(ty.bytes / 4), true).run;
-        (Engine::ByKey, Shape { run, total: Some(self.value), ..Shape::scanned(ty.bytes) })
+        let shape = Shape::scanned(ty.bytes);
+        let cramped = (ty.bytes > 16).then_some((1, shape.percent));
+        (Engine::ByKey, Shape { run, total: Some(self.value), cramped, ..shape })
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {

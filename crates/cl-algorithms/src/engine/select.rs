@@ -6,6 +6,9 @@ use crate::Configure;
 use crate::plan::BULKY_BYTES;
 use crate::plan::prelude::*;
 
+/// What the union `Staged` takes beyond a tile's items: a spare word of 16 bytes, and its alignment.
+const STAGED_SLACK: usize = 32;
+
 c_names!(Bulky);
 
 kernels! {
@@ -21,7 +24,6 @@ struct Select {
     /// If tiles hold only positions, the type of the true items.
     bulky: Option<ItemType>,
     has_cuts: bool,
-    has_few_registers: bool,
 }
 
 /// What becomes of the items that a sequence's last filter drops.
@@ -43,14 +45,15 @@ impl Planner for Select {
         let shape = Shape::scanned(self.items.ty.bytes);
         if self.has_cuts && self.items.ty.bytes == 1 {
             // In runs of 16 they stay four to a word, but those spill where registers are few.
-            let (run, percent) = if self.has_few_registers { (8, 100) } else { (16, 300) };
-            return (Engine::Select, Shape { run, percent, ..shape });
+            return (Engine::Select, Shape { percent: 300, cramped: Some((8, 200)), ..shape });
         }
         (Engine::Select, self.bulky.map_or(shape, |_| Shape { run: 1, percent: 20, ..shape }))
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {
-        layout.tile_scan_bytes(self.index.bytes) + layout.tile() * self.items.ty.bytes + 32
+        layout.tile_scan_bytes(self.index.bytes)
+            + layout.tile() * self.items.ty.bytes
+            + STAGED_SLACK
     }
 
     fn define(self, generator: &mut Generator, _: &Layout) {
@@ -121,9 +124,7 @@ pub(crate) fn pack<S: Sequence<Item: Element>>(
     let stages =
         stages![Load: items, Store: sink; StoreRejected: rejected, CheckRoom: count.room_check()];
     let index = ItemType::index(len);
-    let has_few_registers = items.queue().device().quirks().spills_in_wide_sub_groups;
-    let mut planner =
-        Select { items: Items::of::<S>(), index, bulky: None, has_cuts, has_few_registers };
+    let mut planner = Select { items: Items::of::<S>(), index, bulky: None, has_cuts };
     if size_of::<S::Item>() > BULKY_BYTES && items.queue().strategy()? != Strategy::Cpu {
         planner.bulky = Some(std::mem::replace(&mut planner.items.ty, ItemType::of::<u64>()));
     }

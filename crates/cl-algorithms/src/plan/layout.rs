@@ -47,6 +47,9 @@ pub(crate) struct Shape {
     pub(crate) percent: usize,
     /// The most work-items that it takes. They share the items of all that the policy has.
     pub(crate) largest_group: usize,
+    /// Where registers are few: the length that runs are cut to, and the `percent` that then applies.
+    /// They stay as many as whole runs would be.
+    pub(crate) cramped: Option<(usize, usize)>,
 }
 
 impl Shape {
@@ -78,6 +81,7 @@ impl Shape {
             total: None,
             percent: 100,
             largest_group: usize::MAX,
+            cramped: None,
         }
     }
 }
@@ -117,7 +121,9 @@ impl Layout {
             (strategy, backend) = (Strategy::Portable, Backend::Emulated);
         }
         let cpu = strategy == Strategy::Cpu;
-        let (limits, is_cramped) = (device.limits(), device.quirks().spills_in_wide_sub_groups);
+        let cramped = shape.cramped.filter(|_| device.quirks().spills_in_wide_sub_groups);
+        let (run, percent) = cramped.unwrap_or((shape.run, shape.percent));
+        let limits = device.limits();
         let group = policy
             .group_size
             .min(shape.largest_group)
@@ -125,7 +131,7 @@ impl Layout {
             .min(limits.per_dimension()[0]);
         let words = shape.run * shape.item_bytes.div_ceil(4);
         let shares = (policy.group_size / shape.largest_group).max(1);
-        let items = policy.items.saturating_mul(shares).min(LARGEST_TILE) * shape.percent / 100;
+        let items = policy.items.saturating_mul(shares).min(LARGEST_TILE) * percent / 100;
         let local_memory = match engine {
             _ if cpu => device.local_memory().min(LARGEST_TABLE),
             Engine::Hash if device.quirks().understates_local_memory => TRUE_LOCAL_MEMORY,
@@ -147,9 +153,7 @@ impl Layout {
             run: match (cpu, engine) {
                 (true, Engine::Bisect) => SEARCHES_ON_A_CPU,
                 (true, _) => 1,
-                (false, Engine::Hash) if is_cramped => 1,
-                (false, Engine::ByKey) if is_cramped && shape.item_bytes > 16 => 1,
-                (false, _) => shape.run,
+                (false, _) => run,
             },
             runs: if cpu { 1 } else { items / words },
             digit_bits: policy.digit_bits.clamp(1, 8),

@@ -117,7 +117,8 @@ impl Planner for Hash {
         // A table needs registers for each row, so it takes fewer narrow ones than a split does.
         let is_wide = self.atomics.is_some() && run == 1;
         let percent = if self.splits || is_wide { 100 } else { 50 };
-        (Engine::Hash, Shape { run, percent, ..Shape::single(ty.bytes.max(self.pair.bytes / 2)) })
+        let shape = Shape::single(ty.bytes.max(self.pair.bytes / 2));
+        (Engine::Hash, Shape { run, percent, cramped: Some((1, percent)), ..shape })
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {
