@@ -22,11 +22,7 @@ impl<T: SortKey> Numbers<T> {
     pub(super) fn of_sorted(keys: Lists<T>) -> Result<Self> {
         let (hash, seed) = (hash::<T>(), new_seed());
         let hit = cl!(|(number, key): (usize, List<T>)| (hash(key, seed), number as u32));
-        Ok(Self {
-            hits: Slots::of_last(keys.iter().enumerate().map(hit).collect()?.iter())?,
-            keys,
-            seed,
-        })
+        Ok(Self { hits: Slots::of_any(keys.iter().enumerate().map(hit).collect()?)?, keys, seed })
     }
 
     /// The number of a key, or else that of all keys.

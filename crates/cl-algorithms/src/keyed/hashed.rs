@@ -36,10 +36,7 @@ impl<K: SortKey> Hashed<K> {
         let offsets = starts.chain(keys.queue().repeat(keys.len(), 1)).collect()?;
         let heads = offsets.iter().take(offsets.len() - 1).enumerate();
         let entries = heads.map(cl!(|(run, start)| (keys[start], run as u32))).collect()?;
-        Ok(Self {
-            firsts: KeyMap(Slots::of_distinct(entries)?),
-            runs: Some(Runs { offsets, rows }),
-        })
+        Ok(Self { firsts: KeyMap(Slots::of_any(entries)?), runs: Some(Runs { offsets, rows }) })
     }
 }
 

@@ -28,7 +28,7 @@ pub trait Kind {
     fn key() -> Func<(Self::Entry,), Self::Key, impl Body<(Self::Entry,), Self::Key>>;
 }
 
-/// Entries with distinct keys, and a way to find each.
+/// Entries, and a way to find one for each key.
 pub struct Slots<T: Kind> {
     entries: Buffer<T::Entry>,
     slots: Buffer<T::Entry>,
@@ -54,7 +54,8 @@ impl<T: Kind> Slots<T> {
         Ok((!repeats).then_some(slots))
     }
 
-    pub(super) fn of_distinct(entries: Buffer<T::Entry>) -> Result<Self> {
+    /// Of entries with equal keys it finds any one, though it keeps all.
+    pub(super) fn of_any(entries: Buffer<T::Entry>) -> Result<Self> {
         Self::build(entries).map(|(slots, _)| slots)
     }
 
@@ -109,7 +110,7 @@ impl<T: Kind> Store<T::Entry> for Slots<T> {
         let (keys, is_short) = (entries.map(T::key()), u32::try_from(entries.positions()).is_ok());
         let places =
             if is_short { last_places::<_, u32>(keys) } else { last_places::<_, u64>(keys) };
-        Self::of_distinct(Revisited { source: entries, places: places?.iter() }.collect()?)
+        Self::of_any(Revisited { source: entries, places: places?.iter() }.collect()?)
     }
 
     fn entries(&self) -> impl IndexedSequence<Item = T::Entry> {
