@@ -4,10 +4,10 @@ use super::Hashed;
 use super::dictionary::Numbers;
 use super::join::{Index, Pairs};
 use crate::engine::map;
+use crate::lists::collect::positioned;
 use crate::lists::keys::is_long;
 use crate::lists::sort::Order;
 use crate::prelude::*;
-use crate::sequence::Numbered;
 use crate::sequence::sink::Placed;
 use crate::{List, Optional};
 use cl_core::Result;
@@ -19,35 +19,31 @@ pub struct Encoded<T> {
     index: Hashed<u32>,
 }
 
-/// For each position its key's number plus 1, where an unknown key has the number of all; or 0 if a
-/// filter drops it.
+/// For each position its key's number plus 1, or a greater mark than all those for an unknown key; or 0
+/// if a filter drops it.
 fn marks<T: SortKey>(
     numbers: &Numbers<T>,
     has_long_keys: bool,
     keys: impl Sequence<Item = List<T>>,
 ) -> Result<Buffer<u32>> {
-    let (number, is_long, unknown) = (numbers.of_key(), is_long::<T>(), numbers.keys.len());
-    let mut marks = keys.queue().zeroed(keys.positions())?;
-    let mark = cl!(|key: List<T>| if is_long(key) { unknown } else { number(key) } as u32 + 1);
-    map::run(&keys.map(mark), &marks.as_slice_mut())?;
+    let (number, is_long, known) = (numbers.of_key(), is_long::<T>(), numbers.keys.iter());
+    let (count, long_mark) = (known.len(), known.len() as u32 + 2);
+    let mark = cl!(|key: List<T>| if is_long(key) { long_mark } else { number(key) as u32 + 1 });
+    let mut marks = positioned(keys.map(mark))?;
     if !has_long_keys {
         return Ok(marks);
     }
     // In a stable order of all long keys, a known one comes first among its equals.
-    let (known, asked) = (Numbered(numbers.keys.iter()), Numbered(keys));
-    let all = known.map(cl!(|(number, key): (usize, List<T>)| ((number, true), key)));
-    let all = all.chain(asked.map(cl!(|(row, key): (usize, List<T>)| ((row, false), key))));
-    let long = all.filter(cl!(|(_, key): ((usize, bool), List<T>)| is_long(key)));
-    let origins = long.map(cl!(|(origin, _): ((usize, bool), List<T>)| origin)).collect()?;
-    let Order { rows, is_new } =
-        long.map(cl!(|(_, key): ((usize, bool), List<T>)| key)).collect_lists()?.order()?;
+    let Order { rows, is_new } = known.chain(keys).filter(is_long).collect_lists()?.order()?;
+    let are_long = known.map(is_long).chain(marks.iter().map(cl!(|mark: u32| mark == long_mark)));
+    let if_long = cl!(|(origin, is_long): (usize, bool)| is_long.then_some(origin));
+    let origins = are_long.enumerate().filter_map(if_long).collect()?;
     let firsts =
         is_new.iter().enumerate().map(cl!(|(place, is_new)| if is_new { place } else { 0 }));
     let firsts = firsts.inclusive_scan(cl!(|a: usize, b: usize| a.max(b)))?;
     let found = cl!(|(row, first): (u32, usize)| {
-        let ((row, is_known), (number, has_known)) =
-            (origins[row as usize], origins[rows[first] as usize]);
-        (has_known && !is_known).then_some((row, number as u32 + 1))
+        let (origin, number) = (origins[row as usize], origins[rows[first] as usize]);
+        (number < count && origin >= count).then_some((origin - count, number as u32 + 1))
     });
     map::run(&rows.iter().zip(&firsts).filter_map(found), &Placed(marks.as_slice_mut()))?;
     Ok(marks)

@@ -8,6 +8,7 @@ use crate::algorithms::expansion::Expansion;
 use crate::algorithms::for_each::Effect;
 use crate::engine::map;
 use crate::hash::{new_seed, same};
+use crate::lists::collect::positioned;
 use crate::prelude::*;
 use crate::sequence::sink::Fields;
 use crate::sequence::{Numbered, sample};
@@ -88,23 +89,17 @@ fn matches<K: SortKey, S: Sequence<Item = K>>(
     keys: S,
     map: &KeyMap<K, u32>,
 ) -> Result<Pairs<usize>> {
-    let (queue, len) = (keys.queue(), keys.positions());
     // No value is `u32::MAX`.
     let marks = keys.map(cl!(|key| map.get(&key).map_or(0, |value| value + 1)));
     if !S::FILTERED
-        && len >= WORTH_A_GUESS
+        && keys.positions() >= WORTH_A_GUESS
         && sample(&marks, SAMPLES, new_seed()).filter(cl!(|mark| mark == 0)).count()? == 0
         && let Some(all) = if_all_match(marks)?
     {
         return Ok(all);
     }
     // A filter's tiles wait for each other, so look-ups are quicker in a pass of their own.
-    let mut stored = match S::FILTERED {
-        true => queue.zeroed(len)?,
-        // SAFETY: without a filter, a map that succeeds writes every element.
-        false => unsafe { queue.uninitialized(len)? },
-    };
-    map::run(&marks, &stored.as_slice_mut())?;
+    let stored = positioned(marks)?;
     let pair = cl!(|(row, mark): (usize, u32)| Some((row, mark.checked_sub(1)? as usize)));
     stored.iter().enumerate().filter_map(pair).unzip()
 }

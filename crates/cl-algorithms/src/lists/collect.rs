@@ -44,7 +44,7 @@ fn through_spans<T: Element, P: Integer, S: Sequence<Item = List<T>>>(rows: S) -
 
 /// The item of a map at each position, or zeros where a filter drops it. A closure that walks a row waits
 /// for each word in turn, so it is quicker in this pass than in the large tiles of other engines.
-pub(super) fn positioned<U: Element>(items: impl Sequence<Item = U>) -> Result<Buffer<U>> {
+pub(crate) fn positioned<U: Element>(items: impl Sequence<Item = U>) -> Result<Buffer<U>> {
     // SAFETY: the map writes every element, unless the length is on the device.
     let mut stored = unsafe { items.queue().uninitialized(items.positions())? };
     if Binder::has_length(&items) {
