@@ -27,6 +27,23 @@ impl Expansion {
         self.len
     }
 
+    /// Where the outputs of each item end.
+    pub(crate) fn ends(&self) -> &Buffer<u64> {
+        &self.ends
+    }
+
+    /// As [`run`](Self::run), into a new buffer.
+    pub(crate) fn collect<S: IndexedSequence, U: Element>(
+        &self,
+        items: &S,
+        produce: &Func<(S::Item, usize), U, impl Body<(S::Item, usize), U>>,
+    ) -> Result<Buffer<U>> {
+        // SAFETY: an expansion that succeeds writes every element.
+        let mut outputs = unsafe { items.queue().uninitialized(self.len)? };
+        self.run(items, produce, &outputs.as_slice_mut())?;
+        Ok(outputs)
+    }
+
     /// Stores what `produce` makes of each item and each number below its count.
     pub(crate) fn run<S: IndexedSequence, U: Element>(
         &self,

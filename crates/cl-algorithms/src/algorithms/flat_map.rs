@@ -31,11 +31,7 @@ pub trait FlatMap: IndexedSequence {
         C: Body<(Self::Item,), usize>,
         B: Body<(Self::Item, usize), U>,
     {
-        let expansion = plan(self, count)?;
-        // SAFETY: an expansion that succeeds writes every element.
-        let mut outputs = unsafe { self.queue().uninitialized(expansion.len())? };
-        expansion.run(&self, &output, &outputs.as_slice_mut())?;
-        Ok(outputs)
+        plan(self, count)?.collect(&self, &output)
     }
 
     /// Writes the outputs to the start of `out`, and gives their number. If they do not fit,
