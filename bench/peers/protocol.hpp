@@ -29,7 +29,7 @@ struct Trial {
 // Where in their arrays the items of the case start. Only the sweep asks for more than 0.
 inline size_t first_element = 0;
 
-// The file with the rows of a case of text, one a line.
+// The file with the rows of a case of text, one a line, or with the axis and extents of a matrix.
 inline std::string rows_path;
 
 using Cases = std::map<std::string, Trial (*)(size_t length)>;

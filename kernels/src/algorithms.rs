@@ -15,6 +15,7 @@ preludes! {
     ADAPTORS "adaptors.cl"
     BISECT "bisect.cl"
     COMMON "common.cl"
+    FRAMES "frames.cl"
     GROUP "group.cl"
     LISTS "lists.cl"
     PROBE "probe.cl"
@@ -73,8 +74,10 @@ sources! {
     LookBack "look_back.cl" GroupScan Published;
     ChunkTotals "chunk_totals.cl" TileScan;
     ScanBlock "scan_block.cl";
+    SmallDivision "small_division.cl";
 
     Map "map.cl" Tile;
+    Boxes "boxes.cl";
     Scan "scan.cl" TileScan ScanBlock;
     SelectStaged "select_staged.cl" TileScan;
     SelectBytes "select_bytes.cl" SelectStaged;
@@ -101,11 +104,19 @@ sources! {
     SegmentPath "segment_path.cl" Strips Offsets;
     Expand "expand.cl" SegmentPath;
 
+    Lines "lines.cl" ScanOperator SmallDivision;
+    LineSerial "line_serial.cl" ScanBlock Lines;
+    LineLookBack "line_look_back.cl" Published Lines;
+    LineDirect "line_direct.cl" Lines;
+    LineTiles "line_tiles.cl" Lines;
+
     MergePath "merge_path.cl" Strips GroupSearch;
     MergeSets "merge_sets.cl" IndexSum GroupScan MergePath;
     MergeTile "merge_tile.cl" MergePath;
     SortEdges "sort_edges.cl" Offsets MergeTile;
-    SortTile "sort_tile.cl" SortEdges;
+    SortStrip "sort_strip.cl" MergePath;
+    SortTile "sort_tile.cl" SortEdges SortStrip;
+    SortLines "sort_lines.cl" SmallDivision MergeTile SortStrip;
 
     RadixKeys "radix_keys.cl";
     RadixSerial "radix_serial.cl" RadixKeys;

@@ -33,15 +33,18 @@ pub(crate) struct Options {
     /// The file whose 8-byte windows sort-file sorts [default: the benchmark's program]
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
-    /// Compare only with these, of cub, boost, rayon, rdst and loop; alone, with none [default: all that can run]
+    /// Compare only with these, of cub, boost, pytorch, cupy, rayon, rdst and loop; alone, with none [default: all that can run]
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',')]
     peers: Option<Vec<String>>,
-    /// Use this build of bench/peers/cub.cu, or of sweep.cu, and compile none
+    /// Use this build of bench/peers/cub.cu, or of sweep.cu or axes.cu, and compile none
     #[arg(long, value_name = "PROGRAM")]
     cub_peer: Option<PathBuf>,
     /// Cross every engine with items of 1 to 32 bytes instead, beside CUB 3.5 [default: 2^16, 2^22 and 2^26 elements]
     #[arg(long, conflicts_with_all = ["file", "first_calls", "transfers"])]
     sweep: bool,
+    /// Measure operations along the axes of matrices instead, beside PyTorch, CuPy, CUB 3.5 and ndarray [default: 2^26 elements on a GPU]
+    #[arg(long, conflicts_with_all = ["file", "svg", "sweep", "first_calls", "transfers"])]
+    axes: bool,
     /// Time the first call of a new process instead, with every cache empty and then warm [default: seven cases, 2^20 elements]
     #[arg(long, conflicts_with_all = ["json", "svg", "file", "peers", "cub_peer", "transfers"])]
     first_calls: bool,
@@ -71,7 +74,7 @@ pub(crate) fn run(workspace: &Workspace, options: Options) -> Result<ExitCode> {
         return program::run(workspace, runtime, transfers.args(options.transfer_options));
     }
     let is_boost = |name: &String| name.eq_ignore_ascii_case("boost");
-    if !(options.first_calls || options.sweep)
+    if !(options.first_calls || options.sweep || options.axes)
         && options.peers.as_ref().is_none_or(|names| names.iter().any(is_boost))
         && let Err(error) = install_boost(&workspace.shell)
     {
@@ -95,6 +98,7 @@ pub(crate) fn run(workspace: &Workspace, options: Options) -> Result<ExitCode> {
     bench = bench
         .args(options.exact.then_some("--exact"))
         .args(options.sweep.then_some("--sweep"))
+        .args(options.axes.then_some("--axes"))
         .args(options.first_calls.then_some("--first-calls"))
         .args(options.log2_len.iter().map(|log2| format!("--log2-len={log2}")))
         .args(options.len.iter().map(|len| format!("--len={len}")));

@@ -100,6 +100,21 @@ fn the_sweep_checks_every_job_and_draws_a_cell_for_each() {
 }
 
 #[test]
+fn the_axes_check_every_job_and_sum_each_up() {
+    let bench = env!("CARGO_BIN_EXE_bench");
+    let table = printed(run(bench, &["--axes", "--len=1,70001", "--peers=rayon,loop", "--quick"]));
+    for job in ["sum", "argmax", "scan", "transpose", "stencil", "sort", "top-8", "softmax"] {
+        for start in [format!("\n{job}/square"), format!("\n{job} ")] {
+            assert!(table.contains(&start), "{table}");
+        }
+    }
+    let table = printed(run(bench, &["--axes", "sum/tall/0", "--len=99", "--peers", "--quick"]));
+    assert!(table.contains("\ncopy "), "{table}");
+    assert_refused(run(bench, &["--axes", "--peers=boost"]), "the peers of --axes are");
+    assert_refused(run(bench, &["--peers=cupy"]), "only with --axes");
+}
+
+#[test]
 fn the_benchmark_lists_its_cases_when_a_filter_matches_none() {
     assert_refused(run(env!("CARGO_BIN_EXE_bench"), &["shuffle!"]), "the cases are copy, sum");
 }

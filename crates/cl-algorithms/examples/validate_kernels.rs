@@ -5,7 +5,7 @@
 
 use cl_algorithms::internal::{Draft, rehearse};
 use cl_algorithms::prelude::*;
-use cl_algorithms::{Device, DeviceKind, Lists, Result};
+use cl_algorithms::{Axis, Device, DeviceKind, Lists, Result};
 use cl_core::test_hooks::Model;
 use std::error::Error;
 use std::path::Path;
@@ -75,12 +75,33 @@ macro_rules! tables {
     };
 }
 
+/// Short lines and long ones, in rows and in columns, of the type `$item`.
+macro_rules! axes {
+    ($item:ty) => {
+        |queue: &Queue| -> Result<()> {
+            let long = queue.zeroed::<$item>(longest(queue))?;
+            let m = long.shaped([4, long.len() / 4])?;
+            for axis in [Axis(0), Axis(1)] {
+                m.sum_axis(axis)?;
+                m.exclusive_scan_axis(axis, 1, cl!(|a, b| a * b))?;
+            }
+            long.shaped([long.len() / 64, 64])?.inclusive_scan_axis(Axis(0), cl!(|a, b| a + b))?;
+            long.shaped([long.len() / 8, 8])?.inclusive_scan_axis(Axis(1), cl!(|a, b| a + b))?;
+            m.reduce_axis(Axis(1), 0, cl!(|a, _| a))?;
+            m.indices().map(cl!(|[y, x]| m[[y, x / 2]])).collect()?;
+            let some = long.slice(..long.len().min(1 << 16));
+            some.shaped([some.len() / 4, 4])?.argsort_axis(Axis(0)).map(drop)
+        }
+    };
+}
+
 /// All that works on items of the type `$item`.
 macro_rules! everything {
     ($item:ty) => {
         |queue: &Queue| -> Result<()> {
             every_engine!($item)(queue)?;
             tables!($item)(queue)?;
+            axes!($item)(queue)?;
             queue
                 .zeroed::<$item>(longest(queue))?
                 .iter()
@@ -149,6 +170,10 @@ fn build_here() -> Result<()> {
                 if !queue.device().quirks().slow_over_large_kernels {
                     tables!(u16)(&queue)?;
                     copy_words(&queue)?;
+                    // These use no sub-groups.
+                    if backend == Backend::Emulated {
+                        axes!(u16)(&queue)?;
+                    }
                 }
                 println!("{}: {strategy} over {backend} builds", queue.device());
             }

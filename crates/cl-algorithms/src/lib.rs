@@ -46,6 +46,7 @@ mod policy;
 pub mod random;
 mod samples;
 pub mod sequence;
+pub mod shaped;
 pub mod tune;
 
 pub use algorithms::group::Key;
@@ -68,6 +69,9 @@ pub use out_of_core::OutOfCore;
 pub use policy::{Configure, ParseStrategyError, Strategy};
 pub use samples::Samples;
 pub use sequence::{Generate, IndexedSequence, Iterate, Sequence, zip};
+#[cfg(feature = "ndarray")]
+pub use shaped::ShapedBuffer;
+pub use shaped::{Axis, Shaped, ShapedMut};
 
 #[doc(hidden)]
 pub use closure::private as __private;
@@ -110,3 +114,7 @@ struct Manual;
 #[cfg(all(doctest, feature = "arrow"))]
 #[doc = include_str!("../../../docs/arrow.md")]
 struct ArrowManual;
+
+#[cfg(all(doctest, feature = "ndarray"))]
+#[doc = include_str!("../../../docs/axes.md")]
+struct AxesManual;

@@ -186,3 +186,13 @@
   COMPUTED_STAGE(                                                                                  \
       NAME, ulong,                                                                                 \
       (LEFT == RIGHT ? (void)0 : raise_fault_with(env, SITE, LEFT, RIGHT), min(LEFT, RIGHT)))
+
+// Gives what FUNCTION makes of each item to SINK. After a fault that is zero.
+#define MAP_SINK(NAME, In, Out, FUNCTION, SINK)                                                    \
+  INLINE void NAME(Env *env, ulong index, In item) {                                               \
+    Out mapped = ZERO_OF(Out);                                                                     \
+    if (!env->faulted)                                                                             \
+      mapped = FUNCTION(env, item);                                                                \
+    SINK(env, index, mapped);                                                                      \
+  }                                                                                                \
+  STORE_BY_ITEMS(NAME, In)

@@ -51,10 +51,12 @@
 // that starts so much later.
 #define TILES_AHEAD 64
 
-// Asks the last cache for memory that will be read soon. The whole group calls it.
+// Asks the last cache for memory that will be read soon. The whole group calls it, unless each
+// work-item has its own place in a shape.
 #ifdef CLKIT_QUIRK_PREFETCHES_TILES
 #define prefetch_bytes(start, bytes)                                                               \
-  NO_UNROLL for (uint byte = get_local_id(0) * 64; byte < CLKIT_PTX * (bytes);                     \
+  NO_UNROLL for (uint byte = KNOWS_PLACE(env) ? 0 : get_local_id(0) * 64;                          \
+                 byte < CLKIT_PTX * (bytes);                                                       \
                  byte += get_local_size(0) *                                                       \
                          64) __asm__ volatile("prefetch.global.L2 [%0];" : :                       \
                                               "l"((global const uchar *)(start) + byte))
@@ -66,10 +68,26 @@
 #define prefetch_bytes(start, bytes) ((void)0)
 #endif
 
+// What `boxes.cl` tells the stages of `frames.cl`. A quiet fault is noted, and not reported.
+#ifdef MOST_AXES
+#define FRAME_MEMBERS                                                                              \
+  bool is_quiet, knows_place, views_fit;                                                           \
+  ulong known_index, known_place[MOST_AXES];
+#define OPEN_FRAMES state.is_quiet = state.knows_place = state.views_fit = false;
+#define IS_QUIET(env) (env)->is_quiet
+#define KNOWS_PLACE(env) (env)->knows_place
+#else
+#define FRAME_MEMBERS
+#define OPEN_FRAMES
+#define IS_QUIET(env) false
+#define KNOWS_PLACE(env) false
+#endif
+
 // `aligned` says that every streamed slice starts on a multiple of 16 bytes.
 #define ENV_MEMBERS                                                                                \
   bool faulted;                                                                                    \
-  bool aligned;
+  bool aligned;                                                                                    \
+  FRAME_MEMBERS
 
 // PoCL takes its sound way of running a work-group for a kernel that has a barrier in a loop with
 // two exits. This loop never runs, since launches have one dimension.
@@ -94,6 +112,7 @@
   Env state;                                                                                       \
   Env *env = &state;                                                                               \
   state.faulted = false;                                                                           \
+  OPEN_FRAMES                                                                                      \
   ENV_INITIALIZERS                                                                                 \
   state.aligned = ENV_ADDRESSES % 16 == 0
 
@@ -102,7 +121,8 @@
 #ifdef CAN_FAULT
 #define SITE_IN(report) ((global uint *)((report) + REPORT_SITE))
 #define claims_fault(env, site)                                                                    \
-  ((env)->faulted = true, atomic_cmpxchg(SITE_IN((env)->claim), 0u, (uint)(site)) == 0)
+  ((env)->faulted = true,                                                                          \
+   !IS_QUIET(env) && atomic_cmpxchg(SITE_IN((env)->claim), 0u, (uint)(site)) == 0)
 #ifdef CLKIT_QUIRK_STORES_TO_THE_HOST
 #define is_first_fault(env, site)                                                                  \
   (claims_fault(env, site) && (*SITE_IN((env)->report) = (site), true))

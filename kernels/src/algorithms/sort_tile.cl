@@ -1,41 +1,8 @@
 // The first step of a merge sort: a stable sort of each segment's part of each tile.
 //
-// Expects: sort_edges.cl; load and store, over the same memory.
+// Expects: sort_edges.cl and sort_strip.cl; load and store, over the same memory.
 //
 // A piece that takes an odd number of passes is left in the spare array, and all else in place.
-
-// Puts every other pair of neighbours in order, from the one that ends at `first`.
-INLINE void exchange_pairs(Env *env, Item *items, uint walls, uint first) {
-  UNROLL for (uint k = 1; k < ITEMS; k++) {
-    if (k % 2 == first % 2) {
-      const Item x = items[k - 1], y = items[k];
-      const bool swap = !(walls >> k & 1) && precedes(env, y, x);
-      items[k - 1] = swap ? y : x;
-      items[k] = swap ? x : y;
-    }
-  }
-}
-
-// A loop spares the compiler most copies of the comparator. On a GPU it costs time only where each
-// round has to look at the walls again. Inside a loop over tiles it would spill registers.
-#if CPU || SEGMENTED || DEVICE_LENGTH
-#define OVER_ROUNDS UNROLL
-#else
-#define OVER_ROUNDS NO_UNROLL
-#endif
-
-// Odd-even transposition, which is stable. No item crosses to or from before a set bit of `walls`.
-INLINE void sort_strip(Env *env, Item *items, uint walls) {
-  OVER_ROUNDS for (uint round = 1; round < ITEMS; round += 2) {
-    exchange_pairs(env, items, walls, 1);
-    exchange_pairs(env, items, walls, 2);
-  }
-  if (ITEMS % 2 == 1)
-    exchange_pairs(env, items, walls, 1);
-}
-
-// The bits from `count` on, if there are any.
-INLINE uint bits_from(Index count) { return count < 32 ? ~0u << count : 0; }
 
 INLINE bool goes_to_spare(Edge before, Edge after, Index index) {
   return (before.passes % 2 && index < before.end) || (after.passes % 2 && index >= after.start);

@@ -22,7 +22,7 @@ const LIBRARIES: [(&str, &str); 5] = [
     ("cl-worksize", ""),
     ("cl-core", "ndarray"),
     ("cl-kernels", ""),
-    ("cl-algorithms", "arrow"),
+    ("cl-algorithms", "arrow,ndarray"),
     ("cl-conformance", ""),
 ];
 

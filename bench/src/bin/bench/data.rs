@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use cl_algorithms::internal::scramble;
 use rayon::prelude::*;
 
+use crate::axes::Values;
 use crate::corpus::Texts;
 
 pub(crate) fn random_key(index: u64) -> u32 {
@@ -32,14 +33,15 @@ pub(crate) struct Input {
     /// At least eight bytes of real data.
     pub(crate) file: Arc<[u8]>,
     pub(crate) texts: Texts,
+    pub(crate) matrices: Values,
     random: OnceLock<Vec<u32>>,
     ascending: OnceLock<Vec<u32>>,
 }
 
 impl Input {
     pub(crate) fn new(Place { len, start }: Place, file: Arc<[u8]>) -> Self {
-        let (texts, random, ascending) = Default::default();
-        Self { len, start, file, texts, random, ascending }
+        let (texts, matrices, random, ascending) = Default::default();
+        Self { len, start, file, texts, matrices, random, ascending }
     }
 
     /// Uniform keys.
@@ -85,7 +87,12 @@ impl Checksum {
 
     /// The checksum of one field of each item.
     pub(crate) fn of_each<T: Sync>(items: &[T], field: impl Fn(&T) -> u64 + Sync) -> Self {
-        let terms = items.par_iter().enumerate().map(|(at, item)| term(at as u64, field(item)));
+        Self::of_places(items.par_iter().enumerate().map(|(at, item)| (at, field(item))))
+    }
+
+    /// The checksum of values that come with their places, in any order.
+    pub(crate) fn of_places(values: impl ParallelIterator<Item = (usize, u64)>) -> Self {
+        let terms = values.map(|(at, value)| term(at as u64, value));
         Self(terms.reduce(|| 0, u64::wrapping_add))
     }
 

@@ -1,5 +1,6 @@
 //! Measures clkit beside CUB, Boost.Compute and rayon, and checks every result.
 
+mod axes;
 mod cases;
 mod chart;
 mod corpus;
@@ -23,8 +24,7 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use cl_algorithms::prelude::*;
-use cl_core::DeviceKind;
-use clap::{Parser, ValueEnum};
+use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cases::Case;
@@ -62,12 +62,15 @@ struct Options {
     /// Compare only with these, and fail if one cannot run; alone, with none [default: all that can]
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',', ignore_case = true)]
     peers: Option<Vec<Name>>,
-    /// Use this build of peers/cub.cu, or of sweep.cu, and compile none
+    /// Use this build of peers/cub.cu, or of sweep.cu or axes.cu, and compile none
     #[arg(long, value_name = "PROGRAM", value_parser = existing_file)]
     cub_peer: Option<PathBuf>,
     /// Cross every engine with items of 1 to 32 bytes instead, beside CUB 3.5 [default: 2^16, 2^22 and 2^26 elements]
     #[arg(long, conflicts_with_all = ["file", "first_calls"])]
     sweep: bool,
+    /// Work along the axes of matrices instead, beside PyTorch, CuPy, CUB 3.5 and ndarray [default: 2^26 elements on a GPU, 2^24 elsewhere]
+    #[arg(long, conflicts_with_all = ["file", "first_calls", "sweep"])]
+    axes: bool,
     /// Time the first call of a new process instead, with every cache empty and then warm [default: seven cases, 2^20 elements]
     #[arg(long, conflicts_with_all = ["json", "svg", "file", "peers", "cub_peer"])]
     first_calls: bool,
@@ -84,7 +87,11 @@ struct Options {
 
 impl Options {
     fn suite(&self) -> Suite {
-        if self.sweep { Suite::Sweep } else { Suite::Cases }
+        match (self.sweep, self.axes) {
+            (true, _) => Suite::Sweep,
+            (_, true) => Suite::Axes,
+            _ => Suite::Cases,
+        }
     }
 
     fn budget(&self) -> Duration {
@@ -96,9 +103,9 @@ impl Options {
     }
 
     fn peers(&self) -> Result<&[Name]> {
-        let all = if self.sweep { &[Name::Cub] } else { Name::value_variants() };
+        let (all, refusal) = self.suite().peers();
         let names = self.peers.as_deref().unwrap_or(all);
-        ensure!(names.iter().all(|name| all.contains(name)), "the sweep's only peer is cub");
+        ensure!(names.iter().all(|name| all.contains(name)), refusal);
         Ok(names)
     }
 }
@@ -140,7 +147,7 @@ fn run(options: &Options) -> Result<()> {
     let file: Arc<[u8]> = file.into();
 
     let queue = Queue::best()?;
-    let usual = if queue.device().kind() == DeviceKind::Gpu { 1 << 28 } else { 1 << 24 };
+    let usual = options.suite().usual_len(queue.device().kind());
     let work = with_places(&cases, options, usual)?;
     let inputs: BTreeMap<_, _> =
         work.iter().map(|&(_, place)| (place, Input::new(place, file.clone()))).collect();
@@ -149,8 +156,10 @@ fn run(options: &Options) -> Result<()> {
     let paths = Paths { file: &path, cub: options.cub_peer.as_deref() };
     let report = measure_all(&queue, &work, names, options, paths)?;
     println!("{report}");
-    if options.sweep {
-        println!("{}", Summary(&report));
+    match options.suite() {
+        Suite::Cases => {}
+        Suite::Sweep => println!("{}", Summary(&report)),
+        Suite::Axes => println!("\n{}", axes::Summary(&report)),
     }
     if let Some(path) = &options.json {
         fs::write(path, serde_json::to_string_pretty(&report)? + "\n")?;
@@ -179,7 +188,10 @@ fn select_cases(options: &Options) -> Result<Vec<&'static Case>> {
     let filters = &options.filters;
     let wanted = |case: &&Case| {
         let by_default = !options.first_calls || first_calls::CASES.contains(&case.name);
-        (filters.is_empty() && by_default) || filters.iter().any(|filter| matches(filter, case))
+        let always = options.axes && case.name == cases::COPY.name;
+        always
+            || (filters.is_empty() && by_default)
+            || filters.iter().any(|filter| matches(filter, case))
     };
     Ok(all.iter().filter(wanted).collect())
 }

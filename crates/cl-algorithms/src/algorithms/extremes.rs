@@ -3,6 +3,7 @@
 //! `ties_are_identical` says that equal items have the same bits, so that any order of combining
 //! them gives one result.
 
+use super::tagged::{Tagging, with_tagging};
 use crate::closure::{Body, Func, cl};
 use crate::engine::reduce::{self, Laws};
 use crate::{IndexedSequence, Sequence, SortKey};
@@ -11,7 +12,7 @@ use std::cmp::Ordering;
 
 /// Closures capture it, so that both ends share a program.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum End {
+pub(crate) enum End {
     Least,
     Greatest,
 }
@@ -63,25 +64,20 @@ pub(super) fn index_of<T: SortKey>(
     end: End,
     out: Option<SliceMut<'_, usize>>,
 ) -> Result<Option<usize>> {
-    let (compare, greatest) = (T::compare(), end == End::Greatest);
-    if const { T::CODE_BITS <= 32 } && u32::try_from(items.len()).is_ok() {
-        // One word with the code above the index takes half the registers, and one comparison.
-        let (code, flip) = (T::code(), if greatest { u32::MAX } else { 0 });
-        let words = items.enumerate().map(cl!(|(index, item)| {
-            ((code(item, 0) as u32 ^ flip) as u64) << 32 | index as u32 as u64
-        }));
-        let least = cl!(|a: u64, b: u64| a.min(b));
-        return fold(words, least, true, cl!(|word: u64| word as u32 as usize), out);
-    }
-    let first_best = cl!(|a: (usize, T), b: (usize, T)| {
-        let order = compare(a.1, b.1);
-        let keeps = if order.is_eq() { a.0 < b.0 } else { order.is_gt() == greatest };
-        if keeps { a } else { b }
-    });
-    fold(items.enumerate(), first_best, true, cl!(|(index, _)| index), out)
+    with_tagging!(T, items.len(), end == End::Greatest, |tagging| {
+        index_of_first(items, tagging, out)
+    })
 }
 
-fn pick<T: Element>(
+fn index_of_first<T: SortKey>(
+    items: impl IndexedSequence<Item = T>,
+    tagging: impl Tagging<T>,
+    out: Option<SliceMut<'_, usize>>,
+) -> Result<Option<usize>> {
+    fold(items.enumerate().map(tagging.tag()), tagging.first(), true, tagging.index(), out)
+}
+
+pub(crate) fn pick<T: Element>(
     end: End,
     compare: Func<(T, T), Ordering, impl Body<(T, T), Ordering>>,
 ) -> Func<(T, T), T, impl Body<(T, T), T>> {

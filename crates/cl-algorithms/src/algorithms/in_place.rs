@@ -4,7 +4,7 @@ use crate::closure::{Body, Func, cl};
 use crate::engine::map;
 use crate::sequence::sink::{Backward, Fields};
 use crate::sequence::{IntoIndexed, same_length};
-use crate::{Collect, ColumnsMut, Generate, IndexedSequence, Iterate, Sequence};
+use crate::{Collect, ColumnsMut, Generate, IndexedSequence, Iterate, Sequence, ShapedMut};
 use cl_core::{AsSliceMut, Element, Result, Slice, SliceMut};
 
 /// Changes a buffer or slice. Unless a method says otherwise, it takes one pass and no scratch, and
@@ -152,13 +152,30 @@ pub trait InPlace: AsSliceMut {
     fn swap_with_slice<'o>(&mut self, other: impl Into<SliceMut<'o, Self::Item>>) -> Result<()> {
         (self.as_slice_mut(), other.into()).map_in_place(cl!(|(a, b)| (b, a)))
     }
+
+    /// As [`shaped`](Iterate::shaped), for a view through which the elements can change.
+    ///
+    /// ```
+    /// # use cl_algorithms::{Axis, prelude::*};
+    /// # let queue = Queue::best()?;
+    /// let mut values = queue.upload(&[1u32, 2, 3, 4])?;
+    /// values.shaped_mut([2, 2])?.slice_axis(Axis(1), ..1)?.fill(0)?;
+    /// assert_eq!(values.to_vec()?, [0, 2, 0, 4]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    fn shaped_mut<const N: usize>(
+        &mut self,
+        shape: [usize; N],
+    ) -> Result<ShapedMut<'_, Self::Item, N>> {
+        ShapedMut::new(self.as_slice_mut(), shape)
+    }
 }
 
 impl<S: AsSliceMut> InPlace for S {}
 
 /// The same elements to read and to write, for a kernel in which the one work-item that writes an
 /// element is the last to read it.
-pub(super) fn aliased<T: Element>(
+pub(crate) fn aliased<T: Element>(
     items: &mut (impl AsSliceMut<Item = T> + ?Sized),
 ) -> (Slice<'_, T>, SliceMut<'_, T>) {
     let items = items.as_slice_mut().into_slice();

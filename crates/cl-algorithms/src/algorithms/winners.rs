@@ -73,7 +73,7 @@ impl<K: SortKey, S: IndexedSequence<Item = K>> Winners<S> {
     }
 }
 
-pub(super) fn check_k(k: usize, len: usize) -> Result<()> {
+pub(crate) fn check_k(k: usize, len: usize) -> Result<()> {
     if k > len {
         let problem = format!("{k} keys were asked for, but there are only {len}");
         return Err(Error::InvalidArgument { name: "k", problem });

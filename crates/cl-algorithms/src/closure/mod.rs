@@ -121,9 +121,9 @@ pub use cl_algorithms_macros::device;
 /// What a container that closures look keys up in is made of.
 pub(crate) mod keyed {
     pub(crate) use super::capture::{Captures, Pure};
-    pub(crate) use super::host::keyed::{MapView, RowsView, SetView};
+    pub(crate) use super::host::keyed::{MapView, RowsView, SetView, ShapedView};
     pub(crate) use super::table::{Table, Viewed};
-    pub(crate) use super::translate::Captured;
+    pub(crate) use super::translate::{Captured, Grid};
 }
 
 /// What the expansions of the macros refer to. No part of it is stable.

@@ -11,7 +11,7 @@ pub struct Whole;
 /// What a closure can borrow for `'a`. `Kind` only keeps the implementations apart.
 #[diagnostic::on_unimplemented(
     message = "a device cannot read `{Self}`",
-    note = "it can read an element, an array, a `Buffer`, a slice of one, `Lists`, a `KeyMap` or a `KeySet`; `queue.upload` makes a `Buffer`"
+    note = "it can read an element, an array, a `Buffer`, a slice of one, a shaped view, `Lists`, a `KeyMap` or a `KeySet`; `queue.upload` makes a `Buffer`"
 )]
 pub trait Table<'a, Kind> {
     type Capture;

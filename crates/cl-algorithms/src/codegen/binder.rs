@@ -1,6 +1,7 @@
 //! Supplies the arguments that a [`Generator`](super::Generator) declared.
 
 use super::Stage;
+use crate::shaped::Walk;
 use cl_core::{Arg, Buffer, Element, Slice, SliceMut};
 use std::any::TypeId;
 
@@ -11,6 +12,14 @@ pub struct Binder<'a> {
     /// A type of element, and the bytes of each slice of it so far.
     sought: Option<(TypeId, Vec<Slice<'a, u8>>)>,
     has_length: bool,
+    walks: Walks,
+}
+
+/// The shapes within a stage.
+#[derive(Debug, Default)]
+pub(crate) struct Walks {
+    pub(crate) stages: Vec<Walk>,
+    pub(crate) captured: Vec<Walk>,
 }
 
 impl Default for Binder<'_> {
@@ -20,6 +29,7 @@ impl Default for Binder<'_> {
             args: Vec::with_capacity(1000 / size_of::<Arg<'_>>()),
             sought: None,
             has_length: false,
+            walks: Walks::default(),
         }
     }
 }
@@ -52,6 +62,22 @@ impl<'a> Binder<'a> {
     pub(crate) fn length(&mut self, bound: usize, word: Option<&'a Buffer<u64>>) {
         self.has_length = true;
         self.args.extend([word.map_or(Arg::null(), Arg::buffer), Arg::value(bound as u64)]);
+    }
+
+    /// Notes a stage of `frames.cl` that finds the coordinates of its index.
+    pub(crate) fn walk(&mut self, walk: Walk) {
+        self.walks.stages.push(walk);
+    }
+
+    /// Notes a view that a closure captures.
+    pub(crate) fn captured_view(&mut self, walk: Walk) {
+        self.walks.captured.push(walk);
+    }
+
+    pub(crate) fn walks(stage: &'a dyn Stage) -> Walks {
+        let mut binder = Self::default();
+        stage.bind(&mut binder);
+        binder.walks
     }
 
     /// Whether some buffer is an argument of both, in whole or in part.

@@ -2,6 +2,7 @@
 
 use super::Cost;
 use super::padding::name_tails;
+use crate::shaped::MOST_AXES;
 use cl_core::internal::{Declarations, FaultSite, REPORT_SITE, REPORT_VALUES, Type};
 use cl_core::{Arg, Element, Value};
 use std::collections::HashSet;
@@ -38,6 +39,9 @@ pub struct Generator {
     pub(crate) device_length: Option<String>,
     /// Whether an item takes reads that depend on others: of a map, a set or `Lists`.
     pub(crate) looks_up: bool,
+    has_frames: bool,
+    /// Statements that ask the cache for the items of captured views at `env->known_place`.
+    captures_ahead: String,
     run: usize,
     argument_bytes: usize,
     /// That of the closures that the kernels call.
@@ -72,6 +76,21 @@ impl Generator {
     pub(crate) fn adaptor(&mut self, macro_name: &str, arguments: &[&str]) -> String {
         self.include(cl_kernels::algorithms::ADAPTORS);
         self.stage(macro_name, arguments)
+    }
+
+    /// Lets [`stage`](Self::stage) take the macros of `frames.cl`.
+    pub(crate) fn include_frames(&mut self) {
+        self.has_frames = true;
+        self.include(cl_kernels::algorithms::FRAMES);
+    }
+
+    /// Notes a captured view, whose `source` has the item for a place at `position`.
+    pub(crate) fn captured_view(&mut self, source: &str, position: &str) {
+        self.captures_ahead += &format!(" {source}_ahead(env, {position}, 1);");
+    }
+
+    pub(crate) fn has_captured_views(&self) -> bool {
+        !self.captures_ahead.is_empty()
     }
 
     /// The widest C type in which aligned runs of `T` can move.
@@ -240,8 +259,13 @@ impl Generator {
             ],
             false => [""; 4],
         };
+        let frames = self.has_frames.then(|| format!("#define MOST_AXES {MOST_AXES}\n"));
+        let mut frames = frames.unwrap_or_default();
+        if self.has_captured_views() {
+            frames += &format!("#define CAPTURES_AHEAD{}\n", self.captures_ahead);
+        }
         name_tails(&format!(
-            "{faults}{common}\n{types}\n\
+            "{faults}{frames}{common}\n{types}\n\
              typedef struct {{\n  ENV_MEMBERS\n{members}{report_members}}} Env;\n\
              #define ENV_PARAMETERS{parameters}{report_parameters}\n\
              #define ENV_INITIALIZERS{initializers}{report_initializers}\n\

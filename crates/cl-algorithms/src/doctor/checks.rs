@@ -1,7 +1,7 @@
 //! One call of each family of algorithms, beside what `std` gives.
 
-use crate::Error;
 use crate::prelude::*;
+use crate::{Axis, Error};
 use std::fmt::Debug;
 
 /// The call that stands for a family.
@@ -31,7 +31,7 @@ macro_rules! checks {
 /// Every family.
 pub const CHECKS: &[Check] = checks![
     transfer, map, reduce, float_sum, scan, filter, sort, sort_pairs, sort_by, merge, runs,
-    segments, histogram, top_k, find, search, scatter, atomics, bounded, groups, maps, text
+    segments, histogram, top_k, find, search, scatter, atomics, bounded, groups, maps, text, axes
 ];
 
 fn same<T: PartialEq + Debug>(found: &[T], expected: impl IntoIterator<Item = T>) -> Outcome {
@@ -214,6 +214,18 @@ fn text(queue: &Queue, values: &[u32]) -> Outcome {
     let kept = words.iter().filter(cl!(|word| word.contains(b"bb"))).collect_lists()?;
     let has_pair = |word: &&[u8]| word.windows(2).any(|pair| pair == b"bb");
     same(&kept.to_vecs()?, bytes.split(|byte| *byte == b' ').filter(has_pair).map(Vec::from))
+}
+
+fn axes(queue: &Queue, values: &[u32]) -> Outcome {
+    const WIDTH: usize = 37;
+    let (rows, _) = values.as_chunks::<WIDTH>();
+    let input = queue.upload(rows.as_flattened())?;
+    let matrix = input.shaped([rows.len(), WIDTH])?;
+    let column = |x: usize| rows.iter().map(move |row| row[x]);
+    holds(&matrix.t().iter().collect()?, (0..WIDTH).flat_map(column))?;
+    holds(&matrix.sum_axis(Axis(0))?, (0..WIDTH).map(|x| total(&Vec::from_iter(column(x)))))?;
+    let sums = matrix.inclusive_scan_axis(Axis(1), cl!(|a, b| a + b))?;
+    holds(&sums, rows.iter().flat_map(|row| (0..WIDTH).map(|x| total(&row[..=x]))))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Hands each kept item of a sequence to a sink, at its own index. One pass, no scratch.
 
-use super::Items;
+use super::{Items, boxes};
 use crate::plan::prelude::*;
 
 kernels! {
@@ -49,6 +49,9 @@ pub(crate) fn run_noting<S: Sequence>(
     let _span = tracing::debug_span!("map", len).entered();
     check_room(sink, len)?;
     if len == 0 {
+        return Ok(());
+    }
+    if length.is_none() && boxes::try_run(items, sink)? {
         return Ok(());
     }
     let stages = stages![Load: items, Store: sink; NotedLength: length];

@@ -11,7 +11,7 @@ pub(super) fn shape(item_bytes: usize) -> Shape {
     Shape { rakes: true, ..Shape::single(item_bytes) }
 }
 
-fn items(layout: &Layout) -> usize {
+pub(super) fn items(layout: &Layout) -> usize {
     if layout.strategy == Strategy::Cpu { CPU_ITEMS } else { layout.runs.min(MOST_ITEMS) }
 }
 

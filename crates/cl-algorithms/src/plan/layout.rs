@@ -217,6 +217,11 @@ impl Layout {
         Self { runs: 1, most_groups: self.most_groups.saturating_mul(2), ..self }
     }
 
+    /// Whether the totals hold floats.
+    pub(crate) fn rounds(&self) -> bool {
+        self.rounding != Rounding::Exact
+    }
+
     /// Items that a work-group holds at once.
     pub(crate) fn tile(&self) -> usize {
         self.group * self.runs * self.run

@@ -20,7 +20,9 @@ pub(crate) mod types;
 pub(crate) use declaration::{Argument, Declaration, Launch, Parameter, Signature};
 pub(crate) use declaration::{groups, kernels};
 pub(crate) use layout::{BULKY_BYTES, Layout, Shape};
-pub(crate) use parameters::{Chunks, Length, Memory, Narrowed, Outcome, Pointer, Published};
+pub(crate) use parameters::{
+    Chunks, Length, Memory, Narrowed, Outcome, PerAxis, Pointer, Published,
+};
 pub(crate) use program::{Planner, Program};
 pub(crate) use runner::Report;
 

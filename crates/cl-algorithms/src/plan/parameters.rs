@@ -2,6 +2,7 @@
 
 use super::types::CName;
 use super::{Argument, Location, Parameter, Signature, groups};
+use crate::shaped::MOST_AXES;
 use std::marker::PhantomData;
 
 /// A `global T *`.
@@ -25,6 +26,10 @@ pub(crate) struct Length(pub(crate) usize);
 /// The low bits of a number, for an integer type that differs among programs.
 #[derive(Clone, Copy)]
 pub(crate) struct Narrowed<T>(u64, PhantomData<T>);
+
+/// An array of a number for each axis.
+#[derive(Clone, Copy)]
+pub(crate) struct PerAxis(pub(crate) [usize; MOST_AXES]);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Epoch;
@@ -149,6 +154,22 @@ impl Parameter for Length {
 
     fn pass(self, arguments: &mut Vec<Argument>) {
         self.0.pass(arguments);
+    }
+}
+
+impl Parameter for PerAxis {
+    fn c_type() -> String {
+        usize::c_type()
+    }
+
+    fn declare(name: &str, signature: &mut Signature) {
+        let names = Vec::from_iter((0..MOST_AXES).map(|axis| format!("{name}_{axis}")));
+        names.iter().for_each(|name| usize::declare(name, signature));
+        signature.opening += &format!("  const ulong {name}[] = {{{}}};\n", names.join(", "));
+    }
+
+    fn pass(self, arguments: &mut Vec<Argument>) {
+        self.0.into_iter().for_each(|number| number.pass(arguments));
     }
 }
 

@@ -6,7 +6,7 @@ pub(crate) use super::{Chunks, Length, Memory, Narrowed, Outcome, Pointer, Publi
 pub(crate) use super::{Declaration, Destination, Launch, Layout, Plan, Planner, Program, Shape};
 pub(crate) use super::{groups, kernels};
 pub(crate) use crate::closure::{Body, Func};
-pub(crate) use crate::codegen::{Generator, Role, Stage, stages};
+pub(crate) use crate::codegen::{Generator, Role, Stage, Stages, stages};
 pub(crate) use crate::policy::{Engine, Strategy};
 pub(crate) use crate::sequence::sink::{Sink, check_room};
 pub(crate) use crate::{IndexedSequence, Sequence};

@@ -54,6 +54,8 @@ fn h100(strategy: Strategy, engine: Engine) -> Policy {
         Engine::SortPairs if strategy == Strategy::Portable => policy(512, 16, UNLIMITED),
         Engine::SortPairs => policy(512, 16, 16),
         Engine::Hash => policy(1024, 32, 1),
+        Engine::Lines => policy(256, 33, 8),
+        Engine::Boxes => policy(256, 16, UNLIMITED),
     }
 }
 
@@ -69,6 +71,8 @@ fn any_gpu(engine: Engine) -> Policy {
         Engine::Find => policy(256, 16, 64),
         Engine::Histogram => policy(256, 16, 8),
         Engine::Hash => policy(256, 16, 2),
+        Engine::Lines => policy(256, 17, 16),
+        Engine::Boxes => policy(256, 16, UNLIMITED),
         Engine::Shortlist => policy(256, 12, UNLIMITED),
         Engine::Bisect => policy(256, 1, UNLIMITED),
         Engine::Search => policy(256, 1, 1),

@@ -12,7 +12,7 @@ pub enum Engine {
     Map,
     /// Merges and set operations.
     Merge,
-    /// Sorts by a comparator.
+    /// Sorts by a comparator, and along an axis.
     MergeSort,
     /// Reductions and scans of segments.
     Segments,
@@ -42,6 +42,10 @@ pub enum Engine {
     SortPairs,
     /// Totals by key, in hash tables.
     Hash,
+    /// Reductions and scans along an axis.
+    Lines,
+    /// Transposes, broadcasts and stencils.
+    Boxes,
 }
 
 impl Engine {
@@ -64,6 +68,8 @@ impl Engine {
         Self::SortKeys,
         Self::SortPairs,
         Self::Hash,
+        Self::Lines,
+        Self::Boxes,
     ];
 
     fn name(self) -> &'static str {
@@ -85,6 +91,8 @@ impl Engine {
             Self::SortKeys => "sort-keys",
             Self::SortPairs => "sort-pairs",
             Self::Hash => "hash",
+            Self::Lines => "lines",
+            Self::Boxes => "boxes",
         }
     }
 }

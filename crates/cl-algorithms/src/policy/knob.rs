@@ -23,11 +23,11 @@ impl Knob {
         use {Engine::*, Knob::*};
         match (strategy, engine) {
             (Strategy::Cpu, Search) => &[],
-            (Strategy::Cpu, Merge | MergeSort | SortSegments) => &[Items],
+            (Strategy::Cpu, Merge | MergeSort | SortSegments | Lines | Boxes) => &[Items],
             (Strategy::Cpu, _) => &[Items, GroupsPerUnit],
             (_, Search) => &[GroupSize],
             (Strategy::Portable, Merge) => &[GroupSize, Items, GroupsPerUnit],
-            (_, Merge | MergeSort | SortSegments) => &[GroupSize, Items],
+            (_, Merge | MergeSort | SortSegments | Boxes) => &[GroupSize, Items],
             (Strategy::SinglePass, Scan | Select | ByKey) => &[GroupSize, Items],
             (_, SortKeys | SortPairs) => &[GroupSize, Items, GroupsPerUnit, DigitBits],
             _ => &[GroupSize, Items, GroupsPerUnit],

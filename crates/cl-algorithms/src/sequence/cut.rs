@@ -98,6 +98,10 @@ macro_rules! same_stage {
             fn bind<'a>(&'a self, binder: &mut Binder<'a>) {
                 self.0.bind(binder);
             }
+
+            fn overlaps_reads(&self) -> bool {
+                self.0.overlaps_reads()
+            }
         }
 
         impl<S: Sequence> Positions for $wrapper<S> {

@@ -1,9 +1,10 @@
 //! The elements of a buffer or slice.
 
 use super::{IndexedSequence, Positions, Sequence};
+use crate::Shaped;
 use crate::codegen::{Binder, Generator, Stage};
 use crate::sealed::Sealed;
-use cl_core::{Buffer, Element, Queue, Slice, SliceMut};
+use cl_core::{Buffer, Element, Queue, Result, Slice, SliceMut};
 
 /// Starts a [`Sequence`] from device memory.
 pub trait Iterate<'a>: Sealed {
@@ -20,6 +21,24 @@ pub trait Iterate<'a>: Sealed {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     fn iter(self) -> Iter<'a, Self::Element>;
+
+    /// A view of the elements as an array of that shape, in which the last axis is fastest. It is an
+    /// error unless the shape holds just these elements.
+    ///
+    /// ```
+    /// # use cl_algorithms::{Axis, prelude::*};
+    /// # let queue = Queue::best()?;
+    /// let values = queue.upload(&[1u32, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(values.shaped([2, 3])?.sum_axis(Axis(0))?.to_vec()?, [5, 7, 9]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "reshape", alias = "mdspan")]
+    fn shaped<const N: usize>(self, shape: [usize; N]) -> Result<Shaped<Iter<'a, Self::Element>, N>>
+    where
+        Self: Sized,
+    {
+        self.iter().shaped(shape)
+    }
 }
 
 macro_rules! iterate {

@@ -50,10 +50,10 @@ pub(crate) use cut::{DeviceLength, Positioned, Shorter, Unindexed};
 pub(crate) use positions::{Numbered, Revisited, sample};
 pub(crate) use rows::{for_tuples, same_length};
 
-use crate::Equatable;
 use crate::closure::{Body, Func, Integer, cl};
 use crate::codegen::{Blame, Stage};
-use cl_core::{Fault, Queue, Value};
+use crate::{Equatable, Shaped};
+use cl_core::{Fault, Queue, Result, Value};
 
 /// What an engine needs to know of a sequence. It seals [`Sequence`].
 #[doc(hidden)]
@@ -264,6 +264,21 @@ pub trait IndexedSequence: Sequence {
     #[track_caller]
     fn gather<I: Sequence<Item: Integer>>(self, indices: I) -> Gather<Self, I> {
         Gather { source: self, indices, blame: Blame::caller(Fault::IndexOutOfBounds) }
+    }
+
+    /// A view of the items as an array of that shape, in which the last axis is fastest. Nothing runs
+    /// on the device. It is an error unless the shape holds just these items.
+    ///
+    /// ```
+    /// # use cl_algorithms::{Axis, prelude::*};
+    /// # let queue = Queue::best()?;
+    /// let squares = queue.range(1..7u32).map(cl!(|x| x * x)).shaped([2, 3])?;
+    /// assert_eq!(squares.sum_axis(Axis(1))?.to_vec()?, [14, 77]);
+    /// # Ok::<(), cl_algorithms::Error>(())
+    /// ```
+    #[doc(alias = "reshape", alias = "into_shape_with_order")]
+    fn shaped<const N: usize>(self, shape: [usize; N]) -> Result<Shaped<Self, N>> {
+        Shaped::new(self, shape)
     }
 
     /// Each item but the last, with the one after it.

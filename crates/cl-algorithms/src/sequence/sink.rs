@@ -1,5 +1,6 @@
 //! Where engines put their items.
 
+use crate::closure::{Body, Func};
 use crate::codegen::{Binder, Generator, Stage};
 use crate::sequence::for_tuples;
 use cl_core::{Buffer, Element, SliceMut, Value};
@@ -9,8 +10,13 @@ use std::marker::PhantomData;
 ///
 /// # Safety
 /// It stays in bounds for every index below `capacity`.
-pub(crate) unsafe trait Sink<T>: Stage {
+pub unsafe trait Sink<T>: Stage {
     fn capacity(&self) -> usize;
+
+    /// Whether a second item for an index only takes the place of the first.
+    fn overwrites(&self) -> bool {
+        false
+    }
 }
 
 impl<T: Element> Stage for SliceMut<'_, T> {
@@ -29,6 +35,10 @@ impl<T: Element> Stage for SliceMut<'_, T> {
 unsafe impl<T: Element> Sink<T> for SliceMut<'_, T> {
     fn capacity(&self) -> usize {
         self.len()
+    }
+
+    fn overwrites(&self) -> bool {
+        true
     }
 }
 
@@ -112,6 +122,29 @@ unsafe impl<T: Element> Sink<T> for Clipped<'_, T> {
 unsafe impl<T: Element> Sink<(usize, T)> for Placed<'_, T> {
     fn capacity(&self) -> usize {
         usize::MAX
+    }
+}
+
+/// Gives what a closure makes of each item to a sink.
+pub(crate) struct Through<'a, T, U, B, S>(pub(crate) Func<(T,), U, B>, pub(crate) &'a S);
+
+impl<T: Value, U: Value, B: Body<(T,), U>, S: Sink<U>> Stage for Through<'_, T, U, B, S> {
+    fn emit(&self, generator: &mut Generator) -> String {
+        let (input, output) = (generator.name_of::<T>(), generator.name_of::<U>());
+        let (function, sink) = (self.0.emit(generator), self.1.emit(generator));
+        generator.adaptor("MAP_SINK", &[&input, &output, &function, &sink])
+    }
+
+    fn bind<'a>(&'a self, binder: &mut Binder<'a>) {
+        self.0.bind(binder);
+        self.1.bind(binder);
+    }
+}
+
+// SAFETY: it passes the index on.
+unsafe impl<T: Value, U: Value, B: Body<(T,), U>, S: Sink<U>> Sink<T> for Through<'_, T, U, B, S> {
+    fn capacity(&self) -> usize {
+        self.1.capacity()
     }
 }
 

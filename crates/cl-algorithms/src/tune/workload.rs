@@ -1,6 +1,7 @@
 //! For each engine, a call that spends its time there, with the answer worked out on the host.
 
 use super::scramble::scramble;
+use crate::Axis;
 use crate::policy::Engine;
 use crate::prelude::*;
 use cl_core::Result;
@@ -113,6 +114,26 @@ pub(super) fn for_engine(queue: &Queue, engine: Engine, len: usize) -> Result<Bo
             let offsets = offsets()?;
             filling(queue, [host.chunks(SEGMENT).map(sum).collect()], move |[out]| {
                 keys.iter().reduce_segments_into(&offsets, 0, cl!(|a, b| a + b), out)
+            })
+        }
+        Engine::Lines => {
+            let rows = host.chunks_exact(RUN);
+            let columns = (0..RUN).map(|x| sum(&Vec::from_iter(rows.clone().map(|row| row[x]))));
+            filling(
+                queue,
+                [rows.clone().map(sum).collect(), columns.collect()],
+                move |[rows, columns]| {
+                    let matrix = keys.slice(..len / RUN * RUN).shaped([len / RUN, RUN])?;
+                    matrix.sum_axis_into(Axis(1), rows)?;
+                    matrix.sum_axis_into(Axis(0), columns)
+                },
+            )
+        }
+        Engine::Boxes => {
+            let side = len.isqrt();
+            let expected = (0..side * side).map(|i| host[i % side * side + i / side]).collect();
+            filling(queue, [expected], move |[out]| {
+                keys.slice(..side * side).shaped([side; 2])?.t().iter().collect_into(out).map(drop)
             })
         }
         Engine::SortSegments => {

@@ -12,7 +12,7 @@ fn every_family_is_right() {
             let text = diagnosis.to_string();
             assert!(diagnosis.is_healthy(), "{text}");
             let quirk = queue.device().quirks().names().next().unwrap_or("none known");
-            for part in [queue.device().name(), quirk, "sort_by", "22 of 22 families are right"] {
+            for part in [queue.device().name(), quirk, "sort_by", "23 of 23 families are right"] {
                 assert!(text.contains(part), "{text}");
             }
         }
@@ -30,5 +30,5 @@ fn a_family_that_fails_does_not_hide_the_others() {
             matches!(&finding.verdict, Verdict::Failed(why) if why.contains("64-bit integers"))
         );
     }
-    assert!(!diagnosis.is_healthy() && diagnosis.to_string().contains("1 of 22"));
+    assert!(!diagnosis.is_healthy() && diagnosis.to_string().contains("1 of 23"));
 }

@@ -3,8 +3,8 @@
 
 use crate::float_totals::{reductions_are_close, scans_are_close};
 use crate::support::*;
-use cl_algorithms::Result;
 use cl_algorithms::prelude::*;
+use cl_algorithms::{Axis, Result};
 use cl_core::Feature;
 
 const BILLION: usize = 1_000_000_000;
@@ -240,5 +240,33 @@ fn sort_four_times_the_memory_limit() -> Result<()> {
     let before = checksum(&values);
     OutOfCore::new(&[queue])?.sort(&mut values)?;
     assert!(values.is_sorted() && checksum(&values) == before);
+    Ok(())
+}
+
+#[test]
+#[ignore = "huge"]
+fn matrices_are_reduced_scanned_and_transposed() -> Result<()> {
+    const SIDE: usize = (1 << 16) + 1;
+    for (queue, _) in cases_of(&[SIDE * SIDE], 1, 2) {
+        let bytes =
+            queue.range(0..SIDE * SIDE).map(cl!(|i| (i / SIDE * 3 + i % SIDE) as u8)).collect()?;
+        let (m, mut out) = (bytes.shaped([SIDE; 2])?, queue.zeroed::<u8>(SIDE * SIDE)?);
+        // Each line has every byte 256 times, and then its first again.
+        let sums = m.map(cl!(|x| x as u32)).sum_axis(Axis(0))?;
+        assert_same(
+            &sums.to_vec()?,
+            &Vec::from_iter((0..SIDE as u32).map(|x| 256 * 32_640 + x % 256)),
+        );
+        assert_eq!(m.argmax_axis(Axis(1))?.read_at(SIDE - 1)?, 255);
+        m.t().iter().collect_into(&mut out)?;
+        let turned = out.shaped([SIDE; 2])?;
+        assert!(m.indices().all(cl!(|[y, x]| turned[[y, x]] == (x * 3 + y) as u8))?);
+        m.inclusive_scan_axis_into(Axis(0), cl!(|a, b| a + b), &mut out)?;
+        let sums = out.shaped([SIDE; 2])?;
+        assert!(
+            m.indices()
+                .all(cl!(|[y, x]| sums[[y, x]] == ((y + 1) * x + 3 * y * (y + 1) / 2) as u8))?
+        );
+    }
     Ok(())
 }

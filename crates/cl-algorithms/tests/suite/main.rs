@@ -1,6 +1,7 @@
 //! The algorithms against `std` and plain host models, on the device that `Queue::best` finds.
 
 mod adaptors;
+mod axes;
 mod bad_input;
 mod batch;
 mod batched_search;

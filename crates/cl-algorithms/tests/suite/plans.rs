@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use crate::tour::{take, whole_tour};
+use cl_algorithms::Axis;
 use cl_algorithms::internal::{Draft, rehearse};
 use cl_algorithms::prelude::*;
 use cl_algorithms::{Feature, Program, Result};
@@ -117,6 +118,10 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
         long.iter().includes(long.iter())?;
         long.iter().enumerate().map(cl!(|(row, _)| row as u32 % 100_000)).counts()?;
         long.iter().take(100).includes(long.iter().take(100))?;
+        let rows = queue.range(0..18_000u32).shaped([2, 9000])?;
+        [0, 1].into_iter().try_for_each(|axis| rows.sum_axis(Axis(axis)).map(drop))?;
+        rows.inclusive_scan_axis(Axis(1), cl!(|a, b| a + b))?;
+        rows.sorted_axis(Axis(1))?;
         let mut pairs = crate::bounded::hidden(queue, &[1u8], 1 << 17)?;
         pairs.sort_by_key(cl!(|x| x + 1))?;
         take(&whole_tour(), queue, &Random(1).values(many_tiles().max(10_000)))

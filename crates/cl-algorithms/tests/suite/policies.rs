@@ -24,6 +24,7 @@ fn any_policy_gives_right_results() -> Result<()> {
             assert_eq!(ones.sum()?, 1009);
             let counts = ones.inclusive_scan(cl!(|a, b| a + b))?;
             assert_same(&counts.to_vec()?, &(1..=1009).collect::<Vec<_>>());
+            crate::tour::axes(&queue, &Random(7).values(1009))?;
         }
     }
     Ok(())
@@ -41,6 +42,7 @@ fn a_policy_shrinks_to_fit_a_small_device() -> Result<()> {
             let ones = queue.repeat(1u32, 1009);
             assert_eq!(ones.sum()?, 1009);
             assert_eq!(ones.inclusive_scan(cl!(|a, b| a + b))?.read_at(1008)?, 1009);
+            crate::tour::axes(&queue, &Random(7).values(1009))?;
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ use crate::sort_by::by_bits;
 use crate::support::*;
 use cl_algorithms::prelude::*;
 use cl_algorithms::random::Philox;
-use cl_algorithms::{Error, Result};
+use cl_algorithms::{Axis, Error, Result};
 
 /// Runs some algorithms on the values, and panics if one that succeeds is wrong.
 pub(crate) type Stop = fn(&Queue, &[u32]) -> Result<()>;
@@ -20,7 +20,7 @@ pub(crate) const SHORT_TOUR: [(&str, Stop); 4] = stops![sum, scan, filter, sort]
 pub(crate) fn whole_tour() -> Vec<(&'static str, Stop)> {
     let others = stops![
         sort_pairs, sort_by, select, extremes, find, search, partition, runs, segments, merge,
-        histogram, scatter, expand, in_place, atomics, bounded, groups, joins, lists
+        histogram, scatter, expand, in_place, atomics, bounded, groups, joins, lists, axes
     ];
     [&SHORT_TOUR[..], &others].concat()
 }
@@ -258,6 +258,20 @@ fn lists(queue: &Queue, values: &[u32]) -> Result<()> {
     let rows = queue.upload(values)?.split(is_odd())?.iter().rev().collect_lists()?;
     let expected = Vec::from_iter(values.rsplit(|x| x % 2 == 1).map(<[u32]>::to_vec));
     rows.to_vecs().map(|found| assert_same(&found, &expected))
+}
+
+pub(crate) fn axes(queue: &Queue, values: &[u32]) -> Result<()> {
+    let (rows, _) = values.as_chunks::<5>();
+    let buffer = queue.upload(rows.as_flattened())?;
+    let (m, down) = (buffer.shaped([rows.len(), 5])?, Axis(0));
+    let columns = Vec::from_iter((0..5).map(|x| Vec::from_iter(rows.iter().map(|row| row[x]))));
+    holds(&m.sum_axis(down)?, columns.iter().map(|column| total(column)))?;
+    let sums = m.inclusive_scan_axis(down, add())?;
+    holds(
+        &sums.shaped(m.shape())?.t().iter().collect()?,
+        columns.iter().flat_map(|column| running(column)),
+    )?;
+    holds(&m.sorted_axis(Axis(1))?, rows.iter().flat_map(|row| sorted(row)))
 }
 
 pub(crate) fn take(tour: &[(&str, Stop)], queue: &Queue, values: &[u32]) -> Result<()> {

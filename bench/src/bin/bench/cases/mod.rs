@@ -33,6 +33,7 @@ use anyhow::{Context, Result};
 use cl_core::{Buffer, Queue};
 
 use self::totals::Five;
+use crate::axes::Task;
 use crate::data::{Checksum, Input};
 use crate::grouping::{Distinct, Even, Heavy, HighBits, Late, Narrow, Wide, Zipf};
 use crate::keys;
@@ -203,9 +204,13 @@ const TRAFFIC: &[(Case, f64)] = &[
 
 type Traffic = Box<dyn Fn(&Input) -> f64>;
 
-/// The bytes that a case must move: as in [`TRAFFIC`], for text, or for a group-by whose result is next
-/// to nothing.
-pub(crate) fn traffic(name: &str) -> Option<Traffic> {
+/// The bytes that a case must move: as in [`TRAFFIC`], for text, for a matrix, or for a group-by whose
+/// result is next to nothing.
+pub(crate) fn traffic(name: &'static str) -> Option<Traffic> {
+    if Task::named(name, 1).is_some() {
+        let bytes = move |len| Task::named(name, len).map_or(0, Task::traffic);
+        return Some(Box::new(move |input| bytes(input.len) as f64));
+    }
     if let Some(bytes) = text::traffic(name) {
         return Some(Box::new(move |input| bytes(input) as f64));
     }

@@ -39,6 +39,9 @@ const HEADERS: [Source; 17] = [
     source!("text.cuh"),
 ];
 
+/// The PyTorch and CuPy peers, which need no compiling.
+pub(super) const PYTHON: &str = source!("axes.py").1;
+
 /// What a bundle calls its prebuilt Boost.Compute peer, which lies beside the benchmark.
 pub(crate) const BUNDLED_BOOST: &str = "boost-peer";
 
@@ -61,6 +64,7 @@ pub(super) fn cub(gpu: &str, suite: Suite) -> Result<PathBuf> {
     let main = match suite {
         Suite::Cases => source!("cub.cu"),
         Suite::Sweep => source!("sweep.cu"),
+        Suite::Axes => source!("axes.cu"),
     };
     // nvcc reads the variable, which is how another release of CUB is chosen.
     let setting = format!("{gpu} {:?}", env::var_os("NVCC_PREPEND_FLAGS"));

@@ -8,12 +8,13 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use cl_core::internal::driver_list;
 use cl_core::{Device, DeviceKind, Vendor};
 use serde::Serialize;
 
 use self::process::Process;
+use crate::axes;
 use crate::cases::{Case, OnHost, SPECIALISTS};
 use crate::data::Input;
 use crate::suite::Suite;
@@ -26,11 +27,15 @@ pub(crate) enum Name {
     Cub,
     /// Boost.Compute, on the same OpenCL device; needs g++ and Boost's headers
     Boost,
-    /// rayon, on the host's cores
+    /// PyTorch, with --axes on an NVIDIA GPU; needs python3
+    Pytorch,
+    /// CuPy, with --axes on an NVIDIA GPU; needs python3
+    Cupy,
+    /// rayon, on the host's cores; with --axes, ndarray with rayon
     Rayon,
     /// The rdst crate's radix sort, on the host's cores
     Rdst,
-    /// A plain loop for a scan, on one core
+    /// A plain loop for a scan, and for some jobs of --axes, on one core
     Loop,
 }
 
@@ -39,6 +44,8 @@ impl fmt::Display for Name {
         f.pad(match self {
             Self::Cub => "CUB",
             Self::Boost => "Boost.Compute",
+            Self::Pytorch => "PyTorch",
+            Self::Cupy => "CuPy",
             Self::Rayon => "rayon",
             Self::Rdst => "rdst",
             Self::Loop => "plain loop",
@@ -69,10 +76,11 @@ pub(crate) struct Paths<'a> {
 impl Name {
     /// Compiles and starts this peer, or says why it cannot run beside `device`.
     pub(crate) fn start(self, device: Device, suite: Suite, paths: Paths<'_>) -> Result<Peer> {
+        let has_cuda = device.vendor() == Vendor::Nvidia && device.kind() == DeviceKind::Gpu;
+        let needs_cuda = matches!(self, Self::Cub | Self::Pytorch | Self::Cupy);
+        ensure!(has_cuda || !needs_cuda, "needs an NVIDIA GPU");
         match self {
             Self::Cub => {
-                let is_nvidia = device.vendor() == Vendor::Nvidia;
-                ensure!(is_nvidia && device.kind() == DeviceKind::Gpu, "needs an NVIDIA GPU");
                 let program = match paths.cub {
                     Some(program) => program.into(),
                     None => compile::cub(device.name(), suite)?,
@@ -85,6 +93,12 @@ impl Name {
                 let mut command = Command::new(compile::boost()?);
                 command.args([device.name(), device.platform_name()]);
                 command.envs(driver_list().map(|list| ("OCL_ICD_FILENAMES", list)));
+                Peer::program(command)
+            }
+            Self::Pytorch | Self::Cupy => {
+                let python = which::which("python3").ok().context("needs python3 on PATH")?;
+                let mut command = Command::new(python);
+                command.args(["-c", compile::PYTHON, &self.to_string(), device.name()]);
                 Peer::program(command)
             }
             Self::Rayon => Ok(Peer::Rayon),
@@ -110,6 +124,11 @@ impl Peer {
         match self {
             Self::Rayon => case.rayon.map(on_host).transpose(),
             Self::Specialist(name) => {
+                if *name == Name::Loop
+                    && let Some(trial) = axes::plain_loop(case.name, input)
+                {
+                    return measure(&mut *trial?, budget).map(Some);
+                }
                 let own =
                     SPECIALISTS.iter().find(|(peer, own, _)| peer == name && own.name == case.name);
                 own.map(|(_, _, prepare)| on_host(*prepare)).transpose()

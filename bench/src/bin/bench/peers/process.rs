@@ -1,4 +1,4 @@
-//! Talking to a C++ peer. `peers/protocol.hpp` is the other end.
+//! Talking to a peer in C++ or Python. `peers/protocol.hpp` is the other end.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use crate::axes::Task;
 use crate::cases::text;
 use crate::data::{Checksum, Input};
 use crate::trial::{Measurement, Trial, measure};
@@ -36,6 +37,9 @@ impl Process {
     ) -> Result<Option<Measurement>> {
         let file = tempfile::NamedTempFile::new()?;
         text::for_peer(case, input).map_or(Ok(()), |text| std::fs::write(&file, &*text))?;
+        if let Some(task) = Task::named(case, input.len) {
+            std::fs::write(&file, task.for_peer())?;
+        }
         let (Input { len, start, .. }, path) = (input, file.path().display());
         if self.ask(&format!("prepare {case} {len} {start} {path}"))? == "unsupported" {
             return Ok(None);

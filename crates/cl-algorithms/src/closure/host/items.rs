@@ -1,7 +1,7 @@
 //! Arrays and lists: their items, and views of them.
 
 use super::call::{Call, Native};
-use super::keyed::{MapView, RowsView, SetView, on_the_host};
+use super::keyed::{MapView, RowsView, SetView, ShapedView, on_the_host};
 use super::operators::{Applied, Mixed, Operands, Operator, op};
 use super::proof::any;
 use crate::List;
@@ -107,6 +107,8 @@ impl<I: Items> Counted<I::Item> for I {
 impl<K, V> Counted<K> for MapView<K, V> {}
 #[diagnostic::do_not_recommend]
 impl<K> Counted<K> for SetView<K> {}
+#[diagnostic::do_not_recommend]
+impl<Place, T> Counted<T> for ShapedView<Place, T> {}
 
 #[inline(always)]
 pub fn len<I: Counted<T>, T>(items: I) -> usize {
@@ -142,6 +144,8 @@ impl<I: Items> Gets<usize, I::Item> for I {
 impl<K, V> Gets<K, V> for MapView<K, V> {}
 #[diagnostic::do_not_recommend]
 impl<K> Gets<K, K> for SetView<K> {}
+#[diagnostic::do_not_recommend]
+impl<Place, T> Gets<Place, T> for ShapedView<Place, T> {}
 
 /// The argument of a `get`.
 #[diagnostic::on_unimplemented(
@@ -269,6 +273,32 @@ impl<'a, I: Items> Operands<Native, op::Index, &'a mut I, usize> {
         &mut self.0.0.items_mut()[self.0.1]
     }
 }
+
+/// A place of another type is refused here, and not taken for an index of the user's.
+impl<Place, T, P> Operands<Native, op::Index, &ShapedView<Place, T>, P> {
+    pub fn item(self) -> T
+    where
+        P: Locates<Place>,
+    {
+        on_the_host()
+    }
+}
+
+impl<'a, Place, T> Operands<Native, op::Index, &'a mut ShapedView<Place, T>, Place> {
+    pub fn item_mut<const POSITION: u32, C: Call>(self, _: Slot<C>) -> &'a mut T {
+        const { refuse_change::<C>(true, POSITION) };
+        on_the_host()
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this view is indexed by a `{Place}`, not a `{Self}`",
+    label = "write a `usize` for each axis, as in `m[[y, x]]`"
+)]
+pub trait Locates<Place> {}
+
+#[diagnostic::do_not_recommend]
+impl<Place> Locates<Place> for Place {}
 
 /// An `Index` from a `#[device] impl`.
 #[diagnostic::on_unimplemented(

@@ -1,4 +1,4 @@
-//! Maps, sets and `Lists`, as rustc sees them inside a closure.
+//! Maps, sets, `Lists` and shaped views, as rustc sees them inside a closure.
 
 use super::shadowing::Concrete;
 use std::marker::PhantomData;
@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 pub struct MapView<K, V>(PhantomData<(K, V)>);
 pub struct SetView<K>(PhantomData<K>);
 pub struct RowsView<R>(PhantomData<R>);
+pub struct ShapedView<Place, T>(PhantomData<(Place, T)>);
 
 pub(super) fn on_the_host() -> ! {
     unreachable!("a closure that captures device memory is not a `HostBody`")
@@ -39,6 +40,7 @@ macro_rules! views {
 views! {
     MapView<K, V> { len() -> usize; is_empty() -> bool; get(K) -> Option<V>; contains_key(K) -> bool; }
     SetView<K> { len() -> usize; is_empty() -> bool; get(K) -> Option<K>; contains(K) -> bool; }
+    ShapedView<Place, T> { len() -> usize; is_empty() -> bool; get(Place) -> Option<T>; }
     RowsView<R> {
         len() -> usize; is_empty() -> bool; get(usize) -> Option<R>; first() -> Option<R>; last() -> Option<R>;
     }

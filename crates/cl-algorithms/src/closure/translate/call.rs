@@ -98,8 +98,7 @@ impl Translator<'_> {
         let code = format!("{}(env{args})", function.name);
         let result = self.temporary(function.result.clone(), code);
         if function.can_fault {
-            self.can_fault = true;
-            self.nested("if (env->faulted)", Self::leave_with_zero);
+            self.leave_if_faulted();
         }
         result
     }

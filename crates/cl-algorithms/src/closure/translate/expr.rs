@@ -111,6 +111,11 @@ impl Translator<'_> {
             {
                 self.keyed_method(name, args, [find, len], [entry, &slots[slot]])?
             }
+            Expr::Method(name, [Expr::Capture(index), args @ ..], slot)
+                if let Captured::Shaped(grid) = &self.captures[*index] =>
+            {
+                self.grid_method(grid, name, args, &slots[slot])?
+            }
             Expr::Method(name @ ("len" | "is_empty" | "get" | "first" | "last"), args, slot) => {
                 self.items_method(name, args, &slots[slot])?
             }

@@ -33,6 +33,12 @@ impl Translator<'_> {
         self.leave_with_zero()
     }
 
+    /// Follows a call of code that can fault.
+    pub(super) fn leave_if_faulted(&mut self) {
+        self.can_fault = true;
+        self.nested("if (env->faulted)", Self::leave_with_zero);
+    }
+
     /// Faults if `condition` holds. One that is known not to costs nothing, not even a wait.
     pub(super) fn fault_if(&mut self, condition: &Operand, kind: Fault) -> Flow<()> {
         self.fault_with(condition, kind, None)

@@ -14,6 +14,7 @@ mod enums;
 mod expr;
 mod fault;
 mod float;
+mod grid;
 mod integer;
 mod items;
 mod loops;
@@ -23,6 +24,8 @@ mod pattern;
 mod place;
 mod text;
 mod value;
+
+pub(crate) use grid::Grid;
 
 use super::source::Source;
 use super::tree::{Origin, Pattern};
@@ -47,6 +50,7 @@ pub enum Captured {
         len: String,
         row: Type,
     },
+    Shaped(Grid),
     Helper(Emitted),
     /// A map or set: `bool find(Env *env, Key key, Entry *found)`, and an expression.
     Keyed {

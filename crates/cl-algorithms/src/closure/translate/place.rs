@@ -2,7 +2,7 @@
 
 use super::operand::{BOOL, Operand};
 use super::value::part_types;
-use super::{Diverges, Flow, Translator};
+use super::{Captured, Diverges, Flow, Translator};
 use crate::closure::tree::{Assignee, Expr};
 use cl_core::internal::{Field, Type};
 
@@ -31,6 +31,11 @@ impl Translator<'_> {
             Expr::Field(base, name) => {
                 let base = self.place(base)?;
                 self.field(&base, name)
+            }
+            Expr::Index(Expr::Capture(capture), place)
+                if let Captured::Shaped(grid) = &self.captures[*capture] =>
+            {
+                self.grid_element(grid, place)?
             }
             Expr::Index(base, index) => {
                 let (row, index) = (self.row(base)?, self.value(index)?);

@@ -1,5 +1,6 @@
 //! Merge path: sorted ranges are cut into tiles of equal work, which are merged apart.
 
+pub(crate) mod lines;
 pub(crate) mod sets;
 pub(crate) mod sort;
 

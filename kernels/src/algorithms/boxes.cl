@@ -1,0 +1,167 @@
+// As `map.cl`, for stages that all have one shape. A group takes a box of that shape, and tells the
+// stages each item's coordinates, so that they need no division.
+//
+// Expects: frames.cl; Item, load and store; RANK; Boxes and Sweep, which `engine/boxes/mod.rs`
+// explains; READ_ALONG and WRITE_ALONG, the axes of the sweeps; AT_ONCE, the items that a work-item
+// waits for together; STAGED, the room for a box in local memory, or 0 if one sweep both reads and
+// writes; VIEWS_FIT, if all that closures capture have this shape too; MAY_REPEAT, if storing an
+// item twice does no harm.
+
+#define BYTE_OF(bytes, axis) ((uint)((bytes) >> 8 * (axis)) & 0xff)
+
+typedef struct {
+  ulong origin[RANK], pitch[RANK], first;
+  uint room[RANK], staged_pitch[RANK];
+} Box;
+
+INLINE void open_box(Box *box, Boxes boxes, const ulong *shape) {
+  uint number = get_group_id(0);
+  ulong pitch = 1;
+  box->first = 0;
+  FOR_AXES(turn, RANK) {
+    const uint axis = RANK - 1 - turn, bits = BYTE_OF(boxes.bits, axis);
+    const uint count = (uint)((shape[axis] - 1) >> bits) + 1, rest = axis > 0 ? number / count : 0;
+    const uint staged_pitch = 1u << BYTE_OF(boxes.shifts, axis);
+    box->origin[axis] = (ulong)(number - rest * count) << bits;
+    box->room[axis] = (uint)min(shape[axis] - box->origin[axis], 1ul << bits);
+    box->pitch[axis] = pitch;
+    box->staged_pitch[axis] = staged_pitch + (staged_pitch >> boxes.pad_shift);
+    box->first += box->origin[axis] * pitch;
+    pitch *= shape[axis];
+    number = rest;
+  }
+}
+
+// `count` places of a box, from `place` on, that lie `step` apart along an axis.
+typedef struct {
+  ulong first;
+  uint place[RANK], count, step, staged;
+} Stretch;
+
+INLINE void find_stretch(Stretch *stretch, const Box *box, Sweep sweep, uint along, uint number) {
+  const uint near = BYTE_OF(sweep.bits, along);
+  bool is_inside = true;
+  stretch->first = box->first;
+  stretch->staged = 0;
+  FOR_AXES(axis, RANK) {
+    const uint place =
+        number >> BYTE_OF(sweep.shifts, axis) & ((1u << BYTE_OF(sweep.bits, axis)) - 1);
+    is_inside &= place < box->room[axis];
+    stretch->place[axis] = place;
+    stretch->first += place * box->pitch[axis];
+    stretch->staged += place * box->staged_pitch[axis];
+  }
+  stretch->step = GROUP == 1 ? 1 : 1u << near;
+  stretch->count = is_inside ? ((box->room[along] - stretch->place[along] - 1) >> near) + 1 : 0;
+}
+
+// Runs a block for each `stretch` of this work-item.
+#define FOR_STRETCHES(sweep, along)                                                                \
+  NO_UNROLL for (uint number = get_local_id(0);                                                    \
+                 number < sweep.stretches &&                                                       \
+                 (find_stretch(&stretch, &box, sweep, along, number), true);                       \
+                 number += GROUP)
+
+// Tells the stages of a stretch's place number `k`, and gives its index.
+INLINE ulong go_to(Env *env, const Box *box, const Stretch *stretch, uint along, ulong k) {
+  FOR_AXES(axis, RANK) {
+    env->known_place[axis] =
+        box->origin[axis] + stretch->place[axis] + (axis == along ? k * stretch->step : 0);
+  }
+  env->knows_place = true;
+  env->views_fit = VIEWS_FIT;
+  return env->known_index = stretch->first + k * (stretch->step * box->pitch[along]);
+}
+
+#define STAGED_AT(along, k)                                                                        \
+  staged[stretch->staged + (k) * (stretch->step * box->staged_pitch[along])]
+
+// Reads up to `most` items of a stretch, and stages them or else writes them. Reading the last one
+// again leaves no branch between the loads.
+INLINE void read_items(Env *env, const Box *box, const Stretch *stretch, ulong from, uint count,
+                       uint most, local Item *staged) {
+  Item items[AT_ONCE];
+  UNROLL for (uint k = 0; k < most; k++) {
+    load(env, go_to(env, box, stretch, READ_ALONG, from + min(k, count - 1)), &items[k]);
+  }
+  UNROLL for (uint k = 0; k < most; k++) {
+    if (STAGED > 0)
+      STAGED_AT(READ_ALONG, (uint)from + min(k, count - 1)) = items[k];
+    else if (k < count)
+      store(env, go_to(env, box, stretch, READ_ALONG, from + k), items[k]);
+  }
+}
+
+#if CPU && !STAGED
+
+INLINE void map_item(Env *env, const Box *box, const Stretch *stretch, ulong k) {
+  Item item;
+  const ulong index = go_to(env, box, stretch, READ_ALONG, k);
+  load(env, index, &item);
+  store(env, index, item);
+}
+
+// A loop that reports faults cannot become vectors. So it first runs quietly, and only if that
+// faults, once more aloud.
+INLINE void read_stretch(Env *env, const Box *box, const Stretch *stretch, local Item *staged) {
+  uint is_due = !MAY_REPEAT || env->faulted;
+  if (!is_due) {
+    env->is_quiet = true;
+    IN_VECTORS(Item) for (ulong k = 0; k < stretch->count; k++) {
+      env->faulted = false;
+      map_item(env, box, stretch, k);
+      is_due |= env->faulted;
+    }
+    env->is_quiet = env->faulted = false;
+  }
+  for (ulong k = 0; is_due && k < stretch->count; k++)
+    map_item(env, box, stretch, k);
+}
+
+#else
+
+INLINE void read_stretch(Env *env, const Box *box, const Stretch *stretch, local Item *staged) {
+  ulong done = 0;
+  NO_UNROLL for (uint left = stretch->count; left >= AT_ONCE; left -= AT_ONCE, done += AT_ONCE) {
+    read_items(env, box, stretch, done, AT_ONCE, AT_ONCE, staged);
+  }
+  if (stretch->count % AT_ONCE > 0)
+    read_items(env, box, stretch, done, stretch->count % AT_ONCE, AT_ONCE - 1, staged);
+}
+
+#endif
+
+INLINE void write_stretch(Env *env, const Box *box, const Stretch *stretch,
+                          local const Item *staged) {
+  UNROLL_PARTLY for (uint k = 0; k < stretch->count; k++) {
+    store(env, go_to(env, box, stretch, WRITE_ALONG, k), STAGED_AT(WRITE_ALONG, k));
+  }
+}
+
+KERNEL map_boxes(boxes, reading, writing, shape) {
+  local Item staged[STAGED + 1];
+  Box box;
+  Stretch stretch;
+  open_box(&box, boxes, shape);
+#if CLKIT_PTX && defined(CAPTURES_AHEAD)
+  // A closure that branches waits for its items one by one, so all are asked for first.
+  const Sweep whole = {boxes.bits, boxes.shifts, 0};
+  find_stretch(&stretch, &box, whole, 0, get_local_id(0) * (boxes.places / GROUP));
+  if (stretch.count > 0) {
+    go_to(env, &box, &stretch, 0, 0);
+    CAPTURES_AHEAD;
+  }
+#endif
+  FOR_STRETCHES(reading, READ_ALONG) {
+    read_stretch(env, &box, &stretch, staged);
+  }
+#if STAGED
+#if GROUP > 1
+  // In place, the stores overwrite what other work-items loaded.
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+  FOR_STRETCHES(writing, WRITE_ALONG) {
+    write_stretch(env, &box, &stretch, staged);
+  }
+#endif
+}
