@@ -8,6 +8,8 @@ pub const EFFECT: &str = include_str!("closure/effect.cl");
 pub const EXPORT: &str = include_str!("closure/export.cl");
 /// The methods of `f32` or `f64` that OpenCL has no built-in for.
 pub const FLOAT: &str = include_str!("closure/float.cl");
+/// A guard against Intel's vectoriser, for loops that change an array.
+pub const IN_TURN: &str = include_str!("closure/in_turn.cl");
 /// The methods of one integer type.
 pub const INTEGER: &str = include_str!("closure/integer.cl");
 /// A function that Mesa's library lacks.

@@ -1,5 +1,5 @@
-//! Checks the sub-group built-ins of an OpenCL driver, and clkit's own back ends, against models
-//! on the host. The `cl-conformance` program is a thin command line over this library.
+//! Checks an OpenCL driver's compiler, atomics, and work-group and sub-group built-ins, and clkit's
+//! own back ends, against models on the host. The `cl-conformance` program is a thin command line over this library.
 //!
 //! ```no_run
 //! use cl_conformance::{Plan, Runner, Subject};
@@ -14,6 +14,7 @@ mod catalogue;
 mod error;
 mod model;
 mod plan;
+mod probe;
 mod random;
 mod report;
 mod run;

@@ -13,7 +13,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 use std::{env, fs};
 
-/// Checks the sub-group built-ins of an OpenCL driver against models on the host.
+/// Tells whether an OpenCL driver can be trusted: its compiler, its atomics, and its work-group and
+/// sub-group built-ins.
 ///
 /// The exit status is 0 if nothing failed, 1 if something did, and 2 if nothing could be checked.
 #[derive(Parser)]
@@ -23,7 +24,7 @@ enum Command {
     Devices,
     /// Prints the id of each check: family/built-in/type/shape
     List(Selection),
-    /// Runs the checks
+    /// Runs the checks: a sample, unless a filter or a depth is given
     Run(Box<Run>),
     #[command(hide = true)]
     Worker,
@@ -39,11 +40,17 @@ struct Selection {
     /// A number from `devices`, gpu, cpu, or part of a name [default: CLKIT_DEVICE, or the best]
     #[arg(long)]
     device: Option<String>,
+    /// Some checks of each family, which take under a minute
+    #[arg(long, group = "depth")]
+    sample: bool,
     /// Each built-in on one type only
-    #[arg(long, conflicts_with = "full")]
+    #[arg(long, group = "depth")]
     quick: bool,
+    /// Each built-in on every type, and every form of each compiler check
+    #[arg(long, group = "depth")]
+    normal: bool,
     /// Every type, cluster size, image format and block shape, at every sub-group size
-    #[arg(long)]
+    #[arg(long, group = "depth")]
     full: bool,
     /// Only sub-groups of this size
     #[arg(long, value_name = "LANES")]
@@ -163,18 +170,22 @@ impl Selection {
         Ok(self.sub_group_size.into_iter().fold(builder, PlanBuilder::sub_group_size))
     }
 
-    fn plan(&self) -> Result<Plan> {
-        let depth = match (self.quick, self.full) {
-            (true, _) => Depth::Quick,
-            (_, true) => Depth::Full,
-            _ => Depth::Normal,
+    fn plan(&self, may_sample: bool) -> Result<Plan> {
+        let is_narrowed = !self.filter.concat().trim().is_empty()
+            || self.sub_group_size.is_some()
+            || self.backend != Subject::Native;
+        let depth = match () {
+            () if self.quick => Depth::Quick,
+            () if self.full => Depth::Full,
+            () if self.sample || may_sample && !self.normal && !is_narrowed => Depth::Sample,
+            () => Depth::Normal,
         };
         Ok(self.builder()?.depth(depth).filter(self.filter.join(" ")).build()?)
     }
 }
 
 fn list(selection: &Selection) -> Result<ExitCode> {
-    print(&String::from_iter(selection.plan()?.ids().map(|id| id + "\n")))?;
+    print(&String::from_iter(selection.plan(false)?.ids().map(|id| id + "\n")))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -185,7 +196,8 @@ fn read(path: &Path) -> Result<String> {
 fn read_baseline(path: &Path, selection: &Selection) -> Result<Baseline> {
     let baseline: Baseline = read(path)?.parse().with_context(|| path.display().to_string())?;
     for line in baseline.unmatched_lines(selection.builder()?.depth(Depth::Full).build()?.ids()) {
-        eprintln!("warning: {}: line {line} matches no check", path.display());
+        let version = baseline.version();
+        eprintln!("warning: {}: line {line} matches no check of version {version}", path.display());
     }
     Ok(baseline)
 }
@@ -210,9 +222,10 @@ impl Run {
 }
 
 fn run(options: &Run) -> Result<ExitCode> {
-    let (plan, runner) = (options.selection.plan()?, options.runner()?);
     let baseline = options.baseline.as_deref().map(|path| read_baseline(path, &options.selection));
     let baseline = baseline.transpose()?.unwrap_or_default();
+    // A file of version 1 lists what fails among all the checks, and in those very kernels.
+    let (plan, runner) = (options.selection.plan(baseline.version() > 1)?, options.runner()?);
     let files = [
         (&options.json, Report::to_json as fn(&Report) -> String),
         (&options.junit, Report::to_junit),

@@ -1,5 +1,6 @@
 //! Random numbers that a seed fixes for good, so that reports and baselines stay comparable.
 
+use crate::value::Scalar;
 use std::ops::Range;
 
 /// SplitMix64.
@@ -28,6 +29,18 @@ impl Random {
 
     pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.within(0..choices.len())]
+    }
+
+    /// The bits of an integer that is often small, or at an end of some type's range.
+    pub(crate) fn integer(&mut self, scalar: Scalar) -> u64 {
+        let edge = 1u64 << self.pick(&[0, 7, 15, 31, 63]);
+        let bits = match self.within(0..8) {
+            0 => edge,
+            1 => edge - 1,
+            2 => edge.wrapping_neg(),
+            _ => self.bits(),
+        };
+        bits & scalar.all_ones()
     }
 
     pub(crate) fn shuffle<T>(&mut self, values: &mut [T]) {

@@ -73,6 +73,8 @@ pub(crate) fn largest_group(size: Option<usize>) -> usize {
 }
 
 impl Shape {
+    pub(crate) const PLAIN: Self = Self { group: Group::Full, divergence: Divergence::Uniform };
+
     pub(crate) fn grid(self, size: Option<usize>, work_groups: usize) -> Grid {
         let local = match (self.group, size) {
             (Group::Full, None) | (Group::Tiled, _) => [64, 1],

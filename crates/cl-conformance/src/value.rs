@@ -91,8 +91,13 @@ impl Scalar {
             let number = self.float(bits);
             return (number.fract() == 0.0).then_some(number as i128);
         }
+        Some(self.integer(bits))
+    }
+
+    /// The integer in the low bytes of `bits`.
+    pub(crate) fn integer(self, bits: u64) -> i128 {
         let negative = !self.is_unsigned() && bits & self.top_bit() != 0;
-        Some(i128::from(bits) - if negative { 1 << (8 * self.bytes()) } else { 0 })
+        i128::from(bits & self.all_ones()) - if negative { 1 << (8 * self.bytes()) } else { 0 }
     }
 
     /// The bits of a whole number. Integers wrap.
@@ -170,6 +175,10 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", format!("{:?}", self.scalar).to_lowercase(), self.digits())
     }
+}
+
+pub(crate) fn to_bytes(scalar: Scalar, numbers: &[u64]) -> Vec<u8> {
+    numbers.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(scalar.bytes())).collect()
 }
 
 /// The number in up to eight little-endian bytes.

@@ -61,7 +61,7 @@ pub use waits::wait_count;
 /// What the other clkit crates and their macros need. No part of it is stable.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::device::{Quirks, driver_list};
+    pub use crate::device::{Claim, Quirks, driver_list};
     pub use crate::element::{Declarations, Enum, Field, Scalar, Struct, Type, Variant, Vector};
     pub use crate::environment::{parsed_variable, path_variable};
     pub use crate::extensions::Extensions;

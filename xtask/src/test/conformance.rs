@@ -17,8 +17,9 @@ use crate::workspace::{Executable, Workspace};
 
 pub(super) const PACKAGE: &str = "cl-conformance";
 
+const SAMPLE: &[&str] = &["--sample"];
 const QUICK: &[&str] = &["--quick"];
-const NORMAL: &[&str] = &[];
+const NORMAL: &[&str] = &["--normal"];
 const FULL: &[&str] = &["--full"];
 
 pub(super) struct Checker<'a> {
@@ -44,7 +45,7 @@ impl<'a> Checker<'a> {
         let taken = sweeps(runtime).iter().filter(|sweep| share.takes(is_in_sample(sweep.0)));
         let rows = taken.map(|&(backend, short, long)| {
             let job = self.sweep(runtime, backend, if full { long } else { short });
-            let name = format!("{}: {backend} sub-groups", runtime.label);
+            let name = format!("{}: checks of {backend}", runtime.label);
             Row::new(&name, job.map(|job| (vec![job], String::new())))
         });
         rows.collect()
@@ -59,7 +60,8 @@ impl<'a> Checker<'a> {
         let (html, programs) = (folder.join("report.html"), folder.join("reproducers"));
         let mut command = cmd!(shell, "{program} run --backend {backend} {depth...} --html {html}");
 
-        let baseline = format!("crates/{PACKAGE}/baselines/{name}.txt");
+        let stem = if has_ptx(runtime) { format!("nvidia.{backend}") } else { name.clone() };
+        let baseline = format!("crates/{PACKAGE}/baselines/{stem}.txt");
         let baseline = Some(self.workspace.root().join(baseline)).filter(|path| path.exists());
         if let Some(path) = &baseline {
             command = command.arg("--baseline").arg(path).arg("--reproducers").arg(&programs);
@@ -93,6 +95,7 @@ impl<'a> Checker<'a> {
             // Divergence can leave memory undefined, which need not go wrong in the same way twice.
             if name.ends_with("default-full-uniform.c")
                 || name.ends_with("default-partial-uniform.c")
+                || name.starts_with("compiler.")
             {
                 firsts.entry(name.split('.').next().map(String::from)).or_insert(path);
             }
@@ -121,22 +124,22 @@ fn shows_a_fault<'a>(ending: &Ending) -> Result<Verdict<'a>> {
     Ok(Verdict::Passed)
 }
 
+fn has_ptx(runtime: &Runtime) -> bool {
+    let is_it =
+        |device: &Device| runtime.label.ends_with(device.name()) && device.supports(Feature::Ptx);
+    runtime.name == Name::Gpu && Device::all().unwrap_or_default().iter().any(is_it)
+}
+
 /// Each back end with its depth in a short run and under `--full`. Compiling takes nearly all the
 /// time, so on CPUs the longer sweep is for each driver's built-ins, and once for `emulated`.
 fn sweeps(
     runtime: &Runtime,
 ) -> &'static [(&'static str, &'static [&'static str], &'static [&'static str])] {
-    let has_ptx = || {
-        let devices = Device::all().unwrap_or_default();
-        devices
-            .iter()
-            .any(|device| runtime.label.ends_with(device.name()) && device.supports(Feature::Ptx))
-    };
     match runtime.name {
-        Name::Pocl => &[("emulated", NORMAL, NORMAL)],
-        Name::Oclgrind => &[("emulated", QUICK, QUICK)],
+        Name::Pocl => &[("native", SAMPLE, NORMAL), ("emulated", NORMAL, NORMAL)],
+        Name::Oclgrind => &[("native", FULL, FULL), ("emulated", QUICK, QUICK)],
         Name::Rusticl | Name::RusticlNewest => {
-            &[("native", NORMAL, NORMAL), ("emulated", QUICK, QUICK)]
+            &[("native", QUICK, NORMAL), ("emulated", QUICK, QUICK)]
         }
         Name::Pocl7 => &[("native", QUICK, NORMAL), ("emulated", QUICK, QUICK)],
         Name::Intel => &[
@@ -145,7 +148,9 @@ fn sweeps(
             ("native-filled", QUICK, QUICK),
             ("emulated", QUICK, NORMAL),
         ],
-        Name::Gpu if has_ptx() => &[("ptx", NORMAL, FULL), ("emulated", QUICK, NORMAL)],
+        Name::Gpu if has_ptx(runtime) => {
+            &[("native", NORMAL, FULL), ("ptx", NORMAL, FULL), ("emulated", QUICK, NORMAL)]
+        }
         Name::Gpu => &[("native", NORMAL, FULL), ("emulated", QUICK, NORMAL)],
     }
 }

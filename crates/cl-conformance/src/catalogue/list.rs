@@ -30,6 +30,15 @@ pub(crate) fn calls(size: Option<usize>) -> Vec<Vec<Call>> {
     list.0
 }
 
+/// The work-group functions of OpenCL 2.0.
+pub(crate) fn work_group_calls() -> Vec<Call> {
+    let scope = Scope::WorkGroup;
+    let votes = [Op::All(scope), Op::Any(scope)].map(|op| Call { op, ty: Type::INT });
+    let shared = calls(None).into_iter().flatten();
+    let shared = shared.filter(|call| call.scope() == Some(scope) && !call.ty.scalar.is_narrow());
+    votes.into_iter().chain(shared).collect()
+}
+
 fn scalars() -> impl Iterator<Item = Type> {
     Scalar::ALL.into_iter().map(|scalar| scalar.times(1))
 }

@@ -6,7 +6,7 @@ mod needs;
 mod spelling;
 
 pub(crate) use block::{Block, Edge, Storage, Texels};
-pub(crate) use list::calls;
+pub(crate) use list::{calls, work_group_calls};
 
 use crate::value::Type;
 use cl_kernels::sub_group::Family;

@@ -4,10 +4,11 @@ use super::block::tallest_media_block;
 use super::*;
 use crate::Subject;
 use crate::value::Scalar;
+use cl_core::internal::Claim;
 use cl_core::{Device, Feature, Version};
 
 impl Call {
-    /// Whether `subject` has such a call at all, on some device.
+    /// Whether it is among the sub-group checks of `subject`, on some device.
     pub(crate) fn belongs_to(self, subject: Subject) -> bool {
         match self.op {
             Op::HostQuery(_) => subject == Subject::Native,
@@ -18,8 +19,13 @@ impl Call {
 
     /// Why the call cannot be checked on `device`, if it cannot.
     pub(crate) fn obstacle(self, subject: Subject, device: Device) -> Option<String> {
+        let is_for_work_groups =
+            subject == Subject::Native && self.scope() == Some(Scope::WorkGroup);
+        if is_for_work_groups && !device.claims(Claim::WorkGroupFunctions) {
+            return Some(format!("the device lacks {}", Claim::WorkGroupFunctions));
+        }
         let features = [
-            (subject.uses_driver(), Feature::SubGroups),
+            (subject.uses_driver() && !is_for_work_groups, Feature::SubGroups),
             (subject == Subject::Ptx, Feature::Ptx),
             (self.ty.scalar == Scalar::Half, Feature::Fp16),
             (self.ty.scalar == Scalar::Double, Feature::Fp64),

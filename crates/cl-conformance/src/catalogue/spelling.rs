@@ -1,6 +1,7 @@
 //! How a call is named in an id, and written in a kernel.
 
 use super::*;
+use crate::Subject;
 use crate::value::Scalar;
 
 impl Call {
@@ -54,22 +55,30 @@ impl Call {
     }
 
     /// The statements that make the call on the kernel's arguments numbered `n`, for work-item `i`.
-    pub(crate) fn statements(self, n: usize) -> Vec<String> {
+    pub(crate) fn statements(self, n: usize, subject: Subject) -> Vec<String> {
         let (x, y, at) = (format!("x{n}[i]"), format!("y{n}[i]"), format!("at{n}[i]"));
+        let takes_handle = self.scope() == Some(Scope::WorkGroup) && subject != Subject::Native;
         let name = match self.op {
+            Op::Broadcast(Scope::WorkGroup) if !takes_handle => {
+                let (name, width) = (self.name(), "get_local_size(0)");
+                return vec![
+                    format!("if (get_work_dim() == 1) out{n}[i] = {name}({x}, {at});"),
+                    format!("else out{n}[i] = {name}({x}, {at} % {width}, {at} / {width});"),
+                ];
+            }
             Op::Barrier(fence) => return fence.statements(n),
             Op::HostQuery(HostQuery::MaxSize | HostQuery::RequiredSize) => {
                 Query::MaxSize.name().into()
             }
             Op::HostQuery(_) => Query::Count.name().into(),
-            _ if self.scope() == Some(Scope::WorkGroup) => format!("clkit_{}", self.name()),
+            _ if takes_handle => format!("clkit_{}", self.name()),
             _ => self.name(),
         };
         let arguments = match self.op {
             Op::Block(block) => block.arguments(self.ty, n),
             _ => {
                 let mut arguments = Vec::new();
-                arguments.extend((self.scope() == Some(Scope::WorkGroup)).then(|| "wg".to_owned()));
+                arguments.extend(takes_handle.then(|| "wg".to_owned()));
                 arguments.extend(self.takes_x().then_some(x));
                 arguments.extend(self.takes_y().then_some(y));
                 arguments.extend(self.address().map(|_| at));

@@ -14,7 +14,7 @@ pub(crate) use mapping::{Mapping, Place, Team};
 
 use crate::catalogue::{Bits, Call, HostQuery, Op};
 use crate::random::Random;
-use crate::value::{Value, little_endian};
+use crate::value::{Scalar, Value, little_endian};
 
 /// What one work-item passes to a call.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,9 +45,12 @@ pub(crate) enum Agreement {
     /// The same bits, or floating zeros of any sign.
     Number,
     AtMost,
+    /// The same bits of a `float` or a `double`, or two NaNs.
+    AnyNan,
 }
 
 /// A call's output as numbers of `bytes` each: components of results, or bytes of written memory.
+#[derive(Clone)]
 pub(crate) struct Expected {
     /// `None` where the specification leaves the value undefined.
     pub(crate) cells: Vec<Option<u64>>,
@@ -109,6 +112,11 @@ impl Trial {
 }
 
 impl Expected {
+    /// The type that [`Agreement::AnyNan`] takes its numbers for.
+    pub(crate) fn float(&self) -> Scalar {
+        if self.bytes == 8 { Scalar::Double } else { Scalar::Float }
+    }
+
     pub(crate) fn actual(&self, output: &[u8], cell: usize) -> u64 {
         little_endian(&output[cell * self.bytes..][..self.bytes])
     }
@@ -123,6 +131,10 @@ impl Expected {
                     actual != expected && (actual | expected) << (65 - 8 * self.bytes) != 0
                 }
                 Agreement::AtMost => actual > expected,
+                Agreement::AnyNan => {
+                    let is_nan = |bits| self.float().float(bits).is_nan();
+                    actual != expected && !(is_nan(actual) && is_nan(expected))
+                }
             }
         })
     }

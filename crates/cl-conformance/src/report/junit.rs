@@ -43,6 +43,9 @@ fn test_case(check: &Check) -> String {
     let message = match &check.baseline {
         Some(_) if check.status == Status::Pass => "unexpected pass".into(),
         Some(entry) if check.status.is_failure() => format!("known failure: {}", entry.reason),
+        None if check.outside_baseline && check.status.is_failure() => {
+            "a failure outside the baseline".into()
+        }
         _ => format!("{}: {}", check.status, check.message.lines().next().unwrap_or_default()),
     };
     let body = if check.is_unexpected() { escape(&check.to_string()) } else { String::new() };

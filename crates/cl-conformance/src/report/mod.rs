@@ -3,11 +3,14 @@
 mod baseline;
 mod html;
 mod junit;
+mod lanes;
 mod text;
+mod verdict;
 
 pub use baseline::Baseline;
 
-use crate::plan::Unit;
+use crate::plan::Topic;
+use crate::probe::Kind;
 use crate::shape::Shape;
 use crate::{Plan, Subject};
 use serde::{Deserialize, Serialize};
@@ -16,6 +19,9 @@ use std::time::Duration;
 
 /// The version of the JSON. It changes when a field goes or changes its meaning.
 const VERSION: u32 = 1;
+
+/// Starts the message of each check of a kernel whose lanes make no sense.
+pub(crate) const ILLEGAL_SUB_GROUPS: &str = "the sub-groups are illegal";
 
 /// How a check ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -67,6 +73,8 @@ pub(crate) struct Outcome {
     pub(crate) table: Option<Table>,
     pub(crate) reproducer: Option<String>,
     pub(crate) may_be_caused_by_others: bool,
+    /// The first wrong cell of an experiment.
+    pub(crate) wrong_cell: Option<usize>,
 }
 
 impl Outcome {
@@ -77,6 +85,7 @@ impl Outcome {
             table: None,
             reproducer: None,
             may_be_caused_by_others: false,
+            wrong_cell: None,
         }
     }
 }
@@ -114,24 +123,46 @@ pub struct Check {
     lanes: Option<Table>,
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline: Option<baseline::Entry>,
+    /// Whether the baseline is of a version that does not speak of it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    outside_baseline: bool,
     #[serde(skip)]
     reproducer: Option<String>,
+    #[serde(skip)]
+    topic: Topic,
+    #[serde(skip)]
+    layout: Shape,
 }
 
 impl Check {
-    pub(crate) fn new(unit: &Unit, shape: Shape, outcome: Outcome) -> Self {
+    pub(crate) fn new(topic: &Topic, layout: Shape, mut outcome: Outcome) -> Self {
+        if let Some(Kind::Question { no, .. }) =
+            topic.kind().filter(|_| outcome.status.is_failure())
+        {
+            outcome = Outcome::new(Status::Unsupported, no);
+        }
+        let (family, builtin, type_name, shape) = topic.parts(layout);
         Self {
-            id: unit.id(shape),
-            family: unit.call.family().0,
-            builtin: unit.call.name(),
-            type_name: unit.call.ty.to_string(),
-            shape: unit.call.variant() + &shape.name(unit.size),
+            id: topic.id(layout),
+            family,
+            builtin,
+            type_name,
+            shape,
+            topic: topic.clone(),
+            layout,
+            outside_baseline: false,
             status: outcome.status,
             message: outcome.message,
             lanes: outcome.table,
             baseline: None,
             reproducer: outcome.reproducer,
         }
+    }
+
+    /// What it found out, if it only asks a question.
+    fn note(&self) -> Option<&str> {
+        let Some(Kind::Question { yes, .. }) = self.topic.kind() else { return None };
+        Some(if self.status == Status::Pass { yes } else { &self.message })
     }
 
     /// Its name: `family/built-in/type/shape`.
@@ -155,9 +186,10 @@ impl Check {
     }
 
     /// Whether it fails the run: a failure that the baseline lacks, or a pass that it lists.
+    /// A check that is newer than the baseline's version never does.
     pub fn is_unexpected(&self) -> bool {
         match &self.baseline {
-            None => self.status.is_failure(),
+            None => self.status.is_failure() && !self.outside_baseline,
             Some(entry) => self.status == Status::Pass && !entry.may_pass,
         }
     }
@@ -171,7 +203,8 @@ struct DeviceInfo {
     opencl: String,
 }
 
-/// The results of a run. `Display` gives the failures and a summary by family.
+/// The results of a run. `Display` gives a verdict with a line for each fault, one failed check of
+/// each, and a summary by family.
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     version: u32,
@@ -180,6 +213,8 @@ pub struct Report {
     backend: Subject,
     seed: u64,
     seconds: f64,
+    faults: Vec<verdict::Fault>,
+    notes: Vec<String>,
     checks: Vec<Check>,
 }
 
@@ -192,7 +227,21 @@ impl Report {
             opencl: plan.device.version().to_string(),
         };
         let (driver, seconds) = (plan.device.driver_version(), time.as_millis() as f64 / 1000.0);
-        Self { version: VERSION, device, driver, backend: plan.subject, seed, seconds, checks }
+        let (faults, notes) = (
+            verdict::faults(&checks),
+            checks.iter().filter_map(Check::note).map(String::from).collect(),
+        );
+        Self {
+            version: VERSION,
+            device,
+            driver,
+            backend: plan.subject,
+            seed,
+            seconds,
+            faults,
+            notes,
+            checks,
+        }
     }
 
     /// Every check, in the order of the plan.
@@ -215,21 +264,30 @@ impl Report {
         format!("{backend} on {} ({}, driver {driver}), seed {seed}", device.name, device.platform)
     }
 
+    /// The check that best shows `fault`: one that fails the run, in the plainest shape.
+    fn witness(&self, fault: &verdict::Fault) -> &Check {
+        let members = fault.members.iter().map(|&index| &self.checks[index]);
+        let best =
+            members.min_by_key(|check| (!check.is_unexpected(), check.layout != Shape::PLAIN));
+        best.expect("a fault has checks")
+    }
+
     fn families(&self) -> Vec<(&str, Vec<&Check>)> {
         group(&self.checks, |check| check.family)
     }
 }
 
-/// The checks with each key, in the order in which the keys first come.
-fn group<'a>(
-    checks: impl IntoIterator<Item = &'a Check>,
-    key: impl Fn(&'a Check) -> &'a str,
-) -> Vec<(&'a str, Vec<&'a Check>)> {
-    let mut groups: Vec<(&str, Vec<&Check>)> = Vec::new();
-    for check in checks {
-        match groups.iter_mut().rfind(|(name, _)| *name == key(check)) {
-            Some((_, members)) => members.push(check),
-            None => groups.push((key(check), vec![check])),
+/// The items with each key, in the order in which the keys first come.
+fn group<T: Copy, K: PartialEq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(T) -> K,
+) -> Vec<(K, Vec<T>)> {
+    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+    for item in items {
+        let own = key(item);
+        match groups.iter_mut().rfind(|(other, _)| *other == own) {
+            Some((_, members)) => members.push(item),
+            None => groups.push((own, vec![item])),
         }
     }
     groups

@@ -52,22 +52,27 @@ impl Display for Check {
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n{}\n", self.verdict(), self.title())?;
+        for fault in &self.faults {
+            writeln!(f, "- {} ({})", fault.summary, fault.evidence())?;
+        }
+        self.notes.iter().try_for_each(|note| writeln!(f, "Note: {note}"))?;
+        if self.faults.len() + self.notes.len() > 0 {
+            writeln!(f)?;
+        }
+
+        for fault in self.faults.iter().filter(|fault| fault.unexpected) {
+            writeln!(f, "{}", self.witness(fault))?;
+        }
         let unexpected = Vec::from_iter(self.checks.iter().filter(|check| check.is_unexpected()));
-        for (builtin, checks) in group(unexpected.iter().copied(), |check| &check.builtin) {
-            for alike in Status::ALL
-                .map(|status| Vec::from_iter(checks.iter().filter(|c| c.status == status)))
-            {
-                match alike[..] {
-                    [] => {}
-                    [only] => writeln!(f, "{only}")?,
-                    [first, ..] => {
-                        writeln!(f, "{first}  and {} more like it of {builtin}\n", alike.len() - 1)?
-                    }
-                }
+        let passes = unexpected.iter().filter(|check| check.status == Status::Pass);
+        for (_, alike) in group(passes, |check| check.baseline.as_ref().map(|entry| entry.line)) {
+            match alike.len() - 1 {
+                0 => writeln!(f, "{}", alike[0])?,
+                more => writeln!(f, "{}  and {more} more of that line\n", alike[0])?,
             }
         }
 
-        writeln!(f, "{}\n", self.title())?;
         write!(f, "{:<16}", "family")?;
         Status::ALL.iter().try_for_each(|status| write!(f, "  {status:>6}"))?;
         let all = Vec::from_iter(&self.checks);
@@ -78,8 +83,9 @@ impl Display for Report {
             }
         }
 
-        let known =
-            all.iter().filter(|check| check.status.is_failure() && !check.is_unexpected()).count();
+        let failed = || all.iter().filter(|check| check.status.is_failure());
+        let known = failed().filter(|check| check.baseline.is_some()).count();
+        let outside = failed().filter(|check| check.outside_baseline).count();
         let passes = count(&unexpected, Status::Pass);
         write!(
             f,
@@ -90,6 +96,9 @@ impl Display for Report {
         )?;
         if known + passes > 0 {
             write!(f, ", besides {known} known failures; {passes} passed unexpectedly")?;
+        }
+        if outside > 0 {
+            write!(f, "; {outside} failed outside the baseline, which is of version 1")?;
         }
         if count(&all, Status::Unsupported) == all.len() {
             write!(f, "; none could run: {}", all[0].message)?;

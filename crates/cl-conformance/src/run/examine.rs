@@ -8,19 +8,20 @@ use super::shrink::{Case, shrink};
 use super::witness::witness;
 use crate::catalogue::{HostQuery, Op, Query};
 use crate::model::{Mapping, Trial, active_lanes};
-use crate::plan::Unit;
+use crate::plan::Site;
 use crate::random::Random;
-use crate::report::Outcome;
+use crate::report::{ILLEGAL_SUB_GROUPS, Outcome};
 use crate::shape::{Form, Grid, Shape};
 use crate::{Status, Subject};
 use cl_core::{Device, Error, Kernel, Program, Queue, WorkSize};
 
-/// Emits the outcomes of `units`, which have one size, form and list of shapes. An error is what
+/// Emits the outcomes of `units`, which have one size and form, in each of `shapes`. An error is what
 /// stopped them all.
 pub(super) fn examine(
     setup: &Setup,
     queue: &Queue,
-    units: &[Unit],
+    units: &[Site],
+    shapes: &[Shape],
     emit: &dyn Fn(Event),
 ) -> Result<(), Outcome> {
     let (device, first) = (queue.device(), &units[0]);
@@ -28,13 +29,13 @@ pub(super) fn examine(
     let source = Source::new(setup, device, first.size, first.form, &calls);
     let batch = Batch { setup, queue, units, source, emit };
 
-    let grid = first.shapes[0].grid(first.size, 1);
+    let grid = shapes[0].grid(first.size, 1);
     emit(Event::Attempt {
         shape: None,
-        reproducer: batch.unjudged_reproducer(first.shapes[0], &batch.idle(grid)),
+        reproducer: batch.unjudged_reproducer(shapes[0], &batch.idle(grid)),
     });
     let kernel = build(&batch.source, device);
-    for &shape in &first.shapes {
+    for &shape in shapes {
         let outcomes = match &kernel {
             Ok(kernel) => batch.run(kernel, shape)?,
             Err(log) => {
@@ -47,7 +48,7 @@ pub(super) fn examine(
 }
 
 /// An error is the build log.
-fn build(source: &Source, device: Device) -> Result<Kernel, String> {
+pub(super) fn build(source: &Source, device: Device) -> Result<Kernel, String> {
     let builder = Program::builder(&source.text).name("check.cl").uncached().unchecked();
     let builder =
         source.language.into_iter().fold(builder, |builder, version| builder.language(version));
@@ -57,19 +58,19 @@ fn build(source: &Source, device: Device) -> Result<Kernel, String> {
     })
 }
 
-fn refused(error: Error) -> Outcome {
+pub(super) fn refused(error: Error) -> Outcome {
     Outcome::new(Status::Fail, error.to_string())
 }
 
 /// Marks an outcome that another call in the same kernel may be to blame for.
-fn provisional(outcome: Outcome) -> Outcome {
+pub(super) fn provisional(outcome: Outcome) -> Outcome {
     Outcome { may_be_caused_by_others: true, ..outcome }
 }
 
 struct Batch<'a> {
     setup: &'a Setup,
     queue: &'a Queue,
-    units: &'a [Unit],
+    units: &'a [Site],
     source: Source,
     emit: &'a dyn Fn(Event),
 }
@@ -207,9 +208,9 @@ impl Batch<'_> {
 
     fn illegal_mapping(&self, shape: Shape, idle: &Launch, problem: &str) -> Vec<Outcome> {
         // The calls have no part in this fault, so it is not worth a build for each of them.
-        let outcome = |unit: &Unit| Outcome {
+        let outcome = |unit: &Site| Outcome {
             reproducer: self.reproducer(unit.id(shape), idle, |reproducer| reproducer),
-            ..Outcome::new(Status::Fail, format!("the sub-groups are illegal: {problem}"))
+            ..Outcome::new(Status::Fail, format!("{ILLEGAL_SUB_GROUPS}: {problem}"))
         };
         self.units.iter().map(outcome).collect()
     }
@@ -269,7 +270,7 @@ fn local_size_for_some_count(kernel: &Kernel) -> cl_core::Result<Option<(usize, 
 }
 
 /// What a query must give, where the host knows it.
-fn answer(kernel: &Kernel, unit: &Unit, grid: Grid) -> cl_core::Result<Option<usize>> {
+fn answer(kernel: &Kernel, unit: &Site, grid: Grid) -> cl_core::Result<Option<usize>> {
     let local: WorkSize = if grid.local[1] == 1 { grid.local[0].into() } else { grid.local.into() };
     Ok(match unit.call.op {
         // A driver may report a smaller maximum for a work-group that holds no full sub-group.

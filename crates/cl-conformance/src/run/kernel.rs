@@ -49,6 +49,11 @@ pub(super) struct Source {
 }
 
 impl Source {
+    /// `None` before OpenCL 2.0.
+    pub(super) fn newest_language(device: Device) -> Option<Version> {
+        [Version::new(3, 0), Version::new(2, 0)].into_iter().find(|&v| device.version() >= v)
+    }
+
     pub(super) fn new(
         setup: &Setup,
         device: Device,
@@ -56,9 +61,7 @@ impl Source {
         form: Form,
         calls: &[Call],
     ) -> Self {
-        let language = [Version::new(3, 0), Version::new(2, 0)]
-            .into_iter()
-            .find(|&version| setup.subject.uses_driver() && device.version() >= version);
+        let language = Self::newest_language(device).filter(|_| setup.subject.uses_driver());
         let (header, attribute) = match (setup.subject.backend(), size) {
             (Some(backend), Some(size)) => {
                 let mut library = Library::new(backend, size, largest_group(Some(size)));
@@ -131,24 +134,29 @@ fn body(subject: Subject, size: Option<usize>, form: Form, calls: &[Call]) -> Ve
             "const clkit_sub_group clkit_sg = clkit_sub_group_where(whole, active[i]);".into(),
         ]),
     }
-    if calls.iter().any(|call| call.scope() == Some(Scope::WorkGroup)) {
+    let spans_work_groups = calls.iter().any(|call| call.scope() == Some(Scope::WorkGroup));
+    if spans_work_groups && subject != Subject::Native {
         lines.push("CLKIT_WORK_GROUP(wg, clkit_sg);".into());
     }
     for (n, _) in calls.iter().enumerate().filter(|(_, call)| call.op == Op::Barrier(Fence::Local))
     {
         lines.push(format!("local uint shared{n}[{}];", largest_group(size)));
     }
-    lines.push("places[i] = (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0);".into());
+    lines.push(match spans_work_groups && subject == Subject::Native {
+        // The device need not have sub-groups.
+        true => "places[i] = (uint4)(0, local_id, get_local_size(0) * get_local_size(1), 0);".into(),
+        false => "places[i] = (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0);".into(),
+    });
 
     let statements = calls.iter().enumerate().flat_map(|(n, call)| match call.scope() {
         // A cluster larger than the sub-group is undefined behaviour.
         Some(Scope::Cluster(cluster)) if size.is_none() => {
             vec![format!(
                 "if ({cluster} <= get_max_sub_group_size()) {}",
-                call.statements(n).concat()
+                call.statements(n, subject).concat()
             )]
         }
-        _ => call.statements(n),
+        _ => call.statements(n, subject),
     });
     if form == Form::Branch {
         // Some drivers run a block call that no lane reaches. This test is plainly the same in all

@@ -19,11 +19,19 @@ pub(super) struct Argument {
     pub(super) image: Option<(Texels, [usize; 2])>,
 }
 
+impl Argument {
+    pub(super) fn buffer(name: String, bytes: Vec<u8>, unit: usize) -> Self {
+        Self { name, bytes, unit, image: None }
+    }
+}
+
 pub(super) struct Launch {
     pub(super) grid: Grid,
     pub(super) arguments: Vec<Argument>,
     /// For each trial, the position of the argument that is judged.
     pub(super) outputs: Vec<usize>,
+    /// After the kernel, the last argument, an image, is copied to this byte of the first output.
+    pub(super) copied_to: Option<usize>,
 }
 
 pub(super) struct Results {
@@ -33,12 +41,11 @@ pub(super) struct Results {
 
 impl Launch {
     pub(super) fn new(grid: Grid, active: &[bool], trials: &[Trial]) -> Self {
-        let buffer = |name, bytes, unit| Argument { name, bytes, unit, image: None };
         let flags = active.iter().copied().chain([active.contains(&true)]);
         let flags = flags.flat_map(|on| i32::from(on).to_le_bytes()).collect();
         let mut arguments = vec![
-            buffer("places".into(), vec![UNWRITTEN; 16 * grid.items()], 4),
-            buffer("active".into(), flags, 4),
+            Argument::buffer("places".into(), vec![UNWRITTEN; 16 * grid.items()], 4),
+            Argument::buffer("active".into(), flags, 4),
         ];
         let mut outputs = Vec::new();
         for (n, trial) in trials.iter().enumerate() {
@@ -63,11 +70,11 @@ impl Launch {
                 arguments.push(Argument { name: role.name(n), bytes, unit, image });
             }
         }
-        Self { grid, arguments, outputs }
+        Self { grid, arguments, outputs, copied_to: None }
     }
 
-    /// The kernel must be the one made for the calls of this launch's trials.
-    pub(super) fn execute(&self, queue: &Queue, kernel: &Kernel) -> cl_core::Result<Results> {
+    /// The kernel must be the one made for this launch's trials or experiments.
+    fn run(&self, queue: &Queue, kernel: &Kernel) -> cl_core::Result<Vec<Box<dyn Object>>> {
         let objects = self.arguments.iter().map(|argument| upload(queue, argument));
         let mut objects = objects.collect::<cl_core::Result<Vec<_>>>()?;
         let (global, local) = (self.grid.global(), self.grid.local);
@@ -76,11 +83,26 @@ impl Launch {
             _ => NdRange::new(global)?.with_local(local)?,
         };
         let args = Vec::from_iter(objects.iter_mut().map(|object| object.arg()));
-        // SAFETY: the parameters and the arguments both come from `Role::all`, and the models pass
+        // SAFETY: the parameters and the arguments are made from the same list, and the models pass
         // only what the specifications define. A driver or prelude that breaks them harms this
         // worker process alone.
         unsafe { kernel.launch(queue, &range, &args)? };
+        Ok(objects)
+    }
 
+    pub(super) fn outputs(&self, queue: &Queue, kernel: &Kernel) -> cl_core::Result<Vec<Vec<u8>>> {
+        let objects = self.run(queue, kernel)?;
+        let outputs = self.outputs.iter().map(|&index| objects[index].bytes());
+        let mut outputs = outputs.collect::<cl_core::Result<Vec<_>>>()?;
+        if let Some((offset, image)) = self.copied_to.zip(objects.last()) {
+            outputs[0] = image.copied_over(&outputs[0], offset)?;
+        }
+        Ok(outputs)
+    }
+
+    /// For a launch of trials, whose first argument takes the places.
+    pub(super) fn execute(&self, queue: &Queue, kernel: &Kernel) -> cl_core::Result<Results> {
+        let objects = self.run(queue, kernel)?;
         let place = |bytes: &[u8]| {
             let [sub_group, lane, max_size] =
                 [0, 4, 8].map(|at| little_endian(&bytes[at..at + 4]) as usize);
@@ -111,6 +133,8 @@ fn encode(ty: Type, lanes: &[Lane], component: impl Fn(&Lane, usize) -> u64) -> 
 trait Object {
     fn arg(&mut self) -> Arg<'_>;
     fn bytes(&self) -> cl_core::Result<Vec<u8>>;
+    /// What a buffer of `bytes` holds once the driver has copied this to `offset` in it.
+    fn copied_over(&self, bytes: &[u8], offset: usize) -> cl_core::Result<Vec<u8>>;
 }
 
 impl Object for Buffer<u8> {
@@ -121,6 +145,12 @@ impl Object for Buffer<u8> {
     fn bytes(&self) -> cl_core::Result<Vec<u8>> {
         self.to_vec()
     }
+
+    fn copied_over(&self, bytes: &[u8], offset: usize) -> cl_core::Result<Vec<u8>> {
+        let mut target = self.queue().upload(bytes)?;
+        target.slice_mut(offset..offset + self.len()).copy_from(self)?;
+        target.to_vec()
+    }
 }
 
 impl<T: Texel> Object for Image<T, 2> {
@@ -130,6 +160,17 @@ impl<T: Texel> Object for Image<T, 2> {
 
     fn bytes(&self) -> cl_core::Result<Vec<u8>> {
         Ok(bytemuck::cast_slice(&self.to_vec()?).into())
+    }
+
+    fn copied_over(&self, bytes: &[u8], offset: usize) -> cl_core::Result<Vec<u8>> {
+        let mut target = self.queue().upload::<T>(bytemuck::cast_slice(bytes))?;
+        let start = offset / size_of::<T>();
+        self.copy_to_buffer(
+            [0, 0],
+            self.extents(),
+            target.slice_mut(start..start + self.to_vec()?.len()),
+        )?;
+        Ok(bytemuck::cast_slice(&target.to_vec()?).into())
     }
 }
 

@@ -1,8 +1,10 @@
 //! Runs a plan in worker processes, so that a driver's crash or hang costs one check.
 
 mod examine;
+mod experiment;
 mod kernel;
 mod launch;
+mod process;
 mod protocol;
 mod reproducer;
 mod schedule;
@@ -14,8 +16,8 @@ mod worker;
 pub use worker::serve;
 
 use crate::report::{Check, Outcome};
-use crate::{Error, Plan, Report, Status};
-
+use crate::{Depth, Error, Plan, Report, Status};
+use cl_core::Device;
 use protocol::{DeviceName, Setup};
 use schedule::Schedule;
 use std::num::NonZeroUsize;
@@ -23,7 +25,14 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
-use supervisor::Supervisor;
+use supervisor::{Shrinking, Supervisor};
+
+/// `device`, with its faults in plain view.
+fn bare(device: Device) -> Device {
+    // SAFETY: only probes run on it. A miscompiled one harms a worker process alone, and the one that
+    // copies an image leaves room for the overrun.
+    unsafe { device.without_work_arounds() }
+}
 
 /// How to run a [`Plan`].
 #[derive(Clone, Debug)]
@@ -103,13 +112,14 @@ impl Runner {
         let mut checks = Vec::new();
         let mut record = |index: usize, shape, outcome| {
             let unit = &plan.units[index];
-            let check = Check::new(unit, shape, outcome);
+            let check = Check::new(&unit.topic, shape, outcome);
             progress(&check);
             checks.push(((index, unit.shapes.iter().position(|&s| s == shape)), check));
         };
-        let mut runnable = Vec::new();
+        let (mut runnable, bare) = (Vec::new(), bare(plan.device));
         for (index, unit) in plan.units.iter().enumerate() {
-            let Some(obstacle) = unit.call.obstacle(plan.subject, plan.device) else {
+            let device = if unit.topic.site().is_some() { plan.device } else { bare };
+            let Some(obstacle) = unit.topic.obstacle(plan.subject, device) else {
                 runnable.push((index, unit.clone()));
                 continue;
             };
@@ -127,10 +137,15 @@ impl Runner {
             reproducers: self.reproducers,
         };
         let schedule = Schedule::new(runnable);
+        let shrinking = Shrinking {
+            device: plan.device,
+            tries: if plan.depth == Depth::Sample { 16 } else { 150 },
+        };
         let (sender, outcomes) = mpsc::channel();
         thread::scope(|scope| {
             let supervise = |_| {
-                let supervisor = Supervisor::new(self, &setup, &schedule, sender.clone());
+                let supervisor =
+                    Supervisor::new(self, &setup, &schedule, shrinking, sender.clone());
                 scope.spawn(|| supervisor.run())
             };
             let supervisors =

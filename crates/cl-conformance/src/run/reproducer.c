@@ -1,4 +1,4 @@
-/* Shows a fault in the sub-group functions of an OpenCL driver. Written by cl-conformance.
+/* Shows a fault of an OpenCL driver. Written by cl-conformance.
  *
  *   cc this-file.c -lOpenCL && ./a.out
  *
@@ -55,6 +55,7 @@ static cl_device_id find_device(void) {
   return chosen;
 }
 
+#ifdef PLACES
 /* In the first work-group, ids and lanes must count up from 0 without gaps or repeats. */
 static int has_illegal_lanes(void) {
   const uint32_t *end = places + 4 * local[0] * local[1];
@@ -72,6 +73,7 @@ static int has_illegal_lanes(void) {
   }
   return 0;
 }
+#endif
 
 int main(void) {
   cl_int status;
@@ -106,6 +108,12 @@ int main(void) {
   const cl_uint dimensions = global[1] > 1 ? 2 : 1;
   status = clEnqueueNDRangeKernel(queue, kernel, dimensions, NULL, global, local, 0, NULL, NULL);
   require(status, "clEnqueueNDRangeKernel", 1);
+#ifdef COPIED_TO
+  const size_t corner[3] = {0}, whole[3] = {arguments[2].width, arguments[2].height, 1};
+  status = clEnqueueCopyImageToBuffer(queue, objects[2], objects[1], corner, whole, COPIED_TO, 0,
+                                      NULL, NULL);
+  require(status, "clEnqueueCopyImageToBuffer", 1);
+#endif
   for (cl_uint n = 0; n < COUNT(arguments); n++) {
     const struct argument *a = &arguments[n];
     const size_t origin[3] = {0}, region[3] = {a->width, a->height, 1};
@@ -117,8 +125,10 @@ int main(void) {
     require(status, "reading an argument", 1);
   }
 
+#ifdef PLACES
   if (has_illegal_lanes())
     return 1;
+#endif
 #ifdef LANES
   for (size_t n = 0; n < COUNT(lanes); n++)
     if (places[n / 2 * 4 + n % 2] != lanes[n]) {
@@ -139,6 +149,15 @@ int main(void) {
     const unsigned long long actual = OUTPUT[n], wanted = expected[n];
     if (is_defined[n] && !AGREE(actual, wanted) && wrong++ < 32)
       printf("output %zu: expected %#llx, actual %#llx\n", n, wanted, actual);
+  }
+#endif
+#ifdef BALANCES
+  /* Each cell must be the sum of the changes that its work-items saw. */
+  for (const uint32_t *cell = balances; cell < balances + COUNT(balances); cell += 3) {
+    for (uint32_t term = cell[1]; term < cell[2]; term++)
+      OUTPUT[*cell] -= OUTPUT[term];
+    if (OUTPUT[*cell] && wrong++ < 32)
+      printf("output %u is not the sum of its changes\n", *cell);
   }
 #endif
   printf("%d wrong\n", wrong);

@@ -1,9 +1,10 @@
 //! Writes a launch out as a C program that needs only an OpenCL SDK.
 
 use super::kernel::Source;
-use super::launch::Launch;
+use super::launch::{Launch, UNWRITTEN};
 use crate::catalogue::{Call, HostQuery, Op};
 use crate::model::{Agreement, Expected, Mapping};
+use crate::probe::Experiment;
 use crate::value::little_endian;
 use cl_core::Device;
 use std::fmt;
@@ -18,14 +19,16 @@ pub(super) struct Reproducer<'a> {
     source: &'a Source,
     launch: &'a Launch,
     lanes: Vec<u64>,
-    /// The position of a trial, its call, and what it must give.
-    expected: Option<(usize, Call, Expected)>,
+    /// The position of a trial or an experiment, its call, and what it must give.
+    expected: Option<(usize, Option<Call>, Expected)>,
+    /// Threes of a cell, and the start and end of those whose sum it must be.
+    balances: Vec<u64>,
 }
 
 impl<'a> Reproducer<'a> {
     /// A program that fails if the kernel does not build, does not end, or has illegal sub-groups.
     pub(super) fn new(id: String, device: Device, source: &'a Source, launch: &'a Launch) -> Self {
-        Self { id, device, source, launch, lanes: Vec::new(), expected: None }
+        Self { id, device, source, launch, lanes: Vec::new(), expected: None, balances: Vec::new() }
     }
 
     /// The inputs suit only these sub-groups.
@@ -37,12 +40,21 @@ impl<'a> Reproducer<'a> {
     }
 
     pub(super) fn with_expected(mut self, trial: usize, call: Call, expected: Expected) -> Self {
-        self.expected = Some((trial, call, expected));
+        self.expected = Some((trial, Some(call), expected));
+        self
+    }
+
+    pub(super) fn with_experiment(mut self, n: usize, experiment: &Experiment) -> Self {
+        self.expected = Some((n, None, experiment.expected.clone()));
+        let balances = experiment.balances.iter();
+        self.balances = balances
+            .flat_map(|(cell, terms)| [*cell, terms.start, terms.end].map(|k| k as u64))
+            .collect();
         self
     }
 
     fn data(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Launch { grid, arguments, outputs } = self.launch;
+        let Launch { grid, arguments, outputs, copied_to } = self.launch;
         let options = self.source.language.map(|version| format!("-cl-std=CL{version}"));
         writeln!(f, "static const char *check = {};", literal(&self.id))?;
         writeln!(f, "static const char *device_name = {};", literal(self.device.name()))?;
@@ -65,7 +77,7 @@ impl<'a> Reproducer<'a> {
         for argument in arguments {
             let numbers = Vec::from_iter(argument.bytes.chunks(argument.unit).map(little_endian));
             let name = &argument.name;
-            let only_output = name == "places" || name.starts_with("out");
+            let only_output = argument.bytes.iter().all(|&byte| byte == UNWRITTEN);
             array(
                 f,
                 argument.unit,
@@ -81,6 +93,16 @@ impl<'a> Reproducer<'a> {
         }
         writeln!(f, "static struct argument arguments[] = {{\n{table}}};")?;
 
+        if arguments[0].name == "places" {
+            writeln!(f, "#define PLACES")?;
+        }
+        if let Some(offset) = copied_to {
+            writeln!(f, "#define COPIED_TO {offset}")?;
+        }
+        if !self.balances.is_empty() {
+            writeln!(f, "#define BALANCES")?;
+            array(f, 4, "balances", &self.balances)?;
+        }
         if !self.lanes.is_empty() {
             writeln!(
                 f,
@@ -101,13 +123,17 @@ impl<'a> Reproducer<'a> {
                 Agreement::Number =>
                     format!("actual == expected || (actual | expected) == {sign:#x} /* Zeros. */"),
                 Agreement::AtMost => "actual <= expected".into(),
+                Agreement::AnyNan => format!(
+                    "actual == expected || (actual % {sign:#x} > {0:#x} && expected % {sign:#x} > {0:#x}) /* NaNs. */",
+                    expected.float().extremes().1
+                ),
             }
         )?;
-        match call.op {
-            Op::HostQuery(HostQuery::LocalSizeForCount) => {
-                writeln!(f, "/* {} gave the local size for the expected count. */", call.name())?;
+        match call.map(|call| call.op) {
+            Some(Op::HostQuery(query @ HostQuery::LocalSizeForCount)) => {
+                writeln!(f, "/* {} gave the local size for the expected count. */", query.name())?;
             }
-            Op::HostQuery(query) => {
+            Some(Op::HostQuery(query)) => {
                 let by_size = matches!(query, HostQuery::MaxSize | HostQuery::Count);
                 writeln!(
                     f,

@@ -1,7 +1,8 @@
 //! Packs units into kernels, and hands the work out.
 
 use crate::catalogue::{Edge, HostQuery, Op};
-use crate::plan::Unit;
+use crate::plan::{Site, Unit};
+use crate::probe::Kind;
 use crate::report::Outcome;
 use crate::shape::Shape;
 use std::collections::VecDeque;
@@ -28,23 +29,36 @@ impl Job {
 
     /// Whether a driver that ignores bounds would spoil its process.
     pub(super) fn is_hazardous(&self) -> bool {
-        self.units
-            .iter()
-            .any(|(_, unit)| unit.call.block().is_some_and(|b| b.edge() == Edge::Outside))
+        self.units.iter().any(|(_, unit)| match unit.topic.site() {
+            Some(site) => site.call.block().is_some_and(|b| b.edge() == Edge::Outside),
+            None => false,
+        })
     }
 
     fn accepts(&self, unit: &Unit) -> bool {
         let first = &self.units[0].1;
-        // Calls of a class share a kernel only with each other.
-        let class = |unit: &Unit| {
-            let block = unit.call.block();
-            let sets_its_own_size = unit.call.op == Op::HostQuery(HostQuery::LocalSizeForCount);
-            let outside = block.map(|block| block.edge() == Edge::Outside);
-            (sets_its_own_size, outside, block.is_some_and(|b| b.write && b.texels().is_some()))
+        let (Some(own), Some(site)) = (first.topic.site(), unit.topic.site()) else {
+            let kind = unit.topic.kind();
+            let is_sociable = matches!(kind, Some(Kind::InCompany { .. }));
+            return is_sociable && first.topic.kind() == kind && self.units.len() < CALLS;
         };
-        (first.size, first.form, &first.shapes, class(first))
-            == (unit.size, unit.form, &unit.shapes, class(unit))
-            && self.units.len() < if class(unit).2 { WRITTEN_IMAGES } else { CALLS }
+        let writes_images =
+            |site: Site| site.call.block().is_some_and(|b| b.write && b.texels().is_some());
+        // Calls of a class share a kernel only with each other.
+        let class = |site: Site| {
+            let sets_its_own_size = site.call.op == Op::HostQuery(HostQuery::LocalSizeForCount);
+            let outside = site.call.block().map(|block| block.edge() == Edge::Outside);
+            (
+                site.size,
+                site.form,
+                sets_its_own_size,
+                outside,
+                writes_images(site),
+                site.is_for_work_groups(),
+            )
+        };
+        (&first.shapes, class(own)) == (&unit.shapes, class(site))
+            && self.units.len() < if writes_images(site) { WRITTEN_IMAGES } else { CALLS }
     }
 }
 

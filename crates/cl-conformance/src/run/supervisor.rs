@@ -1,40 +1,31 @@
 //! Feeds one worker process, and narrows down whatever goes wrong in it to single checks.
 
-use super::Runner;
-use super::protocol::{Event, MARK, Setup};
+use super::process::{Progress, Worker};
+use super::protocol::Setup;
 use super::schedule::{Job, Schedule};
+use super::{Runner, experiment};
+use crate::plan::{Topic, Unit};
+use crate::probe::{Probe, RandomKernel};
 use crate::report::Outcome;
 use crate::shape::Shape;
-use crate::{Error, Status, Subject};
-use cl_core::internal::driver_list;
-use serde::Serialize;
-use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
-use std::{env, thread};
+use crate::{Error, Status};
+use cl_core::Device;
+use std::sync::mpsc::Sender;
 
-/// A driver may take this long to load, however short the timeout.
-const START: Duration = Duration::from_secs(120);
-/// The lines that a crash's message quotes.
-const LAST_WORDS: usize = 6;
-const POCL_SPECIALIZATION: &str = "POCL_WORK_GROUP_SPECIALIZATION";
+/// How a failing random kernel is shrunk. The supervisor does it, since each try may end the worker.
+#[derive(Clone, Copy)]
+pub(super) struct Shrinking {
+    pub(super) device: Device,
+    pub(super) tries: usize,
+}
 
 pub(super) struct Supervisor<'a> {
     runner: &'a Runner,
     setup: &'a Setup,
     schedule: &'a Schedule,
+    shrinking: Shrinking,
     decided: Sender<(usize, Shape, Outcome)>,
     worker: Option<Worker>,
-}
-
-/// How a job went.
-#[derive(Default)]
-struct Progress {
-    decided: Vec<(Shape, Vec<Outcome>)>,
-    /// What ended it early, and in which shape if it got past the build.
-    stopped: Option<(Option<Shape>, Outcome)>,
 }
 
 impl<'a> Supervisor<'a> {
@@ -42,9 +33,10 @@ impl<'a> Supervisor<'a> {
         runner: &'a Runner,
         setup: &'a Setup,
         schedule: &'a Schedule,
+        shrinking: Shrinking,
         decided: Sender<(usize, Shape, Outcome)>,
     ) -> Self {
-        Self { runner, setup, schedule, decided, worker: None }
+        Self { runner, setup, schedule, shrinking, decided, worker: None }
     }
 
     pub(super) fn run(mut self) -> Result<(), Error> {
@@ -58,6 +50,47 @@ impl<'a> Supervisor<'a> {
 
     /// Gives the jobs that are left of `job`.
     fn carry_out(&mut self, job: Job) -> Result<Vec<Job>, Error> {
+        if let (index, Unit { topic: Topic::Probe(probe, _), .. }) = job.units[0]
+            && let Some(kernel) = probe.drawn(self.setup.seed)
+        {
+            let outcome = self.shrink(probe, kernel)?;
+            self.decide(index, Shape::PLAIN, outcome);
+            return Ok(Vec::new());
+        }
+        let progress = self.attempt(&job)?;
+        Ok(match job.units.len() {
+            1 => self.settle_one(job, progress).into_iter().collect(),
+            _ => self.settle_batch(job, progress),
+        })
+    }
+
+    /// How `kernel` ends. A failure is that of the smallest kernel that ends in the same way.
+    fn shrink(&mut self, probe: Probe, mut kernel: RandomKernel) -> Result<Outcome, Error> {
+        let Shrinking { device, tries } = self.shrinking;
+        let mut outcome_of = |kernel: &RandomKernel| {
+            let topic = Topic::Probe(probe, Some(kernel.clone().into()));
+            let Progress { mut decided, stopped } =
+                self.attempt(&Job::of(&[(0, Unit { topic, shapes: vec![Shape::PLAIN] })]))?;
+            Ok(stopped.map_or_else(|| decided.remove(0).1.remove(0), |(_, outcome)| outcome))
+        };
+        let first: Result<Outcome, Error> = outcome_of(&kernel);
+        let mut outcome = first?;
+        // A hang is too dear to try again.
+        if !outcome.status.is_failure() || outcome.status == Status::Timeout {
+            return Ok(outcome);
+        }
+        let narrowed = outcome.wrong_cell.map(|cell| kernel.showing(cell));
+        let mut fails = |kernel: &RandomKernel| {
+            let alike = outcome_of(kernel).ok().filter(|own| own.status == outcome.status);
+            alike.map(|own| outcome = own).is_some()
+        };
+        kernel = narrowed.filter(&mut fails).unwrap_or(kernel).shrunk(tries, fails);
+        let source = experiment::source(&[kernel.experiment()], "", device).text;
+        outcome.message += &format!("\nin this shrunk kernel:\n{}", source.trim());
+        Ok(outcome)
+    }
+
+    fn attempt(&mut self, job: &Job) -> Result<Progress, Error> {
         let fresh = self.worker.is_none();
         let mut worker = match self.worker.take() {
             Some(worker) => worker,
@@ -66,21 +99,18 @@ impl<'a> Supervisor<'a> {
                 problem,
             })?,
         };
-        let progress = worker.work(&job, self.runner.timeout);
+        let progress = worker.work(job, self.runner.timeout);
         let status = progress.stopped.as_ref().map(|(_, outcome)| outcome.status);
         let failed =
             progress.decided.iter().flat_map(|(_, all)| all).any(|o| o.status.is_failure());
         if matches!(status, None | Some(Status::BuildError)) && !(failed && job.is_hazardous()) {
             self.worker = Some(worker);
         }
-        if job.units.len() > 1 {
-            return Ok(self.settle_batch(job, progress));
-        }
-        if status == Some(Status::Crash) && !fresh {
+        if status == Some(Status::Crash) && job.units.len() == 1 && !fresh {
             // An earlier kernel may have spoilt the process.
-            return self.carry_out(job);
+            return self.attempt(job);
         }
-        Ok(self.settle_one(job, progress).into_iter().collect())
+        Ok(progress)
     }
 
     /// Passes stand. Anything else is run again in a smaller kernel, where it has only itself to blame.
@@ -102,7 +132,7 @@ impl<'a> Supervisor<'a> {
             rest.extend((!again.in_company.is_empty()).then_some(again));
         }
         if let Some((_, outcome)) = progress.stopped {
-            let by_name = job.units.chunk_by(|a, b| a.1.call.name() == b.1.call.name());
+            let by_name = job.units.chunk_by(|a, b| a.1.topic.name() == b.1.topic.name());
             // A hang is dear, and the types of one built-in tend to fail together.
             match by_name.clone().count() > 1 && outcome.status != Status::Timeout {
                 true => rest.extend(by_name.map(Job::of)),
@@ -128,7 +158,7 @@ impl<'a> Supervisor<'a> {
                 job.in_company.iter().find(|(other, o)| *other == shape && o.status.is_failure());
             if let Some((_, earlier)) = earlier.filter(|_| outcome.status == Status::Pass) {
                 outcome = earlier.clone();
-                outcome.message += "; it fails only with other calls in the same kernel";
+                outcome.message += "\nit fails only with other calls in the same kernel";
             }
             if let Some(position) = unit.shapes.iter().position(|&other| other == shape) {
                 unit.shapes.remove(position);
@@ -141,110 +171,5 @@ impl<'a> Supervisor<'a> {
     fn decide(&self, index: usize, shape: Shape, outcome: Outcome) {
         // The receiver goes away only when the run is unwinding.
         self.decided.send((index, shape, outcome)).ok();
-    }
-}
-
-struct Worker {
-    process: Child,
-    /// The lines of its standard output and error.
-    lines: Receiver<String>,
-    printed: VecDeque<String>,
-    echo: bool,
-}
-
-impl Worker {
-    fn start(runner: &Runner, setup: &Setup) -> Result<Self, String> {
-        let spawn = || -> io::Result<_> {
-            let (reader, writer) = io::pipe()?;
-            let mut command = Command::new(&runner.program);
-            command.arg("worker").stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
-            command.envs(driver_list().map(|list| ("OCL_ICD_FILENAMES", list)));
-            // PoCL would compile each kernel again for each shape. Its own built-ins are checked
-            // as users get them, but for ours that is most of the time and tells nothing new.
-            if setup.subject != Subject::Native && env::var_os(POCL_SPECIALIZATION).is_none() {
-                command.env(POCL_SPECIALIZATION, "0");
-            }
-            Ok((command.spawn()?, BufReader::new(reader)))
-        };
-        let (process, reader) = spawn().map_err(|error| error.to_string())?;
-        let (sender, lines) = mpsc::channel();
-        thread::spawn(move || {
-            let mut lines = reader.split(b'\n').map_while(Result::ok);
-            lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
-        });
-        let mut worker =
-            Self { process, lines, printed: VecDeque::new(), echo: runner.driver_output };
-        worker.send(setup);
-        match worker.event(START) {
-            Event::Failed(outcome) => Err(outcome.message),
-            _ => Ok(worker),
-        }
-    }
-
-    fn work(&mut self, job: &Job, timeout: Duration) -> Progress {
-        self.printed.clear();
-        self.send(&Vec::from_iter(job.units.iter().map(|(_, unit)| unit)));
-        let (mut progress, mut attempt) = (Progress::default(), (None, None));
-        loop {
-            match self.event(timeout) {
-                Event::Ready => return progress,
-                Event::Attempt { shape, reproducer } => attempt = (shape, reproducer),
-                Event::Decided { shape, outcomes } => progress.decided.push((shape, outcomes)),
-                Event::Failed(mut outcome) => {
-                    outcome.reproducer = attempt.1;
-                    progress.stopped = Some((attempt.0, outcome));
-                    return progress;
-                }
-            }
-        }
-    }
-
-    fn send(&mut self, message: &impl Serialize) {
-        let line = serde_json::to_string(message).expect("messages are plain data") + "\n";
-        // A worker that cannot be written to is dead, which the next event shows.
-        self.process.stdin.as_mut().map(|input| input.write_all(line.as_bytes()));
-    }
-
-    fn event(&mut self, timeout: Duration) -> Event {
-        let started = Instant::now();
-        loop {
-            let line = match self.lines.recv_timeout(timeout.saturating_sub(started.elapsed())) {
-                Ok(line) if started.elapsed() <= timeout || line.contains(MARK) => line,
-                Ok(_) | Err(RecvTimeoutError::Timeout) => {
-                    let message = format!("the driver did not return within {timeout:?}");
-                    return Event::Failed(Outcome::new(Status::Timeout, message));
-                }
-                Err(RecvTimeoutError::Disconnected) => {
-                    let end = self.process.wait().map_or_else(|e| e.to_string(), |s| s.to_string());
-                    let words: String =
-                        self.printed.iter().map(|line| format!("\n{line}")).collect();
-                    let message = format!("the process ended with {end}{words}");
-                    return Event::Failed(Outcome::new(Status::Crash, message));
-                }
-            };
-            let (printed, message) = line.split_once(MARK).unwrap_or((&line, ""));
-            if !printed.trim().is_empty() {
-                if self.echo {
-                    eprintln!("{printed}");
-                }
-                self.printed.push_back(printed.into());
-                self.printed.drain(..self.printed.len().saturating_sub(LAST_WORDS));
-            }
-            if !message.is_empty() {
-                let garbled = |error| {
-                    Outcome::new(Status::Crash, format!("the worker's reply is garbled: {error}"))
-                };
-                return serde_json::from_str(message)
-                    .unwrap_or_else(|error| Event::Failed(garbled(error)));
-            }
-        }
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        // Both fail only if the process is gone already.
-        self.process.kill().ok();
-        self.process.wait().ok();
     }
 }

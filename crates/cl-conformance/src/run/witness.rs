@@ -1,7 +1,7 @@
 //! Shows a failure lane by lane, expected beside actual.
 
 use super::shrink::Case;
-use crate::catalogue::Op;
+use crate::catalogue::{Op, Scope};
 use crate::model::{Agreement, Expected, Team, addresses};
 use crate::report::{Row, Table};
 use crate::value::{Scalar, Type};
@@ -35,6 +35,9 @@ pub(super) fn witness(case: &Case) -> (String, Table) {
                 "the host says {}, but the kernel says {} ({group})",
                 rows[0].expected, rows[0].actual
             )
+        }
+        _ if call.scope() == Some(Scope::WorkGroup) => {
+            format!("{wrong} of {} work-items are wrong in {group}", rows.len())
         }
         _ => format!(
             "{wrong} of {} lanes are wrong in sub-group {} of {} ({group}, sub-groups of up to {})",

@@ -1,6 +1,7 @@
 //! The process in which the driver runs.
 
 use super::examine::examine;
+use super::experiment::conduct;
 use super::protocol::{Event, MARK, Setup};
 use crate::plan::Unit;
 use cl_core::Queue;
@@ -19,14 +20,17 @@ pub fn serve() -> ! {
     });
     let work = || -> Result<(), Box<dyn std::error::Error>> {
         let setup: Setup = serde_json::from_str(&lines.recv()?)?;
-        let queue = Queue::new(setup.device.find()?)?;
+        let device = setup.device.find()?;
+        let (queue, bare) = (Queue::new(device)?, Queue::new(super::bare(device))?);
         emit(Event::Ready);
         for line in &lines {
             let units: Vec<Unit> = serde_json::from_str(&line)?;
-            emit(
-                examine(&setup, &queue, &units, &emit)
-                    .map_or_else(Event::Failed, |()| Event::Ready),
-            );
+            let topics = Vec::from_iter(units.iter().map(|unit| &unit.topic));
+            let end = match topics.iter().map(|topic| topic.site()).collect::<Option<Vec<_>>>() {
+                Some(sites) => examine(&setup, &queue, &sites, &units[0].shapes, &emit),
+                None => conduct(&setup, &bare, &topics, &emit),
+            };
+            emit(end.map_or_else(Event::Failed, |()| Event::Ready));
         }
         Ok(())
     };

@@ -38,7 +38,7 @@ fn a_baseline_is_read_as_people_save_it() {
 #[test]
 fn a_bad_baseline_names_its_line() {
     for (text, cause) in [
-        ("version 2", "line 1: this program reads version 1"),
+        ("version 3", "line 1: this program reads version 1 or 2"),
         ("\nsub_group_all", "line 2: \"sub_group_all\" is not an id"),
         ("base/* it is broken", "# before a reason"),
         ("{\n  \"version\": 1", "--write-baseline"),

@@ -83,9 +83,26 @@ fn a_failure_is_shown_on_a_plain_input() {
     let lines = Vec::from_iter(
         ran.stdout.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")),
     );
+    let start = lines.iter().position(|line| line.starts_with("lane ")).unwrap();
     assert_eq!(
-        lines[2..7],
+        lines[start..start + 5],
         ["lane arguments expected actual", "0 1 1 1", "1 2 3 3", "2 3 6 6", "3 4 10 9 <- wrong"]
+    );
+}
+
+#[test]
+fn lanes_that_are_wrong_in_one_way_share_a_row_of_the_page() {
+    let (folder, id) = (Folder::new(), "base/sub_group_scan_inclusive_add/int/sg8-full-uniform");
+    let prelude = replace(
+        "sub_group_scan_inclusive_add(x)",
+        "(clkit_sub_group_scan_inclusive_add(clkit_sg, x) + 2 * (clkit_sg.lane > 2))",
+    );
+    assert_eq!(folder.run(&[id], &prelude, &["--html", "report.html"]).code, 1);
+    let html = folder.read("report.html");
+    let wrong = Vec::from_iter(html.lines().filter(|line| line.starts_with("<tr class=wrong>")));
+    assert!(
+        wrong.len() == 1 && wrong[0].contains("<td>3–7</td>") && wrong[0].contains("off by +2"),
+        "{html}"
     );
 }
 

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod command_line;
+mod drivers;
 mod faults;
 mod library;
 mod reports;

@@ -1,6 +1,7 @@
 //! Devices and what they can do.
 
 mod adoption;
+mod claims;
 mod discovery;
 mod info;
 #[cfg(feature = "test-hooks")]
@@ -8,6 +9,7 @@ mod models;
 mod quirks;
 mod ranking;
 
+pub use claims::Claim;
 pub use discovery::driver_list;
 pub use info::{DeviceKind, Feature, Vendor, Version};
 #[cfg(feature = "test-hooks")]
@@ -192,6 +194,21 @@ impl Device {
     #[cfg(feature = "test-hooks")]
     #[doc(hidden)]
     pub unsafe fn with_quirks(self, quirks: Quirks) -> Self {
+        Self::leaked(self.id(), self.0.info.clone(), quirks)
+    }
+
+    /// As [`restricted`](Self::restricted), with none of this crate's work-arounds for wrong results.
+    ///
+    /// # Safety
+    /// Kernels are safe even if miscompiled, and a copy from an image has room to overrun: see [`Quirks`].
+    #[doc(hidden)]
+    pub unsafe fn without_work_arounds(self) -> Self {
+        let quirks = Quirks {
+            drops_copied_writes: false,
+            garbles_lone_half_channels: false,
+            scales_image_copy_offsets: false,
+            ..self.quirks()
+        };
         Self::leaked(self.id(), self.0.info.clone(), quirks)
     }
 

@@ -106,6 +106,8 @@ quirks! {
     misfolds_float_built_ins: matches!(driver, Pocl { .. }) && info.kind == DeviceKind::Cpu,
     /// Outside vectors, `fmod` can be wrong for a divisor near or below the least normal `float`.
     mistakes_tiny_remainders: driver == IntelCpu,
+    /// A loop is vectorised though a turn reads what was written 2 or 4 turns before.
+    vectorises_recurrences: driver == IntelCpu,
     /// Vectorising a group of one work-item takes time, and can crash the compiler.
     vectorises_groups_of_one: driver == IntelCpu,
     /// A pointer that is either a local array or null can give wrong results: Intel's compiler drops

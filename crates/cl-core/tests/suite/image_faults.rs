@@ -1,19 +1,12 @@
 //! The smallest cases of drivers' faults with images. A driver that fails one must have its quirk.
 
 use crate::support::*;
-use cl_core::internal::Quirks;
 use cl_core::{Arg, ImageFormat, NdRange, Program, Queue, Result, Texel, f16};
 
 /// A queue on which no fault of images is worked round.
 fn bare_queue() -> Result<Queue> {
-    let device = queue().device();
-    let quirks = Quirks {
-        garbles_lone_half_channels: false,
-        scales_image_copy_offsets: false,
-        ..device.quirks()
-    };
     // SAFETY: these faults give wrong values, and the tests leave room for the one that overruns.
-    Queue::new(unsafe { device.with_quirks(quirks) })
+    Queue::new(unsafe { queue().device().without_work_arounds() })
 }
 
 /// Whether a kernel doubles `texel` on its way between two images. `None` if there are none such.

@@ -152,6 +152,7 @@ impl Translator<'_> {
         header: &str,
         body: impl FnOnce(&mut Self) -> Flow,
     ) -> Flow {
+        let (start, earlier_stores) = (self.statements.len() + 2 * self.depth, self.item_stores);
         let target = self.nested(header, |this| {
             this.targets.push(Target { id, is_loop: true, ..Target::default() });
             _ = body(this);
@@ -161,6 +162,10 @@ impl Translator<'_> {
             }
             target
         });
+        if self.item_stores > earlier_stores {
+            self.g.include(cl_kernels::closure::IN_TURN);
+            self.statements.insert_str(start, "rust_in_turn ");
+        }
         self.close(target)
     }
 

@@ -113,6 +113,8 @@ struct Translator<'a> {
     /// How many expressions the current one is part of, in its callers too.
     enclosing: usize,
     names: usize,
+    /// How many assignments to items of arrays there have been.
+    item_stores: usize,
     cost: Cost,
     can_fault: bool,
     /// That of the operation which is being translated.
@@ -159,6 +161,7 @@ fn translate_here(
         depth: 1,
         enclosing,
         names: 0,
+        item_stores: 0,
         cost: Cost::default(),
         can_fault: false,
         origin: None,
@@ -238,6 +241,7 @@ impl Translator<'_> {
 
     fn store(&mut self, place: &Operand, value: &Operand) {
         assert_eq!(place.ty, value.ty, "`cl!` mistook a type");
+        self.item_stores += usize::from(place.code.contains('['));
         if place.ty != Type::Unit {
             self.line(format_args!("{place} = {value};"));
         }

@@ -176,3 +176,29 @@ fn a_tiny_divisor_leaves_the_right_remainder() {
         [(x % y).to_bits(), x.rem_euclid(y).to_bits()]
     });
 }
+
+#[test]
+fn a_loop_reads_what_it_wrote_two_turns_before() {
+    let sums = |guard: &str| {
+        let body = format!(
+            "uint sums[64], len = *v;
+             for (uint k = 0; k < len; k++) sums[k] = k;
+             {guard} for (uint k = 2; k < len; k++) sums[k] += sums[k - 2];
+             *v = sums[len - 1];"
+        );
+        run(kernel(support::IN_TURN, &body), 32).unwrap()
+    };
+    assert_eq!(sums("rust_in_turn"), 256);
+    assert!(sums("") == 256 || queue().device().quirks().vectorises_recurrences);
+
+    agree!(0..64usize, |x: usize| {
+        let (mut up, mut down, len) = ([1u32; 64], [1u32; 64], x % 64);
+        for k in 2..len {
+            up[k] = up[k].wrapping_add(up[k - 2]);
+        }
+        for k in (4..len).rev() {
+            down[k - 4] = down[k - 4].wrapping_add(down[k]);
+        }
+        (up, down)
+    });
+}

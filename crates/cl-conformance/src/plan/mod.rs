@@ -1,14 +1,20 @@
 //! Chooses the checks of a run.
 
-use crate::catalogue::{Call, Edge, HostQuery, Op, Scope, Storage, calls};
-use crate::shape::{Divergence, Form, Group, Shape, id};
+mod filter;
+mod sample;
+mod topic;
+
+pub(crate) use topic::{Site, Topic, Unit};
+
+use crate::catalogue::{Call, Edge, HostQuery, Op, Scope, Storage, calls, work_group_calls};
+use crate::probe::Probe;
+use crate::shape::{Divergence, Form, Group, Shape};
 use crate::{Error, Subject};
 use cl_core::{Device, Feature};
-use serde::{Deserialize, Serialize};
+use filter::Filter;
 use std::collections::HashMap;
-use wildmatch::WildMatch;
 
-/// How much of the catalogue a run covers. Each depth includes the checks of those before it.
+/// How much of the catalogue a run covers. `Full` includes `Normal`, which includes the other two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Depth {
@@ -19,6 +25,9 @@ pub enum Depth {
     Normal,
     /// Every type, cluster size, image format and block shape, at every size.
     Full,
+    /// Some checks of each family, among them those that have shown faults: enough for a verdict on
+    /// a driver within a minute. For clkit's back ends it is `Quick`.
+    Sample,
 }
 
 /// The checks to run on one device.
@@ -26,23 +35,8 @@ pub enum Depth {
 pub struct Plan {
     pub(crate) device: Device,
     pub(crate) subject: Subject,
+    pub(crate) depth: Depth,
     pub(crate) units: Vec<Unit>,
-}
-
-/// The checks that share one call in one kernel.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Unit {
-    pub(crate) call: Call,
-    /// `None` leaves the sub-group size to the driver.
-    pub(crate) size: Option<usize>,
-    pub(crate) form: Form,
-    pub(crate) shapes: Vec<Shape>,
-}
-
-impl Unit {
-    pub(crate) fn id(&self, shape: Shape) -> String {
-        id(self.call, self.size, shape)
-    }
 }
 
 impl Plan {
@@ -53,7 +47,7 @@ impl Plan {
 
     /// The id of each check: `family/built-in/type/shape`.
     pub fn ids(&self) -> impl Iterator<Item = String> {
-        self.units.iter().flat_map(|unit| unit.shapes.iter().map(|&shape| unit.id(shape)))
+        self.units.iter().flat_map(|unit| unit.shapes.iter().map(|&shape| unit.topic.id(shape)))
     }
 }
 
@@ -98,11 +92,54 @@ impl PlanBuilder {
             };
             return Err(Error::NoMatch { filter: self.filter.clone(), hint });
         }
-        Ok(Plan { device: self.device, subject: self.subject, units })
+        Ok(Plan { device: self.device, subject: self.subject, depth: self.depth, units })
     }
 
     fn units(&self, depth: Depth) -> Result<Vec<Unit>, Error> {
+        let is_whole_driver = self.subject == Subject::Native && self.size.is_none();
+        let mut units = match depth {
+            Depth::Sample if is_whole_driver => sample::sample(
+                &self.sub_group_units(Depth::Quick)?,
+                self.sub_group_units(Depth::Normal)?,
+            ),
+            Depth::Sample => self.sub_group_units(Depth::Quick)?,
+            _ => self.sub_group_units(depth)?,
+        };
+        if is_whole_driver {
+            units.extend(self.work_group_units(depth));
+            let unit =
+                |probe| Unit { topic: Topic::Probe(probe, None), shapes: vec![Shape::PLAIN] };
+            units.extend(Probe::within(depth).map(unit));
+        }
         let filter = Filter::new(&self.filter);
+        for Unit { topic, shapes } in &mut units {
+            shapes.retain(|&shape| filter.matches(&topic.id(shape)));
+        }
+        units.retain(|unit| !unit.shapes.is_empty());
+        Ok(units)
+    }
+
+    /// The driver's own work-group functions. A short run has each on one type.
+    fn work_group_units(&self, depth: Depth) -> Vec<Unit> {
+        let mut calls = work_group_calls();
+        if matches!(depth, Depth::Quick | Depth::Sample) {
+            calls = by_built_in(&calls).iter().enumerate().map(|set| self.one_of(set, 0)).collect();
+        }
+        let unit = |call| {
+            let (form, shapes) = self.shapes(call, None).remove(0);
+            Unit { topic: Topic::Call(Site { call, size: None, form }), shapes }
+        };
+        calls.into_iter().map(unit).collect()
+    }
+
+    /// The call that stands for the `index`th built-in at the `turn`th size.
+    fn one_of(&self, (index, calls): (usize, &Vec<Call>), turn: usize) -> Call {
+        let mut rotation = calls.iter().cycle().skip(index + turn * 3).take(calls.len());
+        let runs = |call: &&Call| call.obstacle(self.subject, self.device).is_none();
+        *rotation.find(runs).unwrap_or(&calls[0])
+    }
+
+    fn sub_group_units(&self, depth: Depth) -> Result<Vec<Unit>, Error> {
         let sizes = self.sizes(depth)?;
         let mut units = Vec::new();
         for (turn, &size) in sizes.iter().enumerate() {
@@ -112,11 +149,8 @@ impl PlanBuilder {
                 if depth != Depth::Full && is_minor {
                     self.share_kernel(&mut forms);
                 }
-                for (form, mut shapes) in forms {
-                    shapes.retain(|&shape| filter.matches(&id(call, size, shape)));
-                    if !shapes.is_empty() {
-                        units.push(Unit { call, size, form, shapes });
-                    }
+                for (form, shapes) in forms.into_iter().filter(|(_, shapes)| !shapes.is_empty()) {
+                    units.push(Unit { topic: Topic::Call(Site { call, size, form }), shapes });
                 }
             }
         }
@@ -185,12 +219,8 @@ impl PlanBuilder {
                 |(index, variants): (usize, &Vec<Call>)| variants[(index + turn) % variants.len()];
             let all = Vec::from_iter(all.iter().enumerate().map(variant));
             let built_ins = by_built_in(&all);
-            let built_ins = built_ins.iter().map(Vec::as_slice).enumerate();
-            let sample = |(index, calls): (usize, &[Call])| {
-                let mut rotation = calls.iter().cycle().skip(index + turn * 3).take(calls.len());
-                let runs = |call: &&Call| call.obstacle(self.subject, self.device).is_none();
-                *rotation.find(runs).unwrap_or(&calls[0])
-            };
+            let built_ins = built_ins.iter().enumerate();
+            let sample = |set| self.one_of(set, turn);
             match (depth, turn) {
                 (Depth::Normal, 0) => all.clone(),
                 (Depth::Quick, 1..) => built_ins.skip(turn).step_by(16).map(sample).collect(),
@@ -298,19 +328,4 @@ fn by_built_in(calls: &[Call]) -> Vec<Vec<Call>> {
         sets[index].push(call);
     }
     sets
-}
-
-/// Alternatives, each of words that must all occur.
-struct Filter(Vec<Vec<WildMatch>>);
-
-impl Filter {
-    fn new(text: &str) -> Self {
-        let word = |word| WildMatch::new_case_insensitive(&format!("*{word}*"));
-        let alternatives = text.split(',').filter(|words| !words.trim().is_empty());
-        Self(alternatives.map(|words| words.split_whitespace().map(word).collect()).collect())
-    }
-
-    fn matches(&self, id: &str) -> bool {
-        self.0.is_empty() || self.0.iter().any(|words| words.iter().all(|word| word.matches(id)))
-    }
 }
