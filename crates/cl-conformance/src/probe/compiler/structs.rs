@@ -90,7 +90,7 @@ let helpers = format!(
                         .after(helpers)
                         .with_scratch(16 + 32 * COUNT)
                 });
-            entry.needs(Need::of(Ulong));
+            entry.needs(Need::of(Ulong)).quick_if(tag == Uchar && value != Uint && ones > 0);
         }
     }
 }
