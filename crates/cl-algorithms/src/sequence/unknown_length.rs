@@ -100,6 +100,7 @@ pub trait UnknownLength<Path = ()> {
     stand_in!(run_lengths());
     stand_in!(run_lengths_into(_, _));
     stand_in!(run_lengths_into_bounded(_, _));
+    stand_in!(shaped(_));
     stand_in!(skip(_));
     stand_in!(step_by(_));
     stand_in!(symmetric_difference(_));
