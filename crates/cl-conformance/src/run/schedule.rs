@@ -27,12 +27,10 @@ impl Job {
         Self { units: units.into(), in_company: Vec::new() }
     }
 
-    /// Whether a driver that ignores bounds would spoil its process.
+    /// Whether a driver that ignores bounds, or miscompiles a probe, would spoil its process.
     pub(super) fn is_hazardous(&self) -> bool {
-        self.units.iter().any(|(_, unit)| match unit.topic.site() {
-            Some(site) => site.call.block().is_some_and(|b| b.edge() == Edge::Outside),
-            None => false,
-        })
+        let is_outside = |site: Site| site.call.block().is_some_and(|b| b.edge() == Edge::Outside);
+        self.units.iter().any(|(_, unit)| unit.topic.site().is_none_or(is_outside))
     }
 
     fn accepts(&self, unit: &Unit) -> bool {
