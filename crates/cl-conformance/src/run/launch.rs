@@ -90,10 +90,13 @@ impl Launch {
         Ok(objects)
     }
 
+    fn judged(&self, objects: &[Box<dyn Object>]) -> cl_core::Result<Vec<Vec<u8>>> {
+        self.outputs.iter().map(|&index| objects[index].bytes()).collect()
+    }
+
     pub(super) fn outputs(&self, queue: &Queue, kernel: &Kernel) -> cl_core::Result<Vec<Vec<u8>>> {
         let objects = self.run(queue, kernel)?;
-        let outputs = self.outputs.iter().map(|&index| objects[index].bytes());
-        let mut outputs = outputs.collect::<cl_core::Result<Vec<_>>>()?;
+        let mut outputs = self.judged(&objects)?;
         if let Some((offset, image)) = self.copied_to.zip(objects.last()) {
             outputs[0] = image.copied_over(&outputs[0], offset)?;
         }
@@ -110,11 +113,7 @@ impl Launch {
         };
         Ok(Results {
             places: objects[0].bytes()?.chunks(16).map(place).collect(),
-            outputs: self
-                .outputs
-                .iter()
-                .map(|&index| objects[index].bytes())
-                .collect::<Result<_, _>>()?,
+            outputs: self.judged(&objects)?,
         })
     }
 }
