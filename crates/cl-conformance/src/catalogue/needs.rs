@@ -13,14 +13,17 @@ impl Call {
         match self.op {
             Op::HostQuery(_) => subject == Subject::Native,
             Op::Barrier(Fence::Scoped) => subject.uses_driver(),
-            _ => self.scope() != Some(Scope::WorkGroup) || subject != Subject::Native,
+            _ => !self.spans_the_work_group() || subject != Subject::Native,
         }
+    }
+
+    pub(crate) fn spans_the_work_group(self) -> bool {
+        self.scope() == Some(Scope::WorkGroup)
     }
 
     /// Why the call cannot be checked on `device`, if it cannot.
     pub(crate) fn obstacle(self, subject: Subject, device: Device) -> Option<String> {
-        let is_for_work_groups =
-            subject == Subject::Native && self.scope() == Some(Scope::WorkGroup);
+        let is_for_work_groups = subject == Subject::Native && self.spans_the_work_group();
         if is_for_work_groups && !device.claims(Claim::WorkGroupFunctions) {
             return Some(format!("the device lacks {}", Claim::WorkGroupFunctions));
         }

@@ -57,7 +57,7 @@ impl Call {
     /// The statements that make the call on the kernel's arguments numbered `n`, for work-item `i`.
     pub(crate) fn statements(self, n: usize, subject: Subject) -> Vec<String> {
         let (x, y, at) = (format!("x{n}[i]"), format!("y{n}[i]"), format!("at{n}[i]"));
-        let takes_handle = self.scope() == Some(Scope::WorkGroup) && subject != Subject::Native;
+        let takes_handle = self.spans_the_work_group() && subject != Subject::Native;
         let name = match self.op {
             Op::Broadcast(Scope::WorkGroup) if !takes_handle => {
                 let (name, width) = (self.name(), "get_local_size(0)");

@@ -1,7 +1,7 @@
 //! What a check is about.
 
 use crate::Subject;
-use crate::catalogue::{Call, Scope};
+use crate::catalogue::Call;
 use crate::probe::{Experiment, Kind, Probe, RandomKernel};
 use crate::shape::{Form, Shape, id};
 use cl_core::Device;
@@ -38,7 +38,7 @@ impl Site {
 
     /// Whether it calls one of the driver's work-group functions, which need no sub-groups.
     pub(crate) fn is_for_work_groups(self) -> bool {
-        self.size.is_none() && self.call.scope() == Some(Scope::WorkGroup)
+        self.size.is_none() && self.call.spans_the_work_group()
     }
 }
 

@@ -1,5 +1,6 @@
 //! A kernel, its input, and what it must make of it.
 
+use super::Need;
 use crate::catalogue::Texels;
 use crate::model::{Agreement, Expected};
 use crate::shape::Grid;
@@ -23,7 +24,7 @@ pub(crate) struct Experiment {
     /// Cells of `out`, each with the cells whose sum it must be.
     pub(crate) balances: Vec<(usize, Range<usize>)>,
     pub(crate) picture: Option<Picture>,
-    pub(crate) needs_opencl_c_2: bool,
+    pub(crate) needs: &'static [Need],
 }
 
 /// The kernel's third argument, `image`.
@@ -58,7 +59,7 @@ impl Experiment {
             expected: Expected { cells, bytes: scalar.bytes(), agreement },
             balances: Vec::new(),
             picture: None,
-            needs_opencl_c_2: false,
+            needs: &[],
         }
     }
 

@@ -8,13 +8,13 @@ mod needs;
 mod random;
 
 pub(crate) use experiment::{Experiment, Picture};
+pub(crate) use needs::Need;
 pub(crate) use random::RandomKernel;
 
 use crate::Depth;
 use crate::random::Random;
 use crate::value::Scalar;
 use cl_core::Device;
-use needs::Need;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
@@ -46,8 +46,8 @@ pub(crate) struct Theme {
 pub(crate) enum Kind {
     /// A compiler's fault depends on all that is in a kernel, so it has one to itself.
     Alone,
-    /// It shares a kernel with others of the same `Kind`, which all have one grid and no helpers.
-    InCompany { needs_opencl_c_2: bool },
+    /// It shares a kernel with others of its kind, which all have one grid and no helpers.
+    InCompany,
     /// OpenCL promises no answer, so the report only tells which it got.
     Question { yes: &'static str, no: &'static str },
 }
@@ -139,6 +139,13 @@ impl Probe {
         format!("{}/{}/{}/{shape}", theme.family, theme.name, scalar.times(1))
     }
 
+    /// Whether the two may be in one kernel.
+    pub(crate) fn keeps_company_with(self, other: Self) -> bool {
+        let takes_opencl_c_2 = |p: Self| p.entry().needs.iter().any(|need| need.takes_opencl_c_2());
+        [self, other].iter().all(|probe| probe.kind() == Kind::InCompany)
+            && takes_opencl_c_2(self) == takes_opencl_c_2(other)
+    }
+
     /// Why it cannot run on `device`, if it cannot.
     pub(crate) fn obstacle(self, device: Device) -> Option<String> {
         self.entry().needs.iter().find_map(|need| need.obstacle(device))
@@ -154,10 +161,11 @@ impl Probe {
 
     pub(crate) fn experiment(self, device: Device, seed: u64) -> Experiment {
         let mut random = Random::new(seed, &self.id());
-        match &self.entry().recipe {
+        let experiment = match &self.entry().recipe {
             Recipe::Written(make) => make(&mut Setting { device, random }),
             Recipe::Drawn(stress) => stress.draw(&mut random).experiment(),
-        }
+        };
+        Experiment { needs: &self.entry().needs, ..experiment }
     }
 }
 

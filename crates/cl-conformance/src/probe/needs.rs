@@ -6,7 +6,7 @@ use cl_core::internal::Claim;
 use cl_core::{Device, Feature};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Need {
+pub(crate) enum Need {
     Feature(Feature),
     Claim(Claim),
     Extension(&'static str),
@@ -14,13 +14,28 @@ pub(super) enum Need {
 }
 
 impl Need {
-    pub(super) fn of(scalar: Scalar) -> Option<Self> {
+    pub(crate) fn of(scalar: Scalar) -> Option<Self> {
         match scalar {
             Scalar::Half => Some(Self::Feature(Feature::Fp16)),
             Scalar::Double => Some(Self::Feature(Feature::Fp64)),
             Scalar::Long | Scalar::Ulong => Some(Self::Feature(Feature::Int64)),
             _ => None,
         }
+    }
+
+    /// The extension that a kernel must enable for it.
+    pub(crate) fn extension(self) -> Option<&'static str> {
+        match self {
+            Self::Feature(Feature::Fp16) => Some("cl_khr_fp16"),
+            Self::Feature(Feature::Fp64) => Some("cl_khr_fp64"),
+            Self::Feature(Feature::SubGroups) => Some("cl_khr_subgroups"),
+            Self::Extension(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn takes_opencl_c_2(self) -> bool {
+        matches!(self, Self::Claim(_) | Self::Feature(Feature::SubGroups))
     }
 
     pub(super) fn obstacle(self, device: Device) -> Option<String> {

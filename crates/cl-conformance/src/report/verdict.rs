@@ -101,7 +101,7 @@ pub(super) fn faults(checks: &[Check]) -> Vec<Fault> {
                 _ => probe,
             };
             match (probe.kind(), probe.entry().theme.about.clone()) {
-                (Kind::InCompany { .. }, kin) => Cause::BuiltIn(kin),
+                (Kind::InCompany, kin) => Cause::BuiltIn(kin),
                 (_, about) => Cause::Theme(about),
             }
         }

@@ -1,13 +1,13 @@
 //! Builds the kernel of some probes, runs it, and judges the results.
 
 use super::examine::{build, provisional, refused};
-use super::kernel::Source;
+use super::kernel::{Source, pragmas};
 use super::launch::{Argument, Launch};
 use super::protocol::{Event, Setup};
 use super::reproducer::Reproducer;
 use crate::Status;
 use crate::plan::Topic;
-use crate::probe::Experiment;
+use crate::probe::{Experiment, Need};
 use crate::report::Outcome;
 use crate::shape::Shape;
 use crate::value::to_bytes;
@@ -131,19 +131,9 @@ pub(super) fn source(experiments: &[Experiment], prelude: &str, device: Device) 
         first.helpers,
         parameters.join(",\n")
     );
-    let extensions = [
-        ("cl_khr_fp64", "double"),
-        ("cl_khr_int64_base_atomics", "long *cell"),
-        ("cl_khr_int64_base_atomics", "double *cell"),
-        ("cl_khr_int64_extended_atomics", "long *cell"),
-        ("cl_khr_int64_extended_atomics", "double *cell"),
-    ];
-    let enabled =
-        extensions.iter().filter(|(name, sign)| code.contains(sign) && device.has_extension(name));
-    let pragmas = String::from_iter(
-        enabled.map(|(name, _)| format!("#pragma OPENCL EXTENSION {name} : enable\n")),
-    );
-    let language = Source::newest_language(device).filter(|_| first.needs_opencl_c_2);
+    let needs = || experiments.iter().flat_map(|experiment| experiment.needs.iter().copied());
+    let pragmas = pragmas(device, needs());
+    let language = Source::newest_language(device).filter(|_| needs().any(Need::takes_opencl_c_2));
     Source { text: format!("{pragmas}{prelude}\n{}", indented(&code)), language }
 }
 

@@ -3,10 +3,12 @@
 use super::protocol::Setup;
 use crate::Subject;
 use crate::catalogue::{Call, Fence, Op, Scope};
+use crate::probe::Need;
 use crate::shape::{Form, largest_group};
-use crate::value::{Scalar, Type};
-use cl_core::{Device, Version};
+use crate::value::Type;
+use cl_core::{Device, Feature, Version};
 use cl_kernels::sub_group::{Family, Library};
+use std::collections::BTreeSet;
 
 /// What a kernel argument holds for its call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +76,9 @@ impl Source {
             _ => {
                 let attribute = size
                     .map(|size| format!("__attribute__((intel_reqd_sub_group_size({size})))\n"));
-                (pragmas(device, calls), attribute.unwrap_or_default())
+                let types = calls.iter().filter_map(|call| Need::of(call.ty.scalar));
+                let needs = types.chain([Need::Feature(Feature::SubGroups)]);
+                (pragmas(device, needs), attribute.unwrap_or_default())
             }
         };
 
@@ -96,17 +100,11 @@ impl Source {
     }
 }
 
-fn pragmas(device: Device, calls: &[Call]) -> String {
-    let uses = |scalar| calls.iter().any(|call| call.ty.scalar == scalar);
-    [
-        ("cl_khr_subgroups", true),
-        ("cl_khr_fp16", uses(Scalar::Half)),
-        ("cl_khr_fp64", uses(Scalar::Double)),
-    ]
-    .iter()
-    .filter(|(name, used)| *used && device.has_extension(name))
-    .map(|(name, _)| format!("#pragma OPENCL EXTENSION {name} : enable\n"))
-    .collect()
+/// Enables each extension behind `needs` that the device has.
+pub(super) fn pragmas(device: Device, needs: impl Iterator<Item = Need>) -> String {
+    let names = BTreeSet::from_iter(needs.filter_map(Need::extension));
+    let present = names.into_iter().filter(|name| device.has_extension(name));
+    present.map(|name| format!("#pragma OPENCL EXTENSION {name} : enable\n")).collect()
 }
 
 fn parameter(call: Call, role: Role, ty: Type) -> String {
@@ -134,7 +132,7 @@ fn body(subject: Subject, size: Option<usize>, form: Form, calls: &[Call]) -> Ve
             "const clkit_sub_group clkit_sg = clkit_sub_group_where(whole, active[i]);".into(),
         ]),
     }
-    let spans_work_groups = calls.iter().any(|call| call.scope() == Some(Scope::WorkGroup));
+    let spans_work_groups = calls.iter().any(|call| call.spans_the_work_group());
     if spans_work_groups && subject != Subject::Native {
         lines.push("CLKIT_WORK_GROUP(wg, clkit_sg);".into());
     }

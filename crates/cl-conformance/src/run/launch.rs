@@ -132,8 +132,11 @@ fn encode(ty: Type, lanes: &[Lane], component: impl Fn(&Lane, usize) -> u64) -> 
 trait Object {
     fn arg(&mut self) -> Arg<'_>;
     fn bytes(&self) -> cl_core::Result<Vec<u8>>;
-    /// What a buffer of `bytes` holds once the driver has copied this to `offset` in it.
-    fn copied_over(&self, bytes: &[u8], offset: usize) -> cl_core::Result<Vec<u8>>;
+    /// What a buffer of `bytes` holds once the driver has copied this object's texels, if it has
+    /// any, to `offset` in it.
+    fn copied_over(&self, bytes: &[u8], _offset: usize) -> cl_core::Result<Vec<u8>> {
+        Ok(bytes.into())
+    }
 }
 
 impl Object for Buffer<u8> {
@@ -143,12 +146,6 @@ impl Object for Buffer<u8> {
 
     fn bytes(&self) -> cl_core::Result<Vec<u8>> {
         self.to_vec()
-    }
-
-    fn copied_over(&self, bytes: &[u8], offset: usize) -> cl_core::Result<Vec<u8>> {
-        let mut target = self.queue().upload(bytes)?;
-        target.slice_mut(offset..offset + self.len()).copy_from(self)?;
-        target.to_vec()
     }
 }
 
@@ -163,12 +160,8 @@ impl<T: Texel> Object for Image<T, 2> {
 
     fn copied_over(&self, bytes: &[u8], offset: usize) -> cl_core::Result<Vec<u8>> {
         let mut target = self.queue().upload::<T>(bytemuck::cast_slice(bytes))?;
-        let start = offset / size_of::<T>();
-        self.copy_to_buffer(
-            [0, 0],
-            self.extents(),
-            target.slice_mut(start..start + self.to_vec()?.len()),
-        )?;
+        let (start, texels) = (offset / size_of::<T>(), self.extents().linear()?);
+        self.copy_to_buffer([0, 0], self.extents(), target.slice_mut(start..start + texels))?;
         Ok(bytemuck::cast_slice(&target.to_vec()?).into())
     }
 }

@@ -1,8 +1,7 @@
 //! Packs units into kernels, and hands the work out.
 
 use crate::catalogue::{Edge, HostQuery, Op};
-use crate::plan::{Site, Unit};
-use crate::probe::Kind;
+use crate::plan::{Site, Topic, Unit};
 use crate::report::Outcome;
 use crate::shape::Shape;
 use std::collections::VecDeque;
@@ -35,10 +34,12 @@ impl Job {
 
     fn accepts(&self, unit: &Unit) -> bool {
         let first = &self.units[0].1;
-        let (Some(own), Some(site)) = (first.topic.site(), unit.topic.site()) else {
-            let kind = unit.topic.kind();
-            let is_sociable = matches!(kind, Some(Kind::InCompany { .. }));
-            return is_sociable && first.topic.kind() == kind && self.units.len() < CALLS;
+        let (own, site) = match (&first.topic, &unit.topic) {
+            (&Topic::Call(own), &Topic::Call(site)) => (own, site),
+            (Topic::Probe(own, _), &Topic::Probe(probe, _)) => {
+                return own.keeps_company_with(probe) && self.units.len() < CALLS;
+            }
+            _ => return false,
         };
         let writes_images =
             |site: Site| site.call.block().is_some_and(|b| b.write && b.texels().is_some());

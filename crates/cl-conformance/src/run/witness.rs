@@ -1,7 +1,7 @@
 //! Shows a failure lane by lane, expected beside actual.
 
 use super::shrink::Case;
-use crate::catalogue::{Op, Scope};
+use crate::catalogue::Op;
 use crate::model::{Agreement, Expected, Team, addresses};
 use crate::report::{Row, Table};
 use crate::value::{Scalar, Type};
@@ -36,7 +36,7 @@ pub(super) fn witness(case: &Case) -> (String, Table) {
                 rows[0].expected, rows[0].actual
             )
         }
-        _ if call.scope() == Some(Scope::WorkGroup) => {
+        _ if call.spans_the_work_group() => {
             format!("{wrong} of {} work-items are wrong in {group}", rows.len())
         }
         _ => format!(

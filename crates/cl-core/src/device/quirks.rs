@@ -104,7 +104,7 @@ quirks! {
     negation_widens_wrongly: driver == Nvidia,
     /// A float built-in on a constant NaN makes the compiler drop stores, or the whole kernel.
     misfolds_float_built_ins: matches!(driver, Pocl { .. }) && info.kind == DeviceKind::Cpu,
-    /// Outside vectors, `fmod` can be wrong for a divisor near or below the least normal `float`.
+    /// Outside vectors, `fmod` can be wrong for a divisor near or below the least normal number.
     mistakes_tiny_remainders: driver == IntelCpu,
     /// A loop is vectorised though a turn reads what was written 2 or 4 turns before.
     vectorises_recurrences: driver == IntelCpu,

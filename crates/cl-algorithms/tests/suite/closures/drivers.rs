@@ -175,6 +175,13 @@ fn a_tiny_divisor_leaves_the_right_remainder() {
         assert!(y > 0.0);
         [(x % y).to_bits(), x.rem_euclid(y).to_bits()]
     });
+    if device.supports(Feature::Fp64) {
+        let divisors = (1..1 << 54).step_by(271_828_182_845_905).map(f64::from_bits);
+        agree!(divisors.flat_map(|y| [y, -7.5 * y, 1e30].map(|x| (x, y))), |(x, y): (f64, f64)| {
+            assert!(y > 0.0);
+            (x % y).to_bits()
+        });
+    }
 }
 
 #[test]

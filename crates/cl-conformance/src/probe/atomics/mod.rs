@@ -12,35 +12,38 @@ use function::{Dialect, Function, Operation, Space};
 const GRID: [usize; 2] = [32, 8];
 const ITEMS: usize = GRID[0] * GRID[1];
 
+const SCALARS: [Scalar; 6] = [Int, Ulong, Uint, Long, Float, Double];
+
+/// Whether a short run has the function. Each `turn` of a dialect's operations moves on to other
+/// types and the other space, so that few checks meet them all.
+fn is_quick(Function { dialect, scalar, space, .. }: Function, turn: usize) -> bool {
+    let is_local = space == Space::Local;
+    if dialect == Dialect::Classic {
+        // In each space, one integer of each width.
+        let pair = if turn.is_multiple_of(2) == is_local { [Uint, Long] } else { [Int, Ulong] };
+        return pair.contains(&scalar);
+    }
+    // Each of the four later dialects takes half of the operations, on one integer in one space.
+    let is_taken = turn / 2 % 2 == dialect as usize % 2;
+    is_taken && scalar == SCALARS[turn % 4] && is_local == (turn / 4 % 2 == 1)
+}
+
 pub(super) fn list(list: &mut List) {
     let dialects = Dialect::ALL.into_iter().enumerate();
     for (turn, (dialect, operation)) in dialects
         .flat_map(|(d, dialect)| (d..).zip(Operation::ALL.map(|operation| (dialect, operation))))
     {
-        let scalars = [Int, Ulong, Uint, Long, Float, Double].into_iter().enumerate();
-        for ((k, scalar), space) in
-            scalars.flat_map(|s| [Space::Global, Space::Local].map(|p| (s, p)))
+        for (scalar, space) in
+            SCALARS.into_iter().flat_map(|s| [Space::Global, Space::Local].map(|p| (s, p)))
         {
             let function = Function { operation, dialect, scalar, space };
             let Some(name) = function.name() else { continue };
-            let kind = Kind::InCompany { needs_opencl_c_2: dialect != Dialect::Classic };
-            let theme = Theme { family: "atomics", about: function.kin(), name, kind };
-            // A short run has each function on one type of each width, or on one type in each order.
-            let is_quick = match dialect {
-                Dialect::Classic => k / 2 == (turn + space as usize) % 2,
-                _ => {
-                    k == turn % 4
-                        && space as usize == turn / 4 % 2
-                        && turn / 2 % 2 == dialect as usize % 2
-                }
-            };
+            let theme =
+                Theme { family: "atomics", about: function.kin(), name, kind: Kind::InCompany };
             let mut add = |usage: &str, make: fn(Function, &mut Setting) -> Experiment| {
                 let shape = format!("{space:?}{}-{usage}", dialect.in_id()).to_lowercase();
-                let entry = list.add(&theme, scalar, shape, move |setting| Experiment {
-                    needs_opencl_c_2: dialect != Dialect::Classic,
-                    ..make(function, setting)
-                });
-                entry.needs(function.needs()).is_quick |= is_quick;
+                let entry = list.add(&theme, scalar, shape, move |setting| make(function, setting));
+                entry.needs(function.needs()).is_quick |= is_quick(function, turn);
             };
             add("alone", alone);
             if !scalar.is_float() && !matches!(operation, Operation::Load | Operation::Store) {

@@ -66,19 +66,13 @@ fn long_functions(list: &mut List) {
             with_row(calls.after(helper), Texels::R32ui, to_bytes(Uint, &[7]), None)
         });
         entry.needs([Need::Format(Texels::R32ui)]);
-        let entry = list.add(&theme, Uint, format!("sub-group-{steps}"), move |setting| {
+        let entry = list.add(&theme, Uint, format!("sub-group-{steps}"), move |_| {
             let step =
                 "x = x * 3 + (get_sub_group_local_id() < get_max_sub_group_size() + x / 64 % 2);\n";
-            let pragma = match setting.device.has_extension("cl_khr_subgroups") {
-                true => "#pragma OPENCL EXTENSION cl_khr_subgroups : enable\n",
-                false => "",
-            };
-            let helper =
-                format!("{pragma}uint helper(uint x) {{\n{}return x;\n}}", step.repeat(steps));
+            let helper = format!("uint helper(uint x) {{\n{}return x;\n}}", step.repeat(steps));
             let expected = (0..steps).fold(5u64, |x, _| x.wrapping_mul(3).wrapping_add(1));
-            let calls =
-                Experiment::new(Uint, [8, 1], "out[i] = helper(in[0]);", [5], [expected; 8]);
-            Experiment { needs_opencl_c_2: true, ..calls.after(helper) }
+            Experiment::new(Uint, [8, 1], "out[i] = helper(in[0]);", [5], [expected; 8])
+                .after(helper)
         });
         entry.needs([Need::Feature(Feature::SubGroups)]);
     }
