@@ -40,23 +40,26 @@ pub(crate) struct Options {
     #[arg(long, value_name = "PROGRAM")]
     cub_peer: Option<PathBuf>,
     /// Cross every engine with items of 1 to 32 bytes instead, beside CUB 3.5 [default: 2^16, 2^22 and 2^26 elements]
-    #[arg(long, conflicts_with_all = ["file", "first_calls", "transfers"])]
+    #[arg(long, conflicts_with_all = ["file", "first_calls", "other_program"])]
     sweep: bool,
     /// Measure operations along the axes of matrices instead, beside PyTorch, CuPy, CUB 3.5 and ndarray [default: 2^26 elements on a GPU]
-    #[arg(long, conflicts_with_all = ["file", "svg", "sweep", "first_calls", "transfers"])]
+    #[arg(long, conflicts_with_all = ["file", "svg", "sweep", "first_calls", "other_program"])]
     axes: bool,
     /// Time the first call of a new process instead, with every cache empty and then warm [default: seven cases, 2^20 elements]
-    #[arg(long, conflicts_with_all = ["json", "svg", "file", "peers", "cub_peer", "transfers"])]
+    #[arg(long, conflicts_with_all = ["json", "svg", "file", "peers", "cub_peer", "other_program"])]
     first_calls: bool,
     /// Also time the first calls of this benchmark program, built from another commit
     #[arg(long, value_name = "PROGRAM", requires = "first_calls")]
     against: Option<PathBuf>,
     /// Measure transfers and the out-of-core algorithms instead, with the options after `--`
-    #[arg(long, conflicts_with_all = ["filters", "json", "log2_len", "peers"])]
+    #[arg(long, group = "other_program", conflicts_with_all = ["filters", "json", "log2_len", "peers"])]
     transfers: bool,
-    /// Options of the transfer benchmark; `-- --help` lists them
-    #[arg(last = true, value_name = "OPTIONS", requires = "transfers")]
-    transfer_options: Vec<String>,
+    /// Find the lengths from which the device beats the host instead, with the options after `--`
+    #[arg(long, group = "other_program", conflicts_with_all = ["filters", "exact", "json", "svg", "log2_len", "len", "file", "peers", "cub_peer"])]
+    break_even: bool,
+    /// Options of --transfers or --break-even; `-- --help` lists them
+    #[arg(last = true, value_name = "OPTIONS", requires = "other_program")]
+    other_options: Vec<String>,
     /// Run nothing: make a folder that runs the benchmark, demo and tuner on a machine without Rust
     #[arg(long, value_name = "DIR", exclusive = true)]
     bundle: Option<PathBuf>,
@@ -69,9 +72,10 @@ pub(crate) fn run(workspace: &Workspace, options: Options) -> Result<ExitCode> {
         return bundle(workspace, dir).map(|()| ExitCode::SUCCESS);
     }
     let runtime = options.device.set_up(workspace)?;
-    if options.transfers {
-        let transfers = workspace.shell.cmd(program::build(workspace, "transfers")?);
-        return program::run(workspace, runtime, transfers.args(options.transfer_options));
+    if options.transfers || options.break_even {
+        let name = if options.transfers { "transfers" } else { "break_even" };
+        let other = workspace.shell.cmd(program::build(workspace, name)?);
+        return program::run(workspace, runtime, other.args(options.other_options));
     }
     let is_boost = |name: &String| name.eq_ignore_ascii_case("boost");
     if !(options.first_calls || options.sweep || options.axes)
@@ -114,7 +118,7 @@ fn bundle(workspace: &Workspace, dir: &Path) -> Result<()> {
     install_boost(shell)?;
     let bench = program::build(workspace, "bench")?;
     bundle.add(&bench, "bench")?;
-    for name in ["demo", "doctor", "transfers", "tune"] {
+    for name in ["break_even", "demo", "doctor", "transfers", "tune"] {
         bundle.add(&program::build(workspace, name)?, name)?;
     }
     eprintln!("Compiling the Boost.Compute peer");

@@ -144,6 +144,19 @@ fn first_calls_use_caches_of_their_own_and_compare_with_another_program() {
 }
 
 #[test]
+fn the_break_even_checks_each_length_and_gives_a_verdict_for_each_job() {
+    let break_even = env!("CARGO_BIN_EXE_break_even");
+    let tables = printed(run(break_even, &["--up-to=9"]));
+    for job in ["sum", "sort", "group-by"] {
+        for row in ["2^8", "2^9", "on the device", "on the host"] {
+            assert!(tables.contains(&format!("\n| {job} | {row} | ")), "{tables}");
+        }
+    }
+    assert!(!tables.contains("2^10"), "{tables}");
+    assert_refused(run(break_even, &["--up-to=7"]), "7 is not in 8..=30");
+}
+
+#[test]
 fn the_doctor_reports_on_the_families_named() {
     let text = printed(run(env!("CARGO_BIN_EXE_doctor"), &["Scan", "transfer"]));
     for expected in ["device ", "strategy ", "quirks ", "scan ", "2 of 2 families are right"] {
