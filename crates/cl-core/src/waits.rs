@@ -19,6 +19,11 @@ pub(crate) fn note(call: &str) {
         None => matches!(call, "clFinish" | "clWaitForEvents"),
     };
     if can_wait {
-        WAITS.set(WAITS.get() + 1);
+        count();
     }
+}
+
+/// For a wait that takes the place of such a call.
+pub(crate) fn count() {
+    WAITS.set(WAITS.get() + 1);
 }

@@ -99,6 +99,7 @@ fn watch(queue: &Queue, mailbox: &Mailbox) -> Result<bool> {
     let start = Instant::now();
     while start.elapsed() < LONGEST_WATCH {
         if mailbox.words()[0].load(Acquire) != UNWRITTEN {
+            crate::waits::count();
             return Ok(true);
         }
         std::hint::spin_loop();
