@@ -6,6 +6,7 @@ use crate::closure::{Body, Func};
 use crate::keyed::{Dictionary, Encoded, Hashed, Index, ListMap, Slots, Store};
 use crate::{KeyMap, KeySet, List, Lists, Sequence, SortKey, lists};
 use cl_core::{Buffer, Element, Result, Value};
+use std::fmt::Debug;
 
 /// What rows can be grouped by: every [`SortKey`], and a [`List`] of one. Sealed.
 ///
@@ -14,7 +15,7 @@ use cl_core::{Buffer, Element, Result, Value};
 /// [`distinct`](Group::distinct) and [`Lists::lower_bound_each`].
 pub trait Key: Value {
     /// What holds many of them: a [`Buffer`], or [`Lists`].
-    type Column;
+    type Column: Debug + Send + Sync;
     #[doc(hidden)]
     type Map<V: Element>: Store<(Self, V)>;
     #[doc(hidden)]

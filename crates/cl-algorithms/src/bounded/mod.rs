@@ -85,6 +85,7 @@ impl<T: Element> Bounded<T> {
     /// assert_eq!(small.iter().map(cl!(|x| x * x)).sum()?, 14);
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
+    #[must_use = "a sequence does nothing until an algorithm runs it"]
     pub fn iter(&self) -> impl Sequence<Item = T> + UnknownLength + use<'_, T> {
         Unindexed(self.indexed())
     }
@@ -101,6 +102,7 @@ impl<T: Element> Bounded<T> {
     /// # Ok::<(), cl_algorithms::Error>(())
     /// ```
     #[doc(alias = "zip")]
+    #[must_use = "a sequence does nothing until an algorithm runs it"]
     pub fn iter_pairs<'a, V: Element>(
         &'a self,
         values: &'a Bounded<V>,

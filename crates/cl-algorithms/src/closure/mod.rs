@@ -123,7 +123,7 @@ pub(crate) mod keyed {
     pub(crate) use super::capture::{Captures, Pure};
     pub(crate) use super::host::keyed::{MapView, RowsView, SetView, ShapedView};
     pub(crate) use super::table::{Table, Viewed};
-    pub(crate) use super::translate::{Captured, Grid};
+    pub(crate) use super::translate::{Captured, Grid, Keyed};
 }
 
 /// What the expansions of the macros refer to. No part of it is stable.

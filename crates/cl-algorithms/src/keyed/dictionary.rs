@@ -37,8 +37,8 @@ impl<T: SortKey> Numbers<T> {
         binder.value(&self.seed);
     }
 
-    /// The function of [`of_key`](Self::of_key), and the number of keys.
-    fn emit_all(&self, g: &mut Generator) -> (String, String) {
+    /// The function of [`of_key`](Self::of_key), that of the key of a number, and the number of keys.
+    fn emit_all(&self, g: &mut Generator) -> (String, String, String) {
         let [list, hit] = [g.name_of::<List<T>>(), g.name_of::<(u32, u32)>()];
         let ((row, count), find) = (ListIter::<T>::emit_rows(g), self.hits.emit(g));
         let (seed, name) = (g.value_argument::<u64>(), g.fresh_name("number"));
@@ -47,7 +47,7 @@ impl<T: SortKey> Numbers<T> {
         g.append(format_args!(
             "NUMBER_OF_KEY({name}, {list}, {hit}, {row}, {count}, {seed}, {hash}, {find}, {compare})"
         ));
-        (name, count)
+        (name, row, count)
     }
 }
 
@@ -76,15 +76,15 @@ impl<T: SortKey> Dictionary<T> {
         Ok((Self { numbers: Numbers::of_sorted(keys)?, order: lasts.iter().argsort()? }, lasts))
     }
 
-    /// Appends a look-up, whose `filling` makes `*found` of the `key` and its `number`.
-    fn emit_with(&self, g: &mut Generator, entry: &str, filling: &str) -> String {
-        let ((number, count), list) = (self.numbers.emit_all(g), g.name_of::<List<T>>());
+    /// As [`Store::emit_all`]. The look-up's `filling` makes `*found` of the `key` and its `number`.
+    fn emit_with(&self, g: &mut Generator, entry: &str, filling: &str) -> (String, Option<String>) {
+        let ((number, row, count), list) = (self.numbers.emit_all(g), g.name_of::<List<T>>());
         let name = g.fresh_name("look_up");
         g.append(format_args!(
             "INLINE bool {name}(Env *env, {list} key, {entry} *found) {{\n  \
              const ulong number = {number}(env, key);\n  {filling};\n  return number < {count};\n}}"
         ));
-        name
+        (name, Some(row))
     }
 }
 
@@ -97,12 +97,16 @@ impl<T: SortKey> Store<List<T>> for Dictionary<T> {
         let keys = self.numbers.keys.iter();
         self.order.iter().map(cl!(|number: usize| keys[number]).infallible())
     }
+
+    fn emit_all(&self, g: &mut Generator) -> (String, Option<String>) {
+        let entry = g.name_of::<List<T>>();
+        self.emit_with(g, &entry, "*found = key")
+    }
 }
 
 impl<T: SortKey> Stage for Dictionary<T> {
     fn emit(&self, g: &mut Generator) -> String {
-        let entry = g.name_of::<List<T>>();
-        self.emit_with(g, &entry, "*found = key")
+        self.emit_all(g).0
     }
 
     fn bind<'a>(&'a self, binder: &mut Binder<'a>) {
@@ -126,14 +130,18 @@ impl<T: SortKey, V: Element> Store<(List<T>, V)> for ListMap<T, V> {
             .entries()
             .zip(self.0.order.iter().map(cl!(|number: usize| values[number]).infallible()))
     }
-}
 
-impl<T: SortKey, V: Element> Stage for ListMap<T, V> {
-    fn emit(&self, g: &mut Generator) -> String {
+    fn emit_all(&self, g: &mut Generator) -> (String, Option<String>) {
         let (entry, values) = (g.name_of::<(List<T>, V)>(), g.slice_argument::<V>());
         let filling =
             format!("if (number < {})\n    found->f1 = {}[number]", values.len, values.pointer);
         self.0.emit_with(g, &entry, &filling)
+    }
+}
+
+impl<T: SortKey, V: Element> Stage for ListMap<T, V> {
+    fn emit(&self, g: &mut Generator) -> String {
+        self.emit_all(g).0
     }
 
     fn bind<'a>(&'a self, binder: &mut Binder<'a>) {

@@ -37,7 +37,10 @@ impl<K: SortKey> Hashed<K> {
         let offsets = starts.chain(keys.queue().repeat(keys.len(), 1)).collect()?;
         let heads = offsets.iter().take(offsets.len() - 1).enumerate();
         let entries = heads.map(cl!(|(run, start)| (keys[start], run as u32))).collect()?;
-        Ok(Self { firsts: KeyMap(Slots::of_any(entries)?), runs: Some(Runs { offsets, rows }) })
+        Ok(Self {
+            firsts: KeyMap::new(Slots::of_any(entries)?),
+            runs: Some(Runs { offsets, rows }),
+        })
     }
 }
 
@@ -47,7 +50,7 @@ impl<K: SortKey> Index<K> for Hashed<K> {
         if u32::try_from(keys.positions()).is_ok()
             && let Some(slots) = Slots::if_distinct(entries)?
         {
-            return Ok(Self { firsts: KeyMap(slots), runs: None });
+            return Ok(Self { firsts: KeyMap::new(slots), runs: None });
         }
         Self::by_sorting(Numbered(keys).unzip()?)
     }

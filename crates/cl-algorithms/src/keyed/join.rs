@@ -2,6 +2,7 @@
 
 use crate::algorithms::columns::Private;
 use crate::prelude::*;
+use crate::sequence::IntoIndexed;
 use crate::{Key, List, Lists, Optional};
 use cl_core::Result;
 use std::fmt;
@@ -83,7 +84,8 @@ pub trait Join: Sequence<Item: Key> {
 
 impl<S: Sequence<Item: Key>> Join for S {}
 
-/// The right side of a join: a sequence of keys, or a borrowed [`JoinIndex`], buffer or [`Lists`]. Sealed.
+/// The right side of a join: a sequence or slice of keys, or a borrowed [`JoinIndex`], buffer or
+/// [`Lists`]. Sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a right side for keys of type `{K}`",
     note = "pass a sequence of such keys, a `&Buffer` or `&Lists` of them, or a `&JoinIndex`"
@@ -99,21 +101,21 @@ impl<K: Key, S: Sequence<Item = K>> JoinSide<K> for S {
     }
 }
 
-impl<K: SortKey> JoinSide<K> for &Buffer<K> {
-    fn with_index<R>(self, _: Private, join: impl FnOnce(&JoinIndex<K>) -> Result<R>) -> Result<R> {
-        self.iter().with_index(Private, join)
-    }
+macro_rules! memory {
+    ($($memory:ty: $key:ty),*) => {$(
+        impl<T: SortKey> JoinSide<$key> for $memory {
+            fn with_index<R>(
+                self,
+                _: Private,
+                join: impl FnOnce(&JoinIndex<$key>) -> Result<R>,
+            ) -> Result<R> {
+                self.into_indexed().with_index(Private, join)
+            }
+        }
+    )*};
 }
 
-impl<T: SortKey> JoinSide<List<T>> for &Lists<T> {
-    fn with_index<R>(
-        self,
-        _: Private,
-        join: impl FnOnce(&JoinIndex<List<T>>) -> Result<R>,
-    ) -> Result<R> {
-        self.iter().with_index(Private, join)
-    }
-}
+memory!(Slice<'_, T>: T, &Slice<'_, T>: T, &SliceMut<'_, T>: T, &Buffer<T>: T, &Lists<T>: List<T>);
 
 impl<K: Key> JoinSide<K> for &JoinIndex<K> {
     fn with_index<R>(self, _: Private, join: impl FnOnce(&JoinIndex<K>) -> Result<R>) -> Result<R> {

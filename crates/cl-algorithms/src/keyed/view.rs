@@ -2,8 +2,8 @@
 
 #![allow(missing_docs)]
 
-use super::{KeyMap, KeySet};
-use crate::closure::keyed::{Captured, Captures, MapView, Pure, SetView, Table, Viewed};
+use super::{KeyMap, KeySet, Store};
+use crate::closure::keyed::{Captured, Captures, Keyed, MapView, Pure, SetView, Table, Viewed};
 use crate::codegen::{Binder, Generator, Stage};
 use crate::{Element, Key};
 use cl_core::Value;
@@ -34,8 +34,9 @@ macro_rules! views {
 
         impl<$($parameter: $bound),*> Captures for Lent<'_, $name<$($parameter),*>> {
             fn declare(&self, g: &mut Generator, list: &mut Vec<Captured>) {
-                let (find, len) = (self.0.0.emit(g), g.value_argument::<usize>());
-                list.push(Captured::Keyed { find, len, entry: <$entry>::device_type() });
+                let ((find, sorted_key), entry) = (self.0.0.emit_all(g), <$entry>::device_type());
+                let len = g.value_argument::<usize>();
+                list.push(Captured::Keyed(Keyed { find, sorted_key, len, entry }));
             }
 
             fn bind<'a>(&'a self, b: &mut Binder<'a>) {

@@ -116,6 +116,12 @@ impl<T: Element> Lists<T> {
         ListIter { values: self.values(), offsets: self.offsets() }
     }
 
+    /// A copy on the same queue.
+    #[doc(alias = "clone")]
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { values: self.values.try_clone()?, offsets: self.offsets.try_clone()? })
+    }
+
     /// Copies the rows to the host.
     pub fn to_vecs(&self) -> Result<Vec<Vec<T>>> {
         let (values, offsets) = (self.values.to_vec()?, self.offsets.to_vec()?);

@@ -45,10 +45,7 @@ pub struct ShapedBuffer<T: Element, const N: usize> {
     frame: Frame<N>,
 }
 
-impl<T: Element, const N: usize> ShapedBuffer<T, N>
-where
-    Dim<[usize; N]>: Dimension,
-{
+impl<T: Element, const N: usize> ShapedBuffer<T, N> {
     /// It is an error unless the shape holds just these elements.
     pub fn new(elements: Buffer<T>, shape: [usize; N]) -> Result<Self> {
         Ok(Self { frame: Frame::new(shape, elements.len())?, elements })
@@ -57,7 +54,10 @@ where
     /// A copy of `array`, whatever its strides. If its elements fill one range of memory, as in
     /// column-major order, the device reorders them, with scratch for one copy. An array of dynamic rank
     /// needs `into_dimensionality` first.
-    pub fn upload(queue: &Queue, array: &ArrayRef<T, Dim<[usize; N]>>) -> Result<Self> {
+    pub fn upload(queue: &Queue, array: &ArrayRef<T, Dim<[usize; N]>>) -> Result<Self>
+    where
+        Dim<[usize; N]>: Dimension,
+    {
         let shape = std::array::from_fn(|axis| array.shape()[axis]);
         let memory = array.as_slice_memory_order().filter(|_| !array.is_standard_layout());
         let Some(memory) = memory else { return Self::new(queue.upload_array(array)?, shape) };
@@ -70,13 +70,21 @@ where
     }
 
     /// A copy on the host, in row-major order. It waits.
-    pub fn to_array(&self) -> Result<Array<T, Dim<[usize; N]>>> {
+    pub fn to_array(&self) -> Result<Array<T, Dim<[usize; N]>>>
+    where
+        Dim<[usize; N]>: Dimension,
+    {
         download(&self.elements, self.shape())
     }
 
     /// The length of each axis.
     pub fn shape(&self) -> [usize; N] {
         self.frame.shape
+    }
+
+    /// The queue that it belongs to.
+    pub fn queue(&self) -> &Queue {
+        self.elements.queue()
     }
 
     /// The elements, to read.

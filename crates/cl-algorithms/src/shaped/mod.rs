@@ -25,7 +25,7 @@ use crate::IndexedSequence;
 use crate::closure::{Body, Func};
 use crate::sealed::Sealed;
 use crate::sequence::{IntoIndexed, Map, Zip};
-use cl_core::{Queue, Result, Value};
+use cl_core::{Result, Value};
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
@@ -112,6 +112,11 @@ macro_rules! view_methods {
         /// Whether some axis has no items.
         pub fn is_empty(&self) -> bool {
             self.len() == 0
+        }
+
+        /// The queue that it belongs to.
+        pub fn queue(&self) -> &cl_core::Queue {
+            self.source.queue()
         }
 
         /// The transpose: the same items with the axes in reverse order.
@@ -211,10 +216,6 @@ impl<S: IndexedSequence, const N: usize, L: Arrangement> Shaped<S, N, L> {
     /// `frame` lies within this one.
     fn framed<const M: usize>(self, frame: Frame<M>) -> Shaped<S, M, AnyStrides> {
         Shaped { source: self.source, frame, arrangement: PhantomData }
-    }
-
-    fn queue(&self) -> &Queue {
-        self.source.queue()
     }
 
     /// The items in row-major order, as a sequence for any algorithm. To `collect` it takes one pass

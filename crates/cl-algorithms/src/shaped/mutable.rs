@@ -75,7 +75,7 @@ impl<'a, T: Element, const N: usize, L: Arrangement> ShapedMut<'a, T, N, L> {
 
     /// Sets every element to `value`.
     pub fn fill(&mut self, value: T) -> Result<()> {
-        map::run(&self.source.queue().repeat(value, self.len()), self)
+        map::run(&self.queue().repeat(value, self.len()), self)
     }
 
     /// Sets the elements to the items of `other`, which is [broadcast](Shaped::broadcast) to this shape.

@@ -8,6 +8,7 @@ use crate::closure::cl;
 use crate::engine::lines::Lines;
 use crate::engine::map;
 use crate::engine::merge::lines::Rows;
+use crate::sequence::same_length;
 use crate::sequence::sink::{Fields, Sink, Through};
 use crate::{Collect, IndexedSequence, Iterate, SortKey};
 use cl_core::{Buffer, Element, Result};
@@ -82,15 +83,14 @@ impl<S: IndexedSequence<Item: SortKey>, const N: usize, L: Arrangement> Shaped<S
         self.first_k(axis.into(), k, true)
     }
 
-    /// As [`top_k_axis`](Self::top_k_axis), into two outputs.
+    /// As [`top_k_axis`](Self::top_k_axis), into two outputs. `k` is the room that they have for each line.
     pub fn top_k_axis_into(
         self,
         axis: impl Into<Axis>,
-        k: usize,
         items: impl Output<S::Item>,
         indices: impl Output<usize>,
     ) -> Result<()> {
-        self.first_k_into(axis.into(), k, true, items, indices)
+        self.first_k_into(axis.into(), true, items, indices)
     }
 
     /// As [`top_k_axis`](Self::top_k_axis), for the smallest items, from the smallest up. With the length
@@ -113,15 +113,14 @@ impl<S: IndexedSequence<Item: SortKey>, const N: usize, L: Arrangement> Shaped<S
         self.first_k(axis.into(), k, false)
     }
 
-    /// As [`bottom_k_axis`](Self::bottom_k_axis), into two outputs.
+    /// As [`bottom_k_axis`](Self::bottom_k_axis), into two outputs. `k` is the room that they have for each line.
     pub fn bottom_k_axis_into(
         self,
         axis: impl Into<Axis>,
-        k: usize,
         items: impl Output<S::Item>,
         indices: impl Output<usize>,
     ) -> Result<()> {
-        self.first_k_into(axis.into(), k, false, items, indices)
+        self.first_k_into(axis.into(), false, items, indices)
     }
 
     /// The axis, and the shape that has `k` for it.
@@ -140,17 +139,20 @@ impl<S: IndexedSequence<Item: SortKey>, const N: usize, L: Arrangement> Shaped<S
         // SAFETY: both are dropped unless every element is written.
         let (mut items, mut indices) =
             unsafe { (self.queue().uninitialized(len)?, self.queue().uninitialized(len)?) };
-        self.first_k_into(axis, k, descending, &mut items, &mut indices).map(|()| (items, indices))
+        self.first_k_into(axis, descending, &mut items, &mut indices).map(|()| (items, indices))
     }
 
     fn first_k_into(
         self,
         axis: Axis,
-        k: usize,
         descending: bool,
         items: impl Output<S::Item>,
         indices: impl Output<usize>,
     ) -> Result<()> {
+        let Lines { outer, inner, .. } = self.frame.lines(self.frame.axis(axis)?);
+        let Some(k) = items.room().checked_div(outer * inner) else {
+            return same_length(0, items.room().max(indices.room()));
+        };
         let (axis, shape) = self.cut_to(axis, k)?;
         let sink = Fields::new((items.into_sink(&shape)?, indices.into_sink(&shape)?));
         self.by_rows(axis, k, Rank { descending }, &sink)

@@ -98,6 +98,35 @@ fn keys_of_padded_items() -> Result<()> {
 }
 
 #[test]
+fn a_byte_string_is_a_key() -> Result<()> {
+    let queue = quick_to_build().remove(0);
+    let names: [&[u8]; _] = [b"of", b"", b"nevertheless", b"of\0", b"\xff", b"a", b"neverthelesS"];
+    let asked: [&[u8]; _] = [b"", b"of", b"of\0", b"o", b"nevertheless", b"nevertheles", b"\xff"];
+    for len in 0..=names.len() {
+        let (keys, known) = (queue.upload_lists(&names[..len])?, &names[..len]);
+        let map = keys.iter().zip(queue.range(0..len)).collect_map()?;
+        let set = keys.iter().collect_set()?;
+        let answers = map.queue().range(0..1u32).map(cl!(|_| {
+            let rows = [
+                Optional::from(map.get(b"")),
+                Optional::from(map.get(b"of")),
+                Optional::from(map.get(b"of\0")),
+                Optional::from(map.get(b"o")),
+                Optional::from(map.get(b"nevertheless")),
+                Optional::from(map.get(b"nevertheles")),
+                Optional::from(map.get(b"\xff")),
+            ];
+            let is_whole = set.get(b"nevertheless").is_some_and(|key| key == b"nevertheless");
+            (rows, [map.contains_key(b"a"), set.contains(b"of\0"), set.contains(b"z"), is_whole])
+        }));
+        let rows = asked.map(|key| known.iter().position(|name| *name == key).into());
+        let flags = [&b"a"[..], b"of\0", b"z", b"nevertheless"].map(|key| known.contains(&key));
+        assert_eq!(answers.collect()?.to_vec()?, [(rows, flags)]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_set_of_words_filters_others() -> Result<()> {
     let queue = quick_to_build().remove(0);
     let stop = queue.upload_lists(["the", "of", "", "nevertheless", "of"])?.iter().collect_set()?;

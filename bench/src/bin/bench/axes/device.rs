@@ -64,10 +64,10 @@ pub(super) fn prepare<'a>(queue: &'a Queue, task: Task, input: &'a Input) -> Pre
                 (queue.zeroed::<f32>(task.outputs())?, queue.zeroed::<usize>(task.outputs())?);
             Steps::new(out, move |(kept, indices)| {
                 let m = items.shaped([rows, columns])?;
-                if let Job::Top(k) = job {
-                    m.top_k_axis_into(Axis(1), k, kept, indices)?;
+                if let Job::Top(_) = job {
+                    m.top_k_axis_into(Axis(1), kept, indices)?;
                 } else {
-                    m.bottom_k_axis_into(Axis(1), columns, kept, indices)?;
+                    m.bottom_k_axis_into(Axis(1), kept, indices)?;
                 }
                 Ok(queue.finish()?)
             })

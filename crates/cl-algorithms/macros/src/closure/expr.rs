@@ -224,7 +224,7 @@ fn signed_literal(literal: &Lit, sign: &str) -> Result<Tree> {
         Lit::ByteStr(_) => {
             return Err(unsupported(
                 literal,
-                "a byte string here: compare a list with it, or search one",
+                "a byte string here: compare a list with it, or search for it",
             ));
         }
         _ => return Err(unsupported(literal, "text: write bytes, as in `b'a'` or `b\"ab\"`")),

@@ -2,7 +2,7 @@
 
 use super::call::name_value;
 use super::capture::Use;
-use super::items::is_range;
+use super::items::{self, is_range};
 use super::path_call::CONSTRUCTORS;
 use super::proof::{self, Home};
 use super::scope::{Lowering, start};
@@ -233,6 +233,7 @@ impl Lowering {
         let (name, (slot, callee)) = (method.to_string(), self.callee(method.span()));
         let (span, line, mut message) = (slot.span(), method.span(), None);
         let takes_pattern = lists(WITH_PATTERNS, &name) || name == "contains";
+        let takes_key = name == "get" || name == "contains_key";
         let has_items =
             matches!(owner, "items" | "keyed") || takes_pattern || lists(OF_TEXT, &name);
         let mut trees = vec![match has_items {
@@ -245,6 +246,10 @@ impl Lowering {
                     message = Some(quote!(#text))
                 }
                 _ if takes_pattern => trees.push(self.pattern_argument(arg)?),
+                _ if takes_key => match items::text(arg) {
+                    Some(key) => trees.push(key),
+                    None => trees.push(self.argument(arg)?),
+                },
                 _ => trees.push(self.built_in_argument(&name, arg)?),
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{comparisons, member_name, repr};
 use crate::{generated, support};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -88,7 +88,7 @@ fn zero_check(input: &DeriveInput, data: &DataEnum, tag: &TokenStream) -> TokenS
     let (mut last, mut steps, mut zeros) = (quote!(0), 0i128, Vec::new());
     for variant in &data.variants {
         if let Some((_, value)) = &variant.discriminant {
-            (last, steps) = (quote!(#value), 0);
+            (last, steps) = (with_self_as(&input.ident, quote!(#value)), 0);
         }
         zeros.push(quote!(::core::convert::identity::<#tag>(#last) as i128 + #steps == 0));
         steps += 1;
@@ -99,6 +99,18 @@ fn zero_check(input: &DeriveInput, data: &DataEnum, tag: &TokenStream) -> TokenS
             "zeroed memory must be a valid `Element`: give one variant the discriminant 0",
         );
     }
+}
+
+/// The tokens for use outside the enum `name`, where there is no `Self`.
+fn with_self_as(name: &Ident, tokens: TokenStream) -> TokenStream {
+    let rename = |token| match token {
+        TokenTree::Ident(word) if word == "Self" => name.clone().into(),
+        TokenTree::Group(group) => {
+            Group::new(group.delimiter(), with_self_as(name, group.stream())).into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(rename).collect()
 }
 
 /// That the tag of one value is valid with the fields of another.

@@ -1,7 +1,7 @@
 //! Searching lists, and the methods of text and of its bytes.
 
-use super::items::Sliced;
-use super::keyed::{Set, on_the_host};
+use super::items::{Asks, Sliced};
+use super::keyed::{Map, MapView, Set, SetView, on_the_host};
 use crate::{Equatable, Integer, List};
 use cl_core::Element;
 
@@ -30,6 +30,19 @@ impl Pattern<u8> for Literal {}
 
 #[diagnostic::do_not_recommend]
 impl<T, P: Pattern<T>> Set<P> for List<T> {}
+
+#[diagnostic::do_not_recommend]
+impl Set<Literal> for SetView<Bytes> {}
+
+#[diagnostic::do_not_recommend]
+impl<V> Map<Literal> for MapView<Bytes, V> {}
+
+#[diagnostic::do_not_recommend]
+impl Asks<Bytes> for Literal {
+    fn key(self) -> Bytes {
+        on_the_host()
+    }
+}
 
 macro_rules! searches {
     ($($($name:ident)* -> $result:ty;)*) => {$($(

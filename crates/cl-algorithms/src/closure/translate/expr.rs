@@ -107,9 +107,9 @@ impl Translator<'_> {
                 self.overloaded(definition, operation)?
             }
             Expr::Method(name, [Expr::Capture(index), args @ ..], slot)
-                if let Captured::Keyed { find, len, entry } = &self.captures[*index] =>
+                if let Captured::Keyed(map) = &self.captures[*index] =>
             {
-                self.keyed_method(name, args, [find, len], [entry, &slots[slot]])?
+                self.keyed_method(map, name, args, &slots[slot])?
             }
             Expr::Method(name, [Expr::Capture(index), args @ ..], slot)
                 if let Captured::Shaped(grid) = &self.captures[*index] =>

@@ -1,6 +1,6 @@
 //! Arrays, lists and captured buffers: what has a length, and items by their index.
 
-use super::operand::{BOOL, Operand, USIZE};
+use super::operand::{Operand, USIZE};
 use super::{Captured, Flow, Translator};
 use crate::closure::tree::{Expr, Operator, Relation, Span};
 use cl_core::Fault;
@@ -83,29 +83,6 @@ impl Translator<'_> {
         };
         let inside = self.compare(Relation::Lt, &index, &row.len);
         self.option_if(&inside, result, |_| row.item(&index))
-    }
-
-    /// A method of a [`Captured::Keyed`].
-    pub(super) fn keyed_method(
-        &mut self,
-        name: &str,
-        args: &[Expr],
-        [find, len]: [&String; 2],
-        [entry, result]: [&Type; 2],
-    ) -> Flow {
-        let [key] = args else {
-            let len = Operand::new(len.clone(), USIZE);
-            return Ok(if name == "len" { len } else { self.equals(&len, 0) });
-        };
-        let (key, zero) = (self.value(key)?, self.zero(entry));
-        let found = self.copy(&zero);
-        let is_found = self.temporary(BOOL, format_args!("{find}(env, {key}, &{found})"));
-        if name != "get" {
-            return Ok(is_found);
-        }
-        let is_set = matches!(result, Type::Option(value) if **value == *entry);
-        let value = if is_set { found } else { self.parts(&found).remove(1) };
-        Ok(self.option(&value, &is_found))
     }
 
     /// `condition.then(value)`, of the type `option`.

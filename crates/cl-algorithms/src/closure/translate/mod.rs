@@ -17,6 +17,7 @@ mod float;
 mod grid;
 mod integer;
 mod items;
+mod keyed;
 mod loops;
 mod method;
 mod operand;
@@ -26,6 +27,7 @@ mod text;
 mod value;
 
 pub(crate) use grid::Grid;
+pub(crate) use keyed::Keyed;
 
 use super::source::Source;
 use super::tree::{Origin, Pattern};
@@ -52,12 +54,7 @@ pub enum Captured {
     },
     Shaped(Grid),
     Helper(Emitted),
-    /// A map or set: `bool find(Env *env, Key key, Entry *found)`, and an expression.
-    Keyed {
-        find: String,
-        len: String,
-        entry: Type,
-    },
+    Keyed(Keyed),
     /// A `#[device]` function, which each call names for itself, or what only the host prints.
     Nothing,
 }

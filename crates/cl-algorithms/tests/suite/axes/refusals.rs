@@ -74,3 +74,25 @@ fn an_output_must_fit_and_is_otherwise_left_alone() -> Result<()> {
     assert_eq!(out.to_vec()?, [0, 2, 0, 2, 0, 2]);
     Ok(())
 }
+
+#[test]
+fn a_top_k_takes_k_from_its_outputs() -> Result<()> {
+    let queue = queue();
+    let (values, rows) = (queue.upload(&[4u32, 9, 9, 7, 2, 5])?, Axis(1));
+    let (mut items, mut indices) = (queue.zeroed(8)?, queue.zeroed(8)?);
+    let m = values.shaped([2, 3])?;
+    assert_says(m.top_k_axis_into(rows, &mut items, &mut indices), &["4 keys", "only 3"]);
+    for (len, other) in [(3, 3), (4, 2)] {
+        let outcome = m.top_k_axis_into(rows, items.slice_mut(..len), indices.slice_mut(..other));
+        assert!(matches!(outcome, Err(Error::LengthMismatch { .. })));
+    }
+    let no_lines = m.slice_axis(Axis(0), ..0)?;
+    assert!(no_lines.top_k_axis_into(rows, &mut items, &mut indices).is_err());
+    no_lines.top_k_axis_into(rows, items.slice_mut(..0), indices.slice_mut(..0))?;
+
+    let mut right = items.shaped_mut([2, 4])?.slice_axis(rows, 2..)?;
+    m.top_k_axis_into(rows, &mut right, indices.slice_mut(..4))?;
+    assert_eq!(items.to_vec()?, [0, 0, 9, 9, 0, 0, 7, 5]);
+    assert_eq!(indices.to_vec()?, [1, 2, 0, 2, 0, 0, 0, 0]);
+    Ok(())
+}

@@ -212,6 +212,23 @@ fn a_buffer_of_enums_goes_through_the_algorithms() {
 }
 
 #[test]
+fn a_discriminant_may_name_self() {
+    #[derive(Clone, Copy, Debug, PartialEq, Element)]
+    #[repr(i8)]
+    enum Step {
+        Back = Self::LEAST,
+        Stay = (Self::Back as i8) + 3,
+        Ahead,
+    }
+    impl Step {
+        const LEAST: i8 = -3;
+    }
+    let steps = [Step::Back, Step::Stay, Step::Ahead];
+    assert_eq!(on_device(&steps, cl!(|step| step as i8)), [-3, 0, 1]);
+    assert_eq!(queue().zeroed::<Step>(1).unwrap().to_vec().unwrap(), [Step::Stay]);
+}
+
+#[test]
 fn an_optional_converts_to_and_from_an_option() {
     let inputs = (0..many_tiles() as u64).map(|i| Optional::from((i % 3 > 0).then_some(i << 30)));
     agree!(inputs, |x: Optional<u64>| {
