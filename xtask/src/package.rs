@@ -92,16 +92,22 @@ impl Outside<'_> {
         Ok(summary.lines().last().unwrap_or_default().into())
     }
 
-    /// Runs the README's first example as a new crate with these dependencies.
+    /// Runs the README's first example and the tutorial's program, in a new crate with these
+    /// dependencies.
     fn consume(&self, name: &str, dependencies: &str) -> Result<()> {
         let shell = &self.workspace.shell;
         let readme = shell.read_file(self.workspace.root().join("README.md"))?;
         let example = readme.split("```").find_map(|part| part.strip_prefix("rust\n"));
         let _inside = shell.push_dir(shell.create_dir(self.folder.join(name))?);
-        shell.write_file("src/main.rs", example.context("the README has no example")?)?;
+        let example = example.context("the README has no example")?;
         let package = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n");
         shell.write_file("Cargo.toml", format!("{package}[dependencies]\n{dependencies}"))?;
-        Ok(self.on_device(self.cargo().arg("run")).run()?)
+        for (program, source) in [("readme", example), ("tutorial", clkit_tutorial::PROGRAM)] {
+            let program = format!("{program}-{name}");
+            shell.write_file(format!("src/bin/{program}.rs"), source)?;
+            self.on_device(self.cargo().args(["run", "--bin", &program])).run()?;
+        }
+        Ok(())
     }
 
     /// The three builds share other people's crates, from one run to the next too.

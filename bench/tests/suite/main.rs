@@ -41,6 +41,25 @@ fn the_demo_takes_a_file_of_one_sequence() {
 }
 
 #[test]
+fn the_demo_tells_which_programs_it_waits_for() {
+    let (file, cache) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
+    fs::write(&file, b"123456789").unwrap();
+    let [cold, warm] = [(); 2].map(|()| {
+        let mut demo = Command::new(env!("CARGO_BIN_EXE_demo"));
+        let output = demo.arg(file.path()).env("CLKIT_CACHE_DIR", cache.path()).output().unwrap();
+        let progress = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(output.status.success(), "{progress}");
+        progress
+    });
+    assert!(cold.contains("the driver is compiling program 2 ("), "{cold}");
+    assert!(cold.contains("(map) compiled by the driver") && !cold.contains("loaded"), "{cold}");
+    // PoCL's programs come back through its own cache, and so through its compiler.
+    let device = cl_core::Device::best().unwrap();
+    let is_loaded = warm.contains("(map) loaded from the cache");
+    assert!(is_loaded || device.quirks().compiles_again_for_binaries, "{warm}");
+}
+
+#[test]
 fn the_demo_explains_a_file_that_it_cannot_use() {
     assert_refused(demo_on(b""), "is empty");
     assert_refused(demo_on(b"1234567"), "too short");

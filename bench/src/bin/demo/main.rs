@@ -2,6 +2,7 @@
 
 mod device;
 mod host;
+mod waiting;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -56,7 +57,11 @@ fn run(path: &Path) -> Result<()> {
     );
     println!("File:   {name} ({})", HumanBytes(file.len() as u64));
 
-    let (first_ms, first) = timed(|| Census::take(&queue, &file).map(drop));
+    eprintln!(
+        "\nA first call waits for its programs. Later runs find them in clkit's cache or the driver's."
+    );
+    let (first_ms, first) =
+        timed(|| waiting::explained(|| Census::take(&queue, &file)?.look_up(host::window(&file))));
     first?;
     let (device_ms, census) = timed(|| Census::take(&queue, &file));
     let census = census?;
@@ -83,7 +88,7 @@ fn run(path: &Path) -> Result<()> {
 
     println!("\nEvery count matches the host's.");
     println!(
-        "Device: {device_ms:.1} ms with the upload (the first run, which builds kernels: {first_ms:.0} ms)"
+        "Device: {device_ms:.1} ms with the upload (the first run, which built its programs: {first_ms:.0} ms)"
     );
     println!("Host:   {host_ms:.1} ms (rayon, {} threads)", rayon::current_num_threads());
     if file.len() < SMALL_FILE {
