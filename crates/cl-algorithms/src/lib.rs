@@ -17,7 +17,8 @@
 //! [`cl!`] makes the closures, and a [`Sequence`] fuses them into one kernel. The algorithms are
 //! methods of traits such as [`Sort`] and [`Reduce`], which the [`prelude`] brings in. They run on
 //! the device, and wait for it only to give a result to the host, or if a closure could fault.
-//! A [`Bounded`] and a [`batch`](Queue::batch) take away both waits.
+//! A [`Bounded`] and a [`batch`](Queue::batch) take away both waits. `docs/algorithms.md` in the
+//! repository lists every algorithm by task, with its cost and whether it waits.
 //!
 //! All of [`cl_core`] is here too, so a program needs only this crate.
 

@@ -13,8 +13,8 @@ use cl_core::{Buffer, Element, Result, SliceMut};
 /// strategy. A value whose bin number is negative or too large is left out, as in a histogram.
 ///
 /// It stores the pairs, sorts them in one pass for each 8 bits of the number of bins, and reduces
-/// the segments. That takes scratch of twice their size, and waits outside a batch. For integer sums,
-/// [`for_each`](super::ForEach::for_each) with atomics needs no scratch.
+/// the segments. That takes scratch of twice their size, and waits after a filter or outside a
+/// batch. For integer sums, [`for_each`](super::ForEach::for_each) with atomics needs no scratch.
 pub trait ReduceByIndex<I: Integer, T: Element>: Sequence<Item = (I, T)> {
     /// For each of `bins` bins, the total of `initial` and its values.
     ///

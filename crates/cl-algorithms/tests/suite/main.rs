@@ -22,6 +22,7 @@ mod histogram;
 mod hostile;
 mod huge;
 mod in_place;
+mod index;
 mod joins;
 mod limits;
 mod list_keys;
