@@ -6,9 +6,9 @@ use super::sort_by::with_items;
 use super::wide_keys;
 use crate::closure::{Body, Func, Integer, cl};
 use crate::engine::radix::{self, Column, KeyOrder, Values};
-use crate::sequence::{DeviceLength, Picked, same_length};
+use crate::sequence::{DeviceLength, Picked, same_length, same_queue};
 use crate::{Collect, IndexedSequence, Iterate, Sequence, SortKey};
-use cl_core::{Buffer, Element, Error, Result, SliceMut};
+use cl_core::{Buffer, Element, Result, SliceMut};
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -115,9 +115,7 @@ pub(crate) fn sort<K: SortKey, V: Element>(
     }
     if let Some(values) = &values {
         same_length(keys.len(), values.len())?;
-        if values.queue() != keys.queue() {
-            return Err(Error::QueueMismatch);
-        }
+        same_queue(values.queue(), keys.queue())?;
     }
     return_if_a_word_fits!(sort_packed::<K>(extent, keys, Values::of(values), descending));
     if const { K::CODE_BITS > 64 }

@@ -5,10 +5,10 @@ use crate::closure::{Body, Func, Number, cl};
 use crate::engine::by_key;
 use crate::engine::reduce::{self, Laws};
 use crate::plan::Destination;
-use crate::sequence::same_length;
+use crate::sequence::{same_length, same_queue};
 use crate::{Collect, Generate, IndexedSequence, Sequence};
 use cl_core::internal::{Scalar, Type};
-use cl_core::{Buffer, Element, Error, Queue, Result, SliceMut};
+use cl_core::{Buffer, Element, Queue, Result, SliceMut};
 
 /// Folds a [`Sequence`] into one value, in one pass with next to no scratch.
 ///
@@ -235,9 +235,7 @@ fn in_order<T: Element>(
 
 /// Writes a result that the host already knows, without waiting.
 pub(super) fn write_one<T: Element>(queue: &Queue, value: T, out: SliceMut<'_, T>) -> Result<()> {
-    if queue != out.queue() {
-        return Err(Error::QueueMismatch);
-    }
+    same_queue(queue, out.queue())?;
     queue.repeat(value, 1).collect_into(out).map(drop)
 }
 

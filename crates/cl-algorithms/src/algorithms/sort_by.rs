@@ -7,9 +7,9 @@ use super::select_by;
 use crate::closure::{Body, Func, cl};
 use crate::engine::merge::sort::Sorting;
 use crate::prelude::*;
-use crate::sequence::same_length;
 use crate::sequence::sink::Fields;
-use cl_core::{AsSliceMut, Error, Result, Slice, SliceMut};
+use crate::sequence::{same_length, same_queue};
+use cl_core::{AsSliceMut, Result, Slice, SliceMut};
 use std::cmp::Ordering;
 
 /// Larger items are moved once, after their positions were sorted, and not in every pass.
@@ -151,9 +151,7 @@ pub(super) fn with_pairs<K: Element, V: Element, R>(
     sort: impl FnOnce(Sorting<'_>) -> Result<R>,
 ) -> Result<R> {
     same_length(keys.len(), values.len())?;
-    if keys.queue() != values.queue() {
-        return Err(Error::QueueMismatch);
-    }
+    same_queue(keys.queue(), values.queue())?;
     if const { size_of::<(K, V)>() > LARGEST_MERGED } {
         let (order, outcome) = with_positions(Whole, keys.as_slice(), compare, sort)?;
         permute_pairs(Whole, keys, Some(values), &order).map(|()| outcome)

@@ -4,13 +4,14 @@
 //! It first gives up the old one, whose word the pool then hands out again.
 
 use super::Bounded;
-use super::length::{Length, same_queue};
+use super::length::Length;
 use crate::Sequence;
 use crate::algorithms::expansion;
 use crate::closure::{Body, Func, cl};
 use crate::codegen::{Blame, RoomCheck};
 use crate::engine::select::Rejected;
 use crate::engine::{map, select};
+use crate::sequence::same_queue;
 use crate::sequence::sink::{Fields, Sink};
 use cl_core::{Element, Fault, Queue, Result};
 

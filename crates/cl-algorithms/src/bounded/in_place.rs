@@ -2,13 +2,13 @@
 
 use super::Bounded;
 use super::assign::store;
-use super::length::same_queue;
 use crate::algorithms::{codes, sort_by};
 use crate::closure::{Body, Func};
 use crate::codegen::Blame;
 use crate::engine::map;
 use crate::engine::scan::{self, Kind};
 use crate::sealed::Sealed;
+use crate::sequence::same_queue;
 use crate::{Carry, Equatable, IndexedSequence, Iterate, Retain, Sequence, SortKey};
 use cl_core::{Element, Fault, Result, SliceMut};
 use std::cmp::Ordering;

@@ -4,7 +4,7 @@ use crate::codegen::{Blame, RoomCheck, Stage};
 use crate::engine::map;
 use crate::plan::Destination;
 use crate::sequence::{DeviceLength, Shorter};
-use cl_core::{Buffer, Error, Queue, Result};
+use cl_core::{Buffer, Queue, Result};
 use std::sync::Arc;
 
 /// A word is written once, by the call that makes it. So no kernel sees it change, and columns that
@@ -62,8 +62,4 @@ impl Length {
             None => queue.check_batch().map(|()| self.bound),
         }
     }
-}
-
-pub(super) fn same_queue(left: &Queue, right: &Queue) -> Result<()> {
-    if left == right { Ok(()) } else { Err(Error::QueueMismatch) }
 }

@@ -1,10 +1,11 @@
 //! Runs of equal keys, from and to a [`Bounded`].
 
 use super::Bounded;
-use super::length::{Length, same_queue};
+use super::length::Length;
 use crate::closure::{Body, Func, cl};
 use crate::codegen::{Blame, RoomCheck};
 use crate::engine::by_key;
+use crate::sequence::same_queue;
 use crate::sequence::sink::Clipped;
 use crate::{Equatable, IndexedSequence, Iterate, Sequence};
 use cl_core::{Element, Fault, Result};

@@ -12,7 +12,7 @@ mod search;
 pub(crate) mod sort;
 
 use crate::prelude::*;
-use crate::sequence::{IntoIndexed, ListIter, Positions};
+use crate::sequence::{IntoIndexed, ListIter, Positions, same_queue};
 use cl_core::{Error, Result};
 use std::fmt;
 
@@ -73,9 +73,7 @@ impl<T: Element> Lists<T> {
         offsets: impl IntoIndexed<Item = O>,
     ) -> Result<Self> {
         let (values, offsets) = (values.into_indexed(), offsets.into_indexed());
-        if values.queue() != offsets.queue() {
-            return Err(Error::QueueMismatch);
-        }
+        same_queue(values.queue(), offsets.queue())?;
         let mut offsets = offsets.map(cl!(|offset: O| usize::cast_from(offset))).collect()?;
         let (first, last) = check(&offsets, values.len())?;
         if first == 0 {

@@ -48,7 +48,7 @@ pub use zip::{Enumerate, Zip};
 pub(crate) use adjacent::Preceded;
 pub(crate) use cut::{DeviceLength, Positioned, Shorter, Unindexed};
 pub(crate) use positions::{Numbered, Revisited, sample};
-pub(crate) use rows::{for_tuples, same_length};
+pub(crate) use rows::{for_tuples, same_length, same_queue};
 
 use crate::closure::{Body, Func, Integer, cl};
 use crate::codegen::{Blame, Stage};

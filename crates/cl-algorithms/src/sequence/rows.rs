@@ -40,6 +40,11 @@ pub(crate) fn same_length(left: usize, right: usize) -> Result<()> {
     if left == right { Ok(()) } else { Err(Error::LengthMismatch { left, right }) }
 }
 
+/// An error unless it is one queue.
+pub(crate) fn same_queue(left: &Queue, right: &Queue) -> Result<()> {
+    if left == right { Ok(()) } else { Err(Error::QueueMismatch) }
+}
+
 /// Calls a macro with the fields of each tuple of 2 to 8: a position, and two names for types.
 macro_rules! for_tuples {
     ($each:ident) => {

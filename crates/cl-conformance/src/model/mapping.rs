@@ -1,6 +1,6 @@
 //! Which work-item is which lane of which sub-group, as the kernel itself reports it.
 
-use crate::catalogue::{Call, Scope};
+use crate::catalogue::Call;
 use crate::shape::Grid;
 
 /// What one work-item reported.
@@ -114,6 +114,6 @@ impl Mapping {
     }
 
     pub(crate) fn teams(&self, call: Call) -> &[Team] {
-        if call.scope() == Some(Scope::WorkGroup) { &self.work_groups } else { &self.sub_groups }
+        if call.spans_the_work_group() { &self.work_groups } else { &self.sub_groups }
     }
 }

@@ -6,7 +6,7 @@ mod topic;
 
 pub(crate) use topic::{Site, Topic, Unit};
 
-use crate::catalogue::{Call, Edge, HostQuery, Op, Scope, Storage, calls, work_group_calls};
+use crate::catalogue::{Call, Edge, HostQuery, Op, Storage, calls, work_group_calls};
 use crate::probe::Probe;
 use crate::shape::{Divergence, Form, Group, Shape};
 use crate::{Error, Subject};
@@ -270,9 +270,7 @@ impl PlanBuilder {
             _ => &[Full, Partial, Wide, Rows, Ragged],
         };
         let mut forms = vec![(Form::Plain, shapes(groups, Uniform))];
-        if matches!(call.op, Op::Query(_) | Op::HostQuery(_))
-            || call.scope() == Some(Scope::WorkGroup)
-        {
+        if matches!(call.op, Op::Query(_) | Op::HostQuery(_)) || call.spans_the_work_group() {
             return forms;
         }
         if branches {
