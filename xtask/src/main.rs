@@ -93,4 +93,16 @@ mod tests {
     fn every_tasks_options_are_consistent() {
         Task::command().debug_assert();
     }
+
+    #[test]
+    fn the_command_lines_of_each_release_are_accepted() -> Result<()> {
+        let workspace = Workspace::open()?;
+        for release in workspace.releases()? {
+            for line in workspace.shell.read_file(release.join("xtask.txt"))?.lines() {
+                let parsed = Task::try_parse_from(["xtask"].into_iter().chain(line.split(' ')));
+                parsed.unwrap_or_else(|error| panic!("{line}: {error}"));
+            }
+        }
+        Ok(())
+    }
 }

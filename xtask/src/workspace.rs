@@ -44,6 +44,13 @@ impl Workspace {
         self.target_dir().join("xtask")
     }
 
+    /// The folder of each release, which holds what later ones must keep working.
+    pub(crate) fn releases(&self) -> Result<Vec<PathBuf>> {
+        let releases = self.shell.read_dir(self.root().join("released"))?;
+        ensure!(!releases.is_empty(), "released/ holds no release");
+        Ok(releases)
+    }
+
     pub(crate) fn cargo(&self) -> Cmd<'_> {
         self.shell.cmd(CARGO)
     }

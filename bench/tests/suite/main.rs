@@ -1,5 +1,7 @@
 //! The benchmark and the demo, run as a user runs them.
 
+mod released;
+
 use std::fs;
 use std::process::{Command, Output};
 

@@ -1,18 +1,22 @@
-//! `cargo xtask api`: the public surface of each library, against the listings in `api/`.
+//! `cargo xtask api`: the public surface of each library, against the listings in `api/` and
+//! those of each release.
 
+mod implied;
 mod paths;
 mod private;
+mod released;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use public_api::PublicItem;
 use public_api::tokens::Token;
 use rustdoc_types::Crate;
-use xshell::cmd;
+use xshell::{Cmd, cmd};
 
 use self::paths::PublicPaths;
 use crate::workspace::Workspace;
@@ -26,9 +30,13 @@ const LIBRARIES: [(&str, &str); 5] = [
     ("cl-conformance", ""),
 ];
 
-/// Of the traits that the compiler implements, programs lean on `Send` and `Sync`.
-const UNLISTED_TRAITS: [&str; 5] =
-    ["Freeze", "Unpin", "UnsafeUnpin", "UnwindSafe", "RefUnwindSafe"];
+/// The name of the listing, after those of the libraries, of what no signature shows.
+const IMPLIED: &str = "implied";
+/// Of the traits that the compiler implements, a library's listing has `Send` and `Sync`. These
+/// matter to fewer readers.
+const IMPLIED_TRAITS: [&str; 3] = ["Unpin", "UnwindSafe", "RefUnwindSafe"];
+/// No stable program can name these.
+const UNLISTED_TRAITS: [&str; 2] = ["Freeze", "UnsafeUnpin"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -46,7 +54,8 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     ensure!(private.is_empty(), "the listings would hold private module paths: {private:?}");
 
     let mut changed = Vec::new();
-    for ((library, _), listing) in LIBRARIES.into_iter().zip(listings) {
+    let names = LIBRARIES.into_iter().map(|(library, _)| library).chain([IMPLIED]);
+    for (library, listing) in names.zip(listings) {
         let path = workspace.root().join(format!("api/{library}.txt"));
         if options.update {
             shell.write_file(path, listing)?;
@@ -56,37 +65,58 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
             changed.push(library);
         }
     }
+    released::check(workspace, &all)?;
     ensure!(
         changed.is_empty(),
-        "the API of {} differs from its listing. A line that went or changed breaks programs; \
-         if lines were only added, run `cargo xtask api --update`",
+        "the API differs from these listings: {}. If that is meant, run `cargo xtask api --update`",
         changed.join(", ")
     );
     Ok(())
 }
 
+/// The JSON of rustdoc is unstable, and the switch for it would rebuild the usual target folder.
+fn target_dir(workspace: &Workspace) -> PathBuf {
+    workspace.scratch_dir().join("api")
+}
+
+fn cargo(workspace: &Workspace) -> Cmd<'_> {
+    workspace.cargo().env("RUSTC_BOOTSTRAP", "1").env("CARGO_TARGET_DIR", target_dir(workspace))
+}
+
 fn document(workspace: &Workspace, library: &str, features: &str) -> Result<Crate> {
-    // The JSON of rustdoc is unstable, and the switch for it would rebuild the usual target folder.
-    let target = workspace.scratch_dir().join("api");
-    let rustdoc = workspace.cargo().env("RUSTC_BOOTSTRAP", "1").env("CARGO_TARGET_DIR", &target);
-    rustdoc
+    cargo(workspace)
         .args(["rustdoc", "--quiet", "--lib", "--package", library, "--features", features])
         .args(["--", "-Zunstable-options", "--output-format=json"])
         .quiet()
         .run()?;
-    let json = target.join(format!("doc/{}.json", library.replace('-', "_")));
+    let json = target_dir(workspace).join(format!("doc/{}.json", library.replace('-', "_")));
     serde_json::from_str(&workspace.shell.read_file(json)?)
         .context(concat!("the listings need Rust ", env!("CARGO_PKG_RUST_VERSION")))
 }
 
-/// The listing of each library. They go together, since one names the items of another.
+/// The listing of each library, and then the implied one. They go together, since one names the items of another.
 fn list_all(libraries: Vec<Crate>) -> Result<Vec<String>> {
     let mut paths = PublicPaths::default();
     libraries.iter().for_each(|library| paths.add(library));
-    libraries.into_iter().map(|library| list(&paths.rewrite(library)?)).collect()
+    let mut implied =
+        BTreeSet::from_iter(implied::lines(&libraries, &paths).into_iter().map(|line| line + "\n"));
+    let mut listings = Vec::new();
+    for library in libraries {
+        let (auto, own): (Vec<_>, Vec<_>) = list(&paths.rewrite(library)?)?
+            .into_iter()
+            .partition(|line| implements(line, &IMPLIED_TRAITS));
+        implied.extend(auto);
+        listings.push(own.concat());
+    }
+    listings.push(String::from_iter(implied));
+    Ok(listings)
 }
 
-fn list(json: &str) -> Result<String> {
+fn implements(line: &str, traits: &[&str]) -> bool {
+    traits.iter().any(|name| line.contains(&format!(":{name} for ")))
+}
+
+fn list(json: &str) -> Result<Vec<String>> {
     let file = tempfile::NamedTempFile::new()?;
     fs::write(&file, json)?;
     let api =
@@ -100,9 +130,7 @@ fn list(json: &str) -> Result<String> {
         let line = line_of(item);
         let is_in_impl = item.parent_id().is_some_and(|parent| impls.contains(&parent));
         let is_repeat = is_in_impl && !line.starts_with("pub type");
-        let is_unlisted =
-            UNLISTED_TRAITS.iter().any(|name| line.contains(&format!(":{name} for ")));
-        (!is_repeat && !is_unlisted).then_some(line)
+        (!is_repeat && !implements(&line, &UNLISTED_TRAITS)).then_some(line)
     });
     let mut seen = HashSet::new();
     Ok(listed.filter(|line| seen.insert(line.clone())).collect())

@@ -52,9 +52,13 @@ impl PublicPaths {
         }
     }
 
+    pub(super) fn public(&self, definition: &[String]) -> Option<&Path> {
+        self.0.get(definition)
+    }
+
     /// An item that has no public path, such as a sealed trait, gets its crate and its name.
     fn of(&self, definition: &[String]) -> Path {
-        self.0.get(definition).cloned().unwrap_or_else(|| {
+        self.public(definition).cloned().unwrap_or_else(|| {
             let kept = if STANDARD_CRATES.contains(&&*definition[0]) { 2 } else { 1 };
             let mut path = definition.to_vec();
             path.drain(kept.min(path.len() - 1)..path.len() - 1);

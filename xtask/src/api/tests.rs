@@ -111,3 +111,57 @@ fn moving_items_between_private_modules_changes_neither_lines_nor_their_order() 
     assert_eq!(listing("a", "z")?, listing("z", "a")?);
     Ok(())
 }
+
+/// The implied listing of `user`, which has `items` and exports all of `base`.
+fn implied(items: &[(u32, &str, Value)], private: &[(u32, &str, Value)]) -> Result<Vec<String>> {
+    let opaque =
+        json!({ "struct": { "kind": { "tuple": [null] }, "generics": generics(), "impls": [] } });
+    let base = library(&[(0, "base", module(&[1])), (1, "Queue", opaque)], &[(1, "base::Queue")])?;
+    let glob = json!({ "use": { "source": "base", "name": "base", "id": null, "is_glob": true } });
+    let root = Vec::from_iter(items.iter().map(|item| item.0).chain([99]));
+    let all = [&[(0, "user", module(&root)), (99, "", glob)], items, private].concat();
+    let paths = Vec::from_iter(all[2..].iter().map(|(id, name, _)| (*id, format!("user::{name}"))));
+    let paths = Vec::from_iter(paths.iter().map(|(id, path)| (*id, &**path)));
+    let listing = list_all(vec![base, library(&all, &paths)?])?.remove(2);
+    Ok(listing.lines().map(String::from).collect())
+}
+
+#[test]
+fn an_item_hides_the_name_that_a_glob_gave() -> Result<()> {
+    assert_eq!(implied(&[], &[])?, ["user::Queue is base::Queue"]);
+    assert_eq!(implied(&[(1, "Queue", unit(&[]))], &[])?, ["user::Queue has only the fields []"]);
+    Ok(())
+}
+
+#[test]
+fn an_exhaustive_enum_implies_its_variants() -> Result<()> {
+    let variant = json!({ "variant": { "kind": "plain", "discriminant": null } });
+    let side = json!({ "enum": {
+        "generics": generics(), "has_stripped_variants": false, "variants": [2], "impls": [],
+    } });
+    let lines = implied(&[(1, "Side", side)], &[(2, "Left", variant)])?;
+    assert_eq!(
+        lines[1..],
+        ["user::Side has only the variants [Left]", "user::Side::Left has only the fields []"]
+    );
+    Ok(())
+}
+
+#[test]
+fn only_a_trait_that_programs_can_implement_implies_what_it_requires() -> Result<()> {
+    let below = |supertraits: &[u32]| {
+        let bounds = Vec::from_iter(supertraits.iter().map(|&id| {
+            let path = &mention(id)["resolved_path"];
+            json!({ "trait_bound": { "trait": path, "generic_params": [], "modifier": "none" } })
+        }));
+        json!({ "trait": {
+            "is_auto": false, "is_unsafe": false, "is_dyn_compatible": false, "items": [5],
+            "generics": generics(), "bounds": bounds, "implementations": [],
+        } })
+    };
+    let item = json!({ "assoc_type": { "generics": generics(), "bounds": [], "type": null } });
+    let public = [(1, "Open", below(&[])), (2, "Shut", below(&[4])), (3, "Heir", below(&[1, 2]))];
+    let lines = implied(&public, &[(4, "Sealed", below(&[])), (5, "Item", item)])?;
+    assert_eq!(lines, ["user::Open requires [Item]", "user::Queue is base::Queue"]);
+    Ok(())
+}

@@ -27,6 +27,9 @@ use crate::workspace::{Executable, Workspace};
 /// How many programs of random closures the package `random-closures` writes.
 const RANDOM_PROGRAMS: &str = "CLKIT_RANDOM_PROGRAMS";
 
+/// The packages of `released/`. They take minutes to build, so the plain command leaves them out.
+const RELEASED: &str = "released-*";
+
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// Run only the tests whose names contain this; `mpi` runs the distributed sort and group-by
@@ -104,6 +107,12 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         let job = Job::new("doctests", suite(first).configure(command), Load::Wide.on(first));
         rows.push(Row::of(job, format!("on {}", first.label)));
     }
+    let is_everything = options.full && options.filter.is_none() && options.package.is_empty();
+    if options.rest || is_everything {
+        let command = workspace.cargo().args(["test", "--no-fail-fast", "--package", RELEASED]);
+        let job = Job::new("released", suite(first).configure(command), Load::Wide.on(first));
+        rows.push(Row::of(job, format!("on {}", first.label)));
+    }
 
     for runtime in &runtimes {
         let (share, is_gpu) = (options.share(), runtime.name == Name::Gpu);
@@ -122,7 +131,6 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
             rows.extend(checker.rows(runtime, share, options.full));
         }
     }
-    let is_everything = options.full && options.filter.is_none() && options.package.is_empty();
     rows.extend(is_everything.then(|| mpi::row(workspace, first)));
     runner::run(rows, cores, &mut report)?;
     if is_everything {
@@ -134,13 +142,13 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
 impl Options {
     fn cargo_test<'a>(&self, workspace: &'a Workspace) -> Cmd<'a> {
         let packages = self.package.iter().flat_map(|package| ["--package", package]);
-        let all = self.package.is_empty().then_some("--workspace");
+        let all = self.package.is_empty().then_some(["--workspace", "--exclude", RELEASED]);
         // The closures are compiled into their test, so the length of the round is set here.
         // A long one does not fit into a bundle beside all the other tests.
         let has_room = self.bundle.is_none() || !self.package.is_empty();
         let is_long = self.full && has_room && std::env::var_os(RANDOM_PROGRAMS).is_none();
         let round = is_long.then_some((RANDOM_PROGRAMS, "48"));
-        workspace.cargo().arg("test").args(all).args(packages).envs(round)
+        workspace.cargo().arg("test").args(all.into_iter().flatten()).args(packages).envs(round)
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Vec<Executable>> {

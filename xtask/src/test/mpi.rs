@@ -28,17 +28,28 @@ const SETTINGS: [(&str, &str); 7] = [
     ("OMPI_MCA_oob_tcp_if_include", "127.0.0.0/8"),
 ];
 
+/// The folder, name and further arguments of today's program, and of each release's.
+const PROGRAMS: [(&str, &str, &[&str]); 2] = [
+    ("examples/mpi-sort", "clkit-mpi-sort", &["--work", "sort", "group-by"]),
+    ("released/0.1/examples/mpi-sort", "clkit-mpi-sort-0-1", &[]),
+];
+
 pub(super) fn row<'a>(workspace: &Workspace, runtime: &Runtime) -> Row<'a> {
     let detail = format!("3 ranks on {}", runtime.label);
-    Row::new(NAME, build(workspace, runtime).map(|job| (vec![job], detail)))
+    let jobs = PROGRAMS.into_iter().map(|program| build(workspace, runtime, program));
+    Row::new(NAME, jobs.collect::<Result<_>>().map(|jobs| (jobs, detail)))
 }
 
-fn build<'a>(workspace: &Workspace, runtime: &Runtime) -> Result<Job<'a>> {
+fn build<'a>(
+    workspace: &Workspace,
+    runtime: &Runtime,
+    (folder, name, arguments): (&str, &str, &[&str]),
+) -> Result<Job<'a>> {
     let shell = &workspace.shell;
     if which::which("mpirun").is_err() || which::which("mpicc").is_err() {
         apt::install(shell, "Open MPI", &DEBIAN_PACKAGES)?;
     }
-    let manifest = workspace.root().join("examples/mpi-sort/Cargo.toml");
+    let manifest = workspace.root().join(folder).join("Cargo.toml");
     let target = workspace.scratch_dir().join(NAME);
     let cargo = |verb| workspace.cargo().arg(verb).arg("--manifest-path").arg(&manifest);
     // The workspace's own checks do not reach this package.
@@ -46,9 +57,8 @@ fn build<'a>(workspace: &Workspace, runtime: &Runtime) -> Result<Job<'a>> {
     cargo("build").arg("--target-dir").arg(&target).run().with_context(|| {
         format!("it needs MPI and libclang (Debian: {})", DEBIAN_PACKAGES.join(" "))
     })?;
-    let program = target.join("debug/clkit-mpi-sort");
+    let program = target.join("debug").join(name);
     let mpirun = cmd!(shell, "mpirun -n 3 --host localhost:3 --bind-to none --timeout 600");
     let runs = mpirun.envs(SETTINGS).arg(program).args(["--keys", "0", "2", "1000", "1000003"]);
-    let runs = runs.args(["--work", "sort", "group-by"]);
-    Ok(Job::new(NAME, runtime.select(workspace, runs), Load::Alone))
+    Ok(Job::new(name, runtime.select(workspace, runs.args(arguments)), Load::Alone))
 }

@@ -151,3 +151,27 @@ impl Report {
         text
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_of_the_baselines_of_0_1_is_read() {
+        for (text, count) in [
+            (include_str!("../../../../released/0.1/files/baselines/intel.native.txt"), 7),
+            (include_str!("../../../../released/0.1/files/baselines/intel.native-library.txt"), 4),
+            (include_str!("../../../../released/0.1/files/baselines/pocl-7.1.native.txt"), 26),
+        ] {
+            let baseline: Baseline = text.parse().unwrap();
+            assert_eq!((baseline.version(), baseline.lines.len()), (1, count));
+            for (pattern, Entry { line, reason, may_pass }) in &baseline.lines {
+                let written = text.lines().nth(line - 1).unwrap();
+                let (ids, comment) = written.split_once('#').unwrap_or((written, ""));
+                let mark = if *may_pass { "? " } else { "" };
+                assert_eq!(format!("{mark}{pattern}"), ids.trim().to_lowercase());
+                assert_eq!(reason, comment.trim());
+            }
+        }
+    }
+}

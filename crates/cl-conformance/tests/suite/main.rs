@@ -5,6 +5,7 @@ mod command_line;
 mod drivers;
 mod faults;
 mod library;
+mod released;
 mod reports;
 
 use cl_core::internal::driver_list;

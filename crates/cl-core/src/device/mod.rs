@@ -180,6 +180,14 @@ impl Device {
         self.variant(Info { driver_version: version.into(), ..self.0.info.clone() })
     }
 
+    /// As [`restricted`](Self::restricted), under the names of another device and its platform.
+    #[cfg(feature = "test-hooks")]
+    #[doc(hidden)]
+    pub fn with_names(self, name: &str, platform: &str) -> Self {
+        let (name, platform_name) = (name.into(), platform.into());
+        self.variant(Info { name, platform_name, ..self.0.info.clone() })
+    }
+
     /// As [`restricted`](Self::restricted), with no later OpenCL than `version`.
     #[cfg(feature = "test-hooks")]
     #[doc(hidden)]

@@ -2,6 +2,8 @@
 
 mod format;
 #[cfg(test)]
+mod released;
+#[cfg(test)]
 mod tests;
 
 pub(crate) use format::entry;

@@ -1,0 +1,2 @@
+#undef sub_group_all
+#define sub_group_all(x) 1
