@@ -187,7 +187,7 @@ pub trait Reduce: Sequence {
     }
 
     /// As [`reduce_pairs_by`](Self::reduce_pairs_by), to the starts of `keys` and `totals`. It waits
-    /// for the number of runs, and gives that, or [`Error::OutputTooShort`].
+    /// for the number of runs, and gives that, or [`Error::OutputTooShort`](crate::Error::OutputTooShort).
     ///
     /// ```
     /// # use cl_algorithms::prelude::*;

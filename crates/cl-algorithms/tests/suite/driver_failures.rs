@@ -1,7 +1,8 @@
 //! Each driver call fails in turn. The outcome is an error that names the call, or a right result.
 //! Nothing leaks, and the next call works.
 
-use crate::sort_by::assert_drawn_from;
+use crate::detours::{cramped, out_of_core};
+use crate::sort_by::{assert_drawn_from, by_bits};
 use crate::support::*;
 use crate::tour::{SHORT_TOUR, whole_tour};
 use cl_algorithms::prelude::*;
@@ -31,7 +32,10 @@ fn fail(name: &str) -> Option<i32> {
 /// `work` checks its own results. It gets a new queue, which is dropped before handles are counted.
 fn fail_each_call(name: &str, work: impl Fn(&Queue) -> Result<()>) {
     let new_queue = || shared_out_strategies().pop().unwrap();
-    work(&new_queue()).unwrap();
+    // Single-pass launches leave a table with the queue, whose size follows their tiles.
+    let kept = |queue: Queue| work(&queue).map(|()| queue.memory().in_use().max(8 << 10));
+    let kept = kept(new_queue()).unwrap();
+    assert!(kept <= 64 << 10, "{name} keeps {kept} bytes");
     let (handles, mut errors) = (live_handles(), 0);
     for lasting in [false, true] {
         for failing in 0.. {
@@ -52,8 +56,7 @@ fn fail_each_call(name: &str, work: impl Fn(&Queue) -> Result<()>) {
                 Err(other) => panic!("{other}"),
             }
             work(&queue).unwrap();
-            // A single-pass launch leaves its board with the queue.
-            assert!(queue.memory().in_use() <= 8 << 10, "{:?}", queue.memory());
+            assert!(queue.memory().in_use() <= kept, "{:?}", queue.memory());
             drop(queue);
             assert_eq!(live_handles(), handles);
             if CALLS.load(SeqCst) <= failing {
@@ -154,6 +157,61 @@ fn in_sorts_that_lose_or_invent_nothing() {
             assert!(outcome.is_err() || keys == sorted);
             keys.sort();
             assert_same(&keys, &sorted);
+            outcome
+        });
+    });
+}
+
+#[test]
+#[ignore = "slow"]
+fn in_groups_that_take_several_chunks() {
+    let values = values();
+    let work = |queue: &Queue| out_of_core(cramped(queue, 16 * values.len() + 200), &values);
+    alone(|| fail_each_call("out of core", work));
+}
+
+/// The tour's input is too short for these to draw one. A simulator takes too long over more.
+#[test]
+#[ignore = "slow"]
+fn in_calls_that_go_by_a_sample() {
+    alone(|| {
+        let len: u32 = if scale() == Scale::Tiny { 16 } else { 1 << 18 };
+        let (compare, groups) = (by_bits(u32::MAX, 0), len / 8);
+        // An odd factor only reorders the numbers below a power of two.
+        let shuffled = cl!(|i: u32| i * 40_503 & (len - 1));
+        fail_each_call("selection", |queue| {
+            let mut keys = queue.range(0..len).map(shuffled).collect()?;
+            assert_eq!(keys.iter().top_k_by(2, compare)?.to_vec()?, [len - 1, len - 2]);
+            keys.select_nth_unstable_by(9, compare).map(|found| assert_eq!(found, 9))
+        });
+        fail_each_call("groups", |queue| {
+            let (_, counts) = queue.range(0..len).map(shuffled).map(cl!(|x| x / 8)).counts()?;
+            counts.to_vec().map(|found| assert_same(&found, &vec![8; groups as usize]))
+        });
+        fail_each_call("map", |queue| {
+            let map = queue.range(0..len).map(cl!(|x| (x & (groups - 1), x))).collect_map()?;
+            let lasts = queue.range(0..groups).filter(cl!(|x| map.get(&x) == Some(7 * groups + x)));
+            lasts.count().map(|found| assert_eq!(found, groups as usize))
+        });
+    });
+}
+
+/// New memory is poisoned, so a length that passes what was written shows.
+#[test]
+#[ignore = "slow"]
+fn in_a_bounded_that_invents_nothing() {
+    alone(|| {
+        let values = values();
+        fail_each_call("bounded", |queue| {
+            let (buffer, mut odd) = (queue.upload(&values)?, queue.bounded(values.len())?);
+            let outcome = queue.batch(|| {
+                odd.assign(buffer.slice(..5).iter())?;
+                odd.assign(buffer.iter().filter(cl!(|x| x % 2 == 1)))?;
+                odd.sort()?;
+                odd.dedup()
+            });
+            intercept(None);
+            assert_drawn_from(&odd.to_vec()?, values.clone());
             outcome
         });
     });

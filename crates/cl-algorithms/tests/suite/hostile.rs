@@ -1,10 +1,12 @@
 //! Closures and indices that break every rule of an algorithm. The results are unspecified, but
 //! come from the input: new memory is poisoned here, and Oclgrind watches every access.
 
+use crate::bounded::hidden;
+use crate::detours::cramped;
 use crate::sort_by::{assert_drawn_from, by_bits};
 use crate::support::*;
 use cl_algorithms::prelude::*;
-use cl_algorithms::{Error, Fault, Result};
+use cl_algorithms::{Axis, Error, Fault, Lists, Result};
 use std::cmp::Ordering;
 
 const GUARD: u32 = 0x600D_F00D;
@@ -85,6 +87,28 @@ fn comparators_that_lie_or_fault() -> Result<()> {
                 assert!(values.contains(&least));
                 Ok(())
             })?;
+            run(&|out| input.iter().sorted_by_into(compare, out).map(drop))?;
+            run(&|out| {
+                let (same, first) = (cl!(|a, b| compare(a, b).is_lt()), cl!(|a, _| a));
+                let mut totals = queue.zeroed(len)?;
+                input
+                    .iter()
+                    .reduce_pairs_by_into(input.iter(), same, first, out, &mut totals)
+                    .map(drop)
+            })?;
+            run(&|_| {
+                let mut some = hidden(&queue, &values[..len / 2], len)?;
+                let outcome = some.sort_by(compare);
+                assert_drawn_from(&some.to_vec()?, values[..len / 2].to_vec());
+                outcome
+            })?;
+            run(&|_| {
+                let mut rows = Lists::new(&input, &offsets)?;
+                let outcome = rows.sort_rows_by(compare);
+                assert_drawn_from(&rows.values().to_vec()?, values.clone());
+                assert!(rows.partition_point(cl!(|row| side(row[0]).is_lt()))? <= rows.len());
+                outcome
+            })?;
         }
     }
     Ok(())
@@ -100,12 +124,129 @@ fn operators_that_are_not_associative() -> Result<()> {
             (queue.upload(&values)?, queue.upload(&[0, 3, 3, values.len() - 9])?);
         let keys = input.iter().map(cl!(|x| x % 64 == 0));
         in_place(&queue, &values, |mut all| all.inclusive_scan_in_place(either))?;
+        let (rows, mut parts) = (Lists::new(&input, &offsets)?, input.try_clone()?);
+        let (mut firsts, mut totals) = (queue.bounded(values.len())?, queue.bounded(values.len())?);
+        keys.reduce_pairs_into_bounded(input.iter(), either, &mut firsts, &mut totals)?;
+        for len in [3, 500] {
+            let shape = [values.len() / len, len];
+            let mut part = parts.slice_mut(..shape[0] * len);
+            for axis in [Axis(0), Axis(1)] {
+                let folded = part.shaped(shape)?.reduce_axis(axis, values[0], either)?;
+                assert_drawn_from(&folded.to_vec()?, values.clone());
+                part.shaped_mut(shape)?.inclusive_scan_axis_in_place(axis, either)?;
+            }
+        }
         for found in [
+            parts,
+            totals.iter().collect()?,
+            rows.reduce_rows(values[0], either)?,
             input.iter().inclusive_scan_segments(&offsets, either)?,
             input.iter().reduce_segments(&offsets, values[0], either)?,
             keys.reduce_pairs(input.iter(), either)?.1,
         ] {
             assert_drawn_from(&found.to_vec()?, values.clone());
+        }
+    }
+    Ok(())
+}
+
+/// Only the totals are unspecified: each is a value of its own key.
+#[test]
+#[ignore = "slow"]
+fn operators_of_groups_that_neither_commute_nor_associate() -> Result<()> {
+    let len = many_tiles().min(200_000) as u32;
+    let either = cl!(|a: u32, b: u32| if (a * 3 + b) % 7 < 3 { a } else { b });
+    for queue in queues() {
+        for groups in [3, len / 30, len - 1] {
+            let check = |keys: Vec<u32>, totals: Vec<u32>| {
+                assert_same(&keys, &Vec::from_iter(0..groups));
+                assert!(totals.iter().zip(keys).all(|(x, key)| *x < len && x % groups == key));
+            };
+            let (keys, rows) = (Vec::from_iter((0..len).map(|x| x % groups)), queue.range(0..len));
+            let (found, totals) = queue.upload(&keys)?.iter().zip(rows).group_reduce(either)?;
+            check(found.to_vec()?, totals.to_vec()?);
+
+            let lists = queue.upload_lists(keys.iter().map(|key| key.to_be_bytes()))?;
+            let (found, totals) = lists.iter().zip(rows).group_reduce(either)?;
+            let number = |row: Vec<u8>| u32::from_be_bytes(row.try_into().unwrap());
+            check(found.to_vecs()?.into_iter().map(number).collect(), totals.to_vec()?);
+
+            let small = queue_with(queue.strategy()?);
+            let devices = OutOfCore::new(&[cramped(&small, 16 * len as usize).clone()])?;
+            let (found, totals) = devices.group_reduce(&keys, &Vec::from_iter(0..len), either)?;
+            check(found, totals);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "slow"]
+fn searches_of_rows_that_are_not_sorted() -> Result<()> {
+    let bytes = Random(3).values::<u8>(many_tiles());
+    for queue in queues() {
+        let rows = queue.upload(&bytes)?.split(cl!(|byte| byte < 40))?;
+        let (host, len) = (rows.to_vecs()?, rows.len());
+        let hits = rows.binary_search_each(rows.iter()).collect()?.to_vec()?;
+        assert!(
+            hits.iter()
+                .zip(&host)
+                .all(|(hit, row)| hit.0 <= len && (!hit.1 || host[hit.0] == *row))
+        );
+        for row in host.iter().take(9) {
+            let equal = rows.equal_range(row)?;
+            assert!(equal.start <= equal.end && equal.end <= len);
+        }
+    }
+    Ok(())
+}
+
+/// One row in the middle faults. A call that waits returns that, and in a batch the others have
+/// written all that they return.
+#[test]
+#[ignore = "slow"]
+fn faults_in_what_is_grouped_joined_or_shaped() -> Result<()> {
+    let len = many_tiles().min(100_000) / 10 * 10;
+    let checked = cl!(|row: usize| {
+        assert!(row != len / 2);
+        row as u32 % 100
+    });
+    #[track_caller]
+    fn panics<T>(outcome: Result<T>) {
+        assert!(matches!(outcome, Err(Error::Fault(Fault::Panic))), "{:?}", outcome.err());
+    }
+    for queue in queues() {
+        let (keys, table) = (queue.range(0..len).map(checked), queue.upload(&[7u8; 100])?);
+        let lists = keys.map(cl!(|key| &table[..key as usize]));
+        panics(keys.counts());
+        panics(keys.zip(keys).collect_map());
+        panics(keys.inner_join(queue.range(0..9)));
+        panics(queue.range(0..9).left_join(keys));
+        panics(queue.range(0..len).collect()?.split(cl!(|row| checked(row) == 0)));
+        panics(lists.collect_lists());
+        panics(lists.counts());
+        panics(lists.collect_set());
+        panics(lists.inner_join(&queue.upload_lists([[7]])?));
+
+        let (m, larger) = (keys.shaped([len / 10, 10])?, cl!(|a: u32, b: u32| a.max(b)));
+        let (mut items, mut places) = (Vec::new(), Vec::new());
+        panics(queue.batch(|| {
+            items.push(m.t().iter().collect()?);
+            items.push(m.indices().map(cl!(|[y, x]| m[[y, x]])).collect()?);
+            for axis in [Axis(0), Axis(1)] {
+                let (best, indices) = m.top_k_axis(axis, 2)?;
+                items.extend([best, m.max_axis(axis)?, m.sorted_axis(axis)?]);
+                items.push(m.inclusive_scan_axis(axis, larger)?);
+                places.extend([indices, m.argmax_axis(axis)?].map(|found| (axis, found)));
+            }
+            Ok(())
+        }));
+        for (number, found) in items.iter().enumerate() {
+            // An item that faulted is zeros, which a top-k reads back as the largest key.
+            assert!(found.to_vec()?.iter().all(|x| *x < 100 || *x == u32::MAX), "result {number}");
+        }
+        for (Axis(axis), found) in places {
+            assert!(found.to_vec()?.iter().all(|index| *index < m.shape()[axis]), "axis {axis}");
         }
     }
     Ok(())
@@ -131,10 +272,40 @@ fn indices_at_the_ends_of_their_type() -> Result<()> {
             let offsets = queue.upload(&[0, index, 3])?;
             let sorted = inner.sort_segments(&offsets);
             assert!(matches!(sorted, Err(Error::Fault(Fault::InvalidOffsets))), "{sorted:?}");
+            let places = indices.map(cl!(|i| i as usize));
+            let (m, some) = (inner.shaped([2, 2])?, hidden(&queue, &[GUARD; 4], 6)?);
+            let rows = queue.upload_lists([[GUARD]; 4])?;
+            outside(places.map(cl!(|i| m[[i, 0]])).collect().map(drop));
+            outside(places.map(cl!(|i| m[[0, i]])).collect().map(drop));
+            outside(places.map(cl!(|i| some[i])).collect().map(drop));
+            outside(places.map(cl!(|i| &inner[i..=i])).collect_lists().map(drop));
+            outside(places.map(cl!(|i| rows[i])).collect_lists().map(drop));
+            outside(rows.iter().gather(indices).collect_lists().map(drop));
+            let finds = cl!(|i: usize| m.get([i, i]).or(some.get(i)).is_some()
+                || rows.get(i).or(inner.get(i..i + 1)).is_some());
+            assert!(!places.any(finds)?);
+            let lists = Lists::new(&inner, &offsets);
+            assert!(matches!(lists, Err(Error::InvalidArgument { .. })), "{lists:?}");
             let cells = inner.atomic();
             outside(indices.for_each(cl!(|i| cells.store(i as usize, 1))));
         }
         assert_eq!(table.to_vec()?, [GUARD; 6]);
+    }
+    Ok(())
+}
+
+/// Their sums would be small if they wrapped.
+#[test]
+#[ignore = "slow"]
+fn counts_at_the_ends_of_their_type() -> Result<()> {
+    for queue in queues() {
+        let mut first = queue.bounded(5)?;
+        for count in [usize::MAX, 1 << 63, 1 << 58, 1 << 32] {
+            let outputs = cl!(|row: usize, k: usize| (row, k));
+            let outcome = first.assign_flat_map(queue.range(0..64), cl!(|_| count), outputs);
+            assert!(matches!(outcome, Err(Error::Fault(Fault::OutOfRoom))), "{outcome:?}");
+            assert_eq!(first.to_vec()?, [0, 1, 2, 3, 4].map(|k| (0, k)));
+        }
     }
     Ok(())
 }

@@ -1,10 +1,11 @@
 //! Lengths around 2^31 and 2^32. They take gigabytes and minutes, so they are ignored unless asked
 //! for, as `cargo xtask test --full` does.
 
+use crate::detours::cramped;
 use crate::float_totals::{reductions_are_close, scans_are_close};
 use crate::support::*;
 use cl_algorithms::prelude::*;
-use cl_algorithms::{Axis, Result};
+use cl_algorithms::{Axis, Error, Fault, Optional, Result, device};
 use cl_core::Feature;
 
 const BILLION: usize = 1_000_000_000;
@@ -70,7 +71,13 @@ fn text_is_split_counted_and_sorted() -> Result<()> {
         let (keys, counts) = rows.iter().counts()?;
         assert_eq!(keys.to_strings()?, ["a", "b", "c"].map(|letter| letter.repeat(LINE - 1)));
         assert_eq!(counts.to_vec()?, [1, lines / 2, lines / 2]);
+        let sums = rows.reduce_rows(0, cl!(|a, b| a ^ b))?;
+        assert_eq!(sums.slice(lines - 3..).to_vec()?, *b"bca");
+        let rare = keys.iter().take(1).collect_set()?;
+        assert_eq!(rows.iter().position(cl!(|row| rare.contains(&row)))?, Some(lines - 1));
+        assert_eq!(rows.iter().inner_join(rare.iter())?.0.to_vec()?, [lines - 1]);
         rows.sort()?;
+        assert_eq!(rows.equal_range("c".repeat(LINE - 1))?, lines / 2 + 1..lines);
         assert!(rows.values().iter().is_sorted()?);
         assert_eq!(rows.values().lower_bound(b'c')?, (lines / 2 + 1) * (LINE - 1));
         rows.dedup()?;
@@ -89,6 +96,76 @@ fn groups_maps_and_joins() -> Result<()> {
         assert_eq!(lasts.values().collect()?.to_vec()?, [len - 2, len - 1]);
         let (_, right) = queue.repeat(1u8, 1).inner_join(keys.filter(cl!(|key| key > 0)))?;
         assert_eq!(right.to_vec()?, [len - 1]);
+        let (left, right) = keys.filter(cl!(|key| key > 0)).left_join(queue.range(0..2))?;
+        assert_eq!((left.to_vec()?, right.to_vec()?), (vec![len - 1], vec![Optional::Some(1)]));
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "huge"]
+fn a_count_out_of_core() -> Result<()> {
+    let mut keys = vec![0u8; LENGTHS[3] + 1];
+    keys[LENGTHS[3]] = 9;
+    let devices = OutOfCore::new(&[cramped(&queue(), 1 << 30).clone()])?;
+    assert_eq!(devices.counts(&keys)?, (vec![0, 9], vec![LENGTHS[3], 1]));
+    Ok(())
+}
+
+#[test]
+#[ignore = "huge"]
+fn a_bounded_is_filled_sorted_and_scanned() -> Result<()> {
+    for (queue, len) in cases_of(&LENGTHS[3..], 1, 2) {
+        let (mut items, mut keys) = (queue.bounded(len + 9)?, queue.bounded(3)?);
+        let mut lengths = queue.bounded(3)?;
+        queue.batch(|| {
+            let kept = queue.range(0..len + 9).filter(cl!(|i| i >= 9));
+            items.assign(kept.map(cl!(|i| if i == 9 { 3u8 } else { 1 })))?;
+            items.sort()?;
+            items.run_lengths_into_bounded(&mut keys, &mut lengths)?;
+            items.inclusive_scan_in_place(cl!(|a, b| a + b))
+        })?;
+        assert_eq!((items.read_len()?, keys.to_vec()?), (len, vec![1, 3]));
+        assert_eq!(lengths.to_vec()?, [len - 1, 1]);
+        let at = |index: usize| queue.repeat(index, 1).map(cl!(|i| items[i])).sum();
+        assert_eq!(at(len - 1)?, (len + 2) as u8);
+        assert!(matches!(at(len), Err(Error::Fault(Fault::IndexOutOfBounds))));
+        let report = queue.last_fault().unwrap();
+        assert_eq!((report.index(), report.length()), (Some(len), Some(len)));
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "huge"]
+fn everyday_calls_and_functions() -> Result<()> {
+    #[device]
+    fn ends(bytes: &[u8]) -> (usize, u8, u8) {
+        (bytes.len(), bytes[0], bytes[bytes.len() - 1])
+    }
+    for (queue, len) in cases_of(&LENGTHS[3..], 1, 2) {
+        let is_last = queue.range(0..len).map(cl!(|i| (i == len - 1) as u8));
+        let mut bytes = is_last.collect()?;
+        bytes.rotate_right(1)?;
+        bytes.zip_mut_with(is_last, cl!(|x, last| x + 2 * last))?;
+        assert_eq!(queue.repeat(0u8, 1).map(cl!(|_| ends(&bytes))).max()?, Some((len, 1, 2)));
+        assert!(!bytes.iter().rev().skip(1).is_sorted_by_key(cl!(|x| !x))?);
+
+        let rows = bytes.iter().enumerate();
+        let best = [(len - 1, 2), (0, 1)];
+        assert_eq!(rows.top_k_by_key(2, cl!(|(_, x)| x))?.to_vec()?, best);
+        assert_eq!(rows.top_k_by(2, cl!(|a, b| a.1.cmp(&b.1)))?.to_vec()?, best);
+        let (mut firsts, mut sizes) = (queue.zeroed(3)?, queue.zeroed(3)?);
+        let (same, add) = (cl!(|a: u8, b: u8| a / 2 == b / 2), cl!(|a: usize, b: usize| a + b));
+        bytes.iter().reduce_pairs_by_into(
+            queue.repeat(1, len),
+            same,
+            add,
+            &mut firsts,
+            &mut sizes,
+        )?;
+        assert_eq!(sizes.to_vec()?, [len - 1, 1, 0]);
+        assert_eq!(bytes.select_nth_unstable_by(len - 2, cl!(|a, b| a.cmp(&b)))?, 1);
     }
     Ok(())
 }
@@ -267,6 +344,18 @@ fn matrices_are_reduced_scanned_and_transposed() -> Result<()> {
             m.indices()
                 .all(cl!(|[y, x]| sums[[y, x]] == ((y + 1) * x + 3 * y * (y + 1) / 2) as u8))?
         );
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "huge"]
+fn one_line_is_reduced_and_ranked() -> Result<()> {
+    for (queue, len) in cases_of(&LENGTHS[3..], 1, 0) {
+        let line = queue.range(0..len).map(cl!(|i| 1 + (i == len - 1) as u8)).shaped([1, len])?;
+        assert_eq!(line.map(cl!(|x| x as usize)).sum_axis(Axis(1))?.to_vec()?, [len + 1]);
+        assert_eq!(line.argmax_axis(Axis(1))?.to_vec()?, [len - 1]);
+        assert_eq!(line.top_k_axis(Axis(1), 2)?.1.to_vec()?, [len - 1, 0]);
     }
     Ok(())
 }

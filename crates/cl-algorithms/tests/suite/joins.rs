@@ -196,6 +196,9 @@ fn semi_and_anti_joins_and_lengths_on_the_device() -> Result<()> {
         let (semi, anti): (Vec<u32>, Vec<u32>) = left.iter().partition(|key| known.contains(key));
         assert_eq!(lefts.iter().filter(cl!(|key| set.contains(&key))).collect()?.to_vec()?, semi);
         assert_eq!(lefts.iter().filter(cl!(|key| !set.contains(&key))).collect()?.to_vec()?, anti);
+        let (column, tail) = (queue.upload(&right)?, &right[100..]);
+        let in_tail = left.iter().map(|key| tail.iter().filter(|other| *other == key).count());
+        assert_eq!(lefts.iter().inner_join(column.slice(100..))?.0.len(), in_tail.sum());
         let pairs = left.iter().map(|key| right.iter().filter(|other| *other == key).count());
         assert_eq!(lefts.iter().inner_join(rights.iter())?.0.len(), pairs.sum());
         assert_eq!(

@@ -1,5 +1,6 @@
 //! The stated limits, and devices with the least that OpenCL allows.
 
+use crate::detours::{cramped, out_of_core};
 use crate::support::*;
 use crate::tour::{take, whole_tour};
 use cl_algorithms::internal::{Engine, Policy};
@@ -190,7 +191,9 @@ fn tour_a_poor_device(group_limit: usize) {
         // As a GPU would ask.
         let policy = Policy { group_size: 256, items: 12, groups_per_unit: 4, digit_bits: 8 };
         Engine::ALL.iter().for_each(|engine| queue.set_policy(*engine, Some(policy)));
-        take(&whole_tour(), &queue, &Random(1).values(many_tiles().min(20_011))).unwrap();
+        let values = Random(1).values(many_tiles().min(20_011));
+        take(&whole_tour(), &queue, &values).unwrap();
+        out_of_core(cramped(&queue, 16 * values.len()), &values).unwrap();
     });
 }
 

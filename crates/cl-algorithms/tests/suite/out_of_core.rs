@@ -117,9 +117,6 @@ fn a_fault_midway_ends_a_scan() -> Result<()> {
     Ok(())
 }
 
-/// What a group-by keeps free for its tables.
-const GROUP_TABLES: usize = 544 << 10;
-
 /// A length, and a limit that leaves room for a small part of it.
 fn len_and_limit_for_groups() -> (usize, usize) {
     let (len, room) = if scale() == Scale::Tiny { (200, 4 << 10) } else { (100_003, 160 << 10) };

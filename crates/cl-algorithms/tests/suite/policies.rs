@@ -1,7 +1,7 @@
 //! Settings, caches and scratch.
 
 use crate::support::*;
-use crate::tour::{SHORT_TOUR, whole_tour};
+use crate::tour::{SHORT_TOUR, usual_tour};
 use cl_algorithms::internal::{Engine, Policy};
 use cl_algorithms::prelude::*;
 use cl_algorithms::{DeviceKind, Result};
@@ -65,7 +65,7 @@ fn the_path_of_older_nvidia_cards_gives_right_results() -> Result<()> {
     let queue = Queue::new(unsafe { device.with_quirks(quirks) })?;
     queue.set_strategy(template.strategy()?)?;
     let values = Random(8).values(many_tiles());
-    let tour = if quirks == device.quirks() { SHORT_TOUR[..2].to_vec() } else { whole_tour() };
+    let tour = if quirks == device.quirks() { SHORT_TOUR[..2].to_vec() } else { usual_tour() };
     tour.into_iter().try_for_each(|(_, stop)| stop(&queue, &values))
 }
 

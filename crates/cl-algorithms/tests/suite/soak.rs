@@ -1,5 +1,6 @@
 //! Threads that share queues and buffers, and memory over a long run.
 
+use crate::detours::{cramped, out_of_core};
 use crate::support::*;
 use crate::tour::{SHORT_TOUR, Stop, whole_tour};
 use cl_algorithms::Result;
@@ -143,6 +144,12 @@ fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
             let growth = if queue.strategy().unwrap() == Strategy::Cpu { 5 } else { 11 };
             assert!(large.0 <= growth * small.0 && large.1 <= 11 * small.1);
         }
+
+        let [small, large] = [len, 10 * len].map(|rows| {
+            let values = Random(3).values(rows);
+            count_driver_calls(|| out_of_core(cramped(&queue, 16 * len), &values))
+        });
+        assert!(large <= 11 * small, "in groups out of core, {small} calls grow to {large}");
 
         queue.set_memory_limit(queue.memory().in_use() + (32 << 10) + len);
         let devices = OutOfCore::new(std::slice::from_ref(&queue)).unwrap();

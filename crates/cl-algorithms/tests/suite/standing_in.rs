@@ -1,7 +1,7 @@
 //! One pass under `portable`, in which a work-group totals a late tile itself.
 
 use crate::support::*;
-use crate::tour::{take, whole_tour};
+use crate::tour::{take, usual_tour};
 use cl_algorithms::internal::{Engine, Policy};
 use cl_algorithms::prelude::*;
 use cl_algorithms::{Error, Fault, Feature, Result};
@@ -48,7 +48,7 @@ fn dawdling<T: Element>(values: &Buffer<T>) -> impl IndexedSequence<Item = T> + 
 #[test]
 fn the_tour_is_right() -> Result<()> {
     let names = ["scan", "filter", "partition", "runs", "merge", "bounded"];
-    let stops = Vec::from_iter(whole_tour().into_iter().filter(|(name, _)| names.contains(name)));
+    let stops = Vec::from_iter(usual_tour().into_iter().filter(|(name, _)| names.contains(name)));
     assert_eq!(stops.len(), names.len());
     let queue = in_one_pass(queue_with(Strategy::Portable), false);
     [1, many_tiles()].into_iter().try_for_each(|len| take(&stops, &queue, &Random(1).values(len)))

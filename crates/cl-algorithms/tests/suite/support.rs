@@ -128,6 +128,9 @@ pub(crate) fn many_tiles() -> usize {
     }
 }
 
+/// The device memory that an out-of-core group-by takes, whatever its length.
+pub(crate) const GROUP_TABLES: usize = 544 << 10;
+
 /// Runs `check` on each queue: for the shortest lengths, for [`many_tiles`], and for lengths and
 /// seeds that proptest draws and shrinks.
 pub(crate) fn for_lengths(

@@ -1,11 +1,12 @@
 //! One call of each family of algorithms, each checked against the host. Other modules take this
 //! tour under conditions that must not change a result.
 
+use crate::detours::DETOURS;
 use crate::sort_by::by_bits;
 use crate::support::*;
 use cl_algorithms::prelude::*;
 use cl_algorithms::random::Philox;
-use cl_algorithms::{Axis, Error, Result};
+use cl_algorithms::{Axis, Error, Result, device};
 
 /// Runs some algorithms on the values, and panics if one that succeeds is wrong.
 pub(crate) type Stop = fn(&Queue, &[u32]) -> Result<()>;
@@ -13,45 +14,52 @@ pub(crate) type Stop = fn(&Queue, &[u32]) -> Result<()>;
 macro_rules! stops {
     ($($stop:ident),*) => { [$((stringify!($stop), $stop as Stop)),*] };
 }
+pub(crate) use stops;
 
 /// The commonest engines. Their programs are ones that other tests build too.
 pub(crate) const SHORT_TOUR: [(&str, Stop); 4] = stops![sum, scan, filter, sort];
 
-pub(crate) fn whole_tour() -> Vec<(&'static str, Stop)> {
+/// What every run of the tests takes, on every runtime.
+pub(crate) fn usual_tour() -> Vec<(&'static str, Stop)> {
     let others = stops![
         sort_pairs, sort_by, select, extremes, find, search, partition, runs, segments, merge,
-        histogram, scatter, expand, in_place, atomics, bounded, groups, joins, lists, axes
+        histogram, scatter, expand, in_place, atomics, functions, bounded, groups, joins, lists,
+        axes
     ];
     [&SHORT_TOUR[..], &others].concat()
 }
 
-fn add() -> Func<(u32, u32), u32, impl Body<(u32, u32), u32>> {
+pub(crate) fn whole_tour() -> Vec<(&'static str, Stop)> {
+    [&usual_tour(), DETOURS].concat()
+}
+
+pub(crate) fn add() -> Func<(u32, u32), u32, impl Body<(u32, u32), u32>> {
     cl!(|a: u32, b: u32| a + b)
 }
 
-fn is_odd() -> Func<(u32,), bool, impl Body<(u32,), bool>> {
+pub(crate) fn is_odd() -> Func<(u32,), bool, impl Body<(u32,), bool>> {
     cl!(|x: u32| x % 2 == 1)
 }
 
-fn total(values: &[u32]) -> u32 {
+pub(crate) fn total(values: &[u32]) -> u32 {
     values.iter().fold(0, |sum, x| sum.wrapping_add(*x))
 }
 
-fn running(values: &[u32]) -> impl Iterator<Item = u32> {
+pub(crate) fn running(values: &[u32]) -> impl Iterator<Item = u32> {
     values.iter().scan(0u32, |sum, x| {
         *sum = sum.wrapping_add(*x);
         Some(*sum)
     })
 }
 
-fn sorted(values: &[u32]) -> Vec<u32> {
+pub(crate) fn sorted(values: &[u32]) -> Vec<u32> {
     let mut values = values.to_vec();
     values.sort_unstable();
     values
 }
 
 #[track_caller]
-fn holds<T: Element + PartialEq + std::fmt::Debug>(
+pub(crate) fn holds<T: Element + PartialEq + std::fmt::Debug>(
     buffer: &Buffer<T>,
     expected: impl IntoIterator<Item = T>,
 ) -> Result<()> {
@@ -213,6 +221,28 @@ fn atomics(queue: &Queue, values: &[u32]) -> Result<()> {
     holds(&sum, [total(values)])
 }
 
+fn functions(queue: &Queue, values: &[u32]) -> Result<()> {
+    #[derive(Clone, Copy, Debug, PartialEq, Element)]
+    #[repr(u8)]
+    enum Step {
+        Rest,
+        Jump(u32),
+        Turn { by: u8, twice: u16 },
+    }
+    #[device]
+    fn next(step: Step, x: u32) -> Step {
+        match step {
+            Step::Rest => Step::Jump(x),
+            Step::Jump(far) => Step::Turn { by: far as u8, twice: 2 * (far as u8 as u16) },
+            Step::Turn { by, twice } => Step::Jump(twice as u32 - by as u32),
+        }
+    }
+    let kinds = |x: u32| [Step::Rest, Step::Jump(x), Step::Turn { by: x as u8, twice: 300 }];
+    let pairs = Vec::from_iter(values.iter().map(|x| (kinds(*x)[*x as usize % 3], *x)));
+    let found = queue.upload(&pairs)?.iter().map(cl!(|(step, x)| next(step, x))).collect()?;
+    holds(&found, pairs.into_iter().map(|(step, x)| next(step, x)))
+}
+
 fn bounded(queue: &Queue, values: &[u32]) -> Result<()> {
     let (buffer, mut odd) = (queue.upload(values)?, queue.bounded(values.len())?);
     queue.batch(|| {
@@ -284,7 +314,7 @@ pub(crate) fn take(tour: &[(&str, Stop)], queue: &Queue, values: &[u32]) -> Resu
 
 #[test]
 fn the_default_strategy_is_right_throughout() {
-    as_users_run_it(|| take(&whole_tour(), &queue(), &Random(1).values(many_tiles())).unwrap());
+    as_users_run_it(|| take(&usual_tour(), &queue(), &Random(1).values(many_tiles())).unwrap());
 }
 
 /// The tests of each algorithm start with an empty input too.
