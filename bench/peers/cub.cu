@@ -21,6 +21,8 @@
 #include <cuda/execution>
 #endif
 #include <thrust/binary_search.h>
+#include <thrust/copy.h>
+#include <thrust/execution_policy.h>
 #include <thrust/iterator/transform_output_iterator.h>
 #include <thrust/reverse.h>
 #include <thrust/set_operations.h>
@@ -157,6 +159,24 @@ template <class Shape> Trial sort_pairs_case(size_t length) {
     generate(values->buffers.Current(), length, Input::Ascending);
   };
   return {work, result, restore};
+}
+
+// The positions have 32 bits until the last step, which is quicker than to sort wide ones.
+template <class Shape> Trial argsort_case(size_t length) {
+  using Key = typename Shape::Key;
+  auto keys = on_device<Key>(length), sorted = on_device<Key>(length);
+  auto positions = generated(length, Input::Ascending), narrow = on_device<uint32_t>(length);
+  auto order = on_device<uint64_t>(length);
+  draw<Shape>(keys.get(), length);
+  auto sort = with_scratch([=](void *scratch, size_t &bytes) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys.get(), sorted.get(),
+                                           positions.get(), narrow.get(), int(length));
+  });
+  auto work = [=] {
+    sort();
+    thrust::copy_n(thrust::device, narrow.get(), length, order.get());
+  };
+  return {work, [=] { return checksum(order.get(), length); }};
 }
 
 // thrust::partition_point reads every element; lower_bound is Thrust's quickest way to the answer.
@@ -380,6 +400,7 @@ int main(int argc, char **argv) {
       {"sort-file", sort_case<Windows>},
       {"sort-pairs", sort_pairs_case<Uniform>},
       {"sort-pairs-u64", sort_pairs_case<UniformU64>},
+      {"argsort-f32", argsort_case<UniformF32>},
       {"sort-by", sort_by_case<false>},
       {"sort-by-equal", sort_by_case<true>},
       {"merge", merge_case},

@@ -101,6 +101,7 @@ sources! {
 
     SegmentTile "segment_tile.cl" SegmentTotal TileScan GroupSearch Offsets;
     SegmentFold "segment_fold.cl" ScanBlock SegmentTile;
+    SegmentEach "segment_each.cl" Scan LookBack GroupSearch Offsets;
     SegmentPath "segment_path.cl" Strips Offsets;
     Expand "expand.cl" SegmentPath;
 

@@ -40,8 +40,12 @@ macro_rules! every_engine {
             keys.iter().flat_map(cl!(|_| 2), cl!(|x, _| x))?;
             let offsets = queue.upload(&[0u32, 3])?;
             keys.sort_segments(&offsets)?;
-            keys.iter().reduce_segments(&offsets, 0, cl!(|a, b| a + b))?;
-            keys.iter().inclusive_scan_segments(&offsets, cl!(|a, b| a + b))?;
+            // On any device one of the longer two gives each segment a work-group.
+            for items in [3, 256, 1024].map(|len| queue.zeroed::<$item>(len)) {
+                let items = items?;
+                items.iter().reduce_segments(&offsets, 0, cl!(|a, b| a + b))?;
+                items.iter().inclusive_scan_segments(&offsets, cl!(|a, b| a + b))?;
+            }
             keys.iter().is_sorted()?;
             keys.partition_in_place(cl!(|x| x > 0))?;
             queue.range(0..3u8).zip(keys.iter()).scatter(&mut values)?;

@@ -4,8 +4,7 @@
 // Expects: frames.cl; Item, load and store; RANK; Boxes and Sweep, which `engine/boxes/mod.rs`
 // explains; READ_ALONG and WRITE_ALONG, the axes of the sweeps; AT_ONCE, the items that a work-item
 // waits for together; STAGED, the room for a box in local memory, or 0 if one sweep both reads and
-// writes; VIEWS_FIT, if all that closures capture have this shape too; MAY_REPEAT, if storing an
-// item twice does no harm.
+// writes; VIEWS_FIT, if all that closures capture have this shape too.
 
 #define BYTE_OF(bytes, axis) ((uint)((bytes) >> 8 * (axis)) & 0xff)
 
@@ -94,28 +93,38 @@ INLINE void read_items(Env *env, const Box *box, const Stretch *stretch, ulong f
 
 #if CPU && !STAGED
 
-INLINE void map_item(Env *env, const Box *box, const Stretch *stretch, ulong k) {
-  Item item;
-  const ulong index = go_to(env, box, stretch, READ_ALONG, k);
-  load(env, index, &item);
-  store(env, index, item);
+// A load waits for an earlier store to the same place in another page, as each of a stencil's
+// would. So a block of items is read before any is stored.
+#define BLOCK (512 / sizeof(Item))
+
+// A loop that reports faults cannot become vectors. This one only tells whether there was one.
+INLINE uint read_quietly(Env *env, const Box *box, const Stretch *stretch, ulong from, ulong count,
+                         Item *items) {
+  uint has_faulted = 0;
+  env->is_quiet = true;
+  IN_VECTORS(Item) for (ulong k = 0; k < count; k++) {
+    env->faulted = false;
+    Item item;
+    load(env, go_to(env, box, stretch, READ_ALONG, from + k), &item);
+    items[k] = item;
+    has_faulted |= env->faulted;
+  }
+  env->is_quiet = env->faulted = false;
+  return has_faulted;
 }
 
-// A loop that reports faults cannot become vectors. So it first runs quietly, and only if that
-// faults, once more aloud.
 INLINE void read_stretch(Env *env, const Box *box, const Stretch *stretch, local Item *staged) {
-  uint is_due = !MAY_REPEAT || env->faulted;
-  if (!is_due) {
-    env->is_quiet = true;
-    IN_VECTORS(Item) for (ulong k = 0; k < stretch->count; k++) {
-      env->faulted = false;
-      map_item(env, box, stretch, k);
-      is_due |= env->faulted;
+  NO_UNROLL for (ulong from = 0; from < stretch->count; from += BLOCK) {
+    const ulong count = min(stretch->count - from, (ulong)BLOCK);
+    Item items[BLOCK];
+    const uint is_due = env->faulted || read_quietly(env, box, stretch, from, count, items);
+    NO_VECTORS for (ulong k = 0; is_due && k < count; k++) {
+      load(env, go_to(env, box, stretch, READ_ALONG, from + k), &items[k]);
     }
-    env->is_quiet = env->faulted = false;
+    IN_VECTORS(Item) for (ulong k = 0; k < count; k++) {
+      store(env, go_to(env, box, stretch, READ_ALONG, from + k), items[k]);
+    }
   }
-  for (ulong k = 0; is_due && k < stretch->count; k++)
-    map_item(env, box, stretch, k);
 }
 
 #else

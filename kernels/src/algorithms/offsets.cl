@@ -12,6 +12,9 @@ INLINE ulong offset_at(Env *env, ulong index) {
   return (ulong)offset;
 }
 
+// Where the segment starts that offset number `cut` ends.
+INLINE ulong start_before(Env *env, ulong cut) { return cut > 0 ? offset_at(env, cut - 1) : 0; }
+
 #ifdef FAULT_SITE
 INLINE void refuse_offsets(Env *env) {
   if (!env->faulted)

@@ -143,11 +143,11 @@ INLINE void sweep_task(Env *env, Group group, Pass pass, uint tile, Columns from
   FOR_OWNED(k, digit, group.thread)
     starts[k] = totals[pass.row * DIGITS + digit];
   HeldKeys held;
-  count_tile(group, pass, source, count, storage, &held);
+  count_tile(group, pass, source, count, storage, &held, false);
   FOR_OWNED(k, digit, group.thread)
     store_coherent32(words + digit, epoch << EPOCH_SHIFT | held.counts[k]);
   scan_digits(env, group, starts);
-  rank_tile(env, group, pass, source, tile * TILE, count, storage, &held);
+  rank_tile(env, group, pass, source, tile * TILE, count, false, storage, &held);
   FOR_OWNED(k, digit, group.thread) {
     const uint earlier = glance_back(words + digit, tile, epoch);
     store_coherent32(words + digit, epoch << EPOCH_SHIFT | INCLUSIVE | (earlier + held.counts[k]));

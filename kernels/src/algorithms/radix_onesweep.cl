@@ -1,6 +1,6 @@
 // A radix sort that reads the keys once for all histograms, and once in each pass.
 //
-// Expects: radix_tile.cl and coherent.cl; Portion; COUNT_BITS; COUNTED_ROWS; STANDS_IN.
+// Expects: radix_tile.cl and coherent.cl; Portion; COUNT_BITS; COUNTED_ROWS; STANDS_IN; SPLITS.
 //
 // A pass runs in portions of fewer than 2^29 keys, one launch each. For each tile and digit, a word
 // of `counts` holds a count: the tile's own at first, later that of the portion up to the tile's
@@ -80,6 +80,21 @@ INLINE void count_earlier(Group group, Pass pass, Columns from, global uint *wor
   } while (nearest > 0);
 }
 
+// Whether a pass may put a tile's keys of one digit in any order. It may if they are bare, and no
+// earlier pass has told them apart, as the first two passes often find.
+INLINE bool takes_any_order(Slot slot, global const Key *keys, uint count) {
+  // Without a ballot, ranking has barriers, which some drivers miscompile in a branch.
+  if (!SPLITS || !MATCH_BY_BALLOT || !slot.schedule || count < TILE)
+    return false;
+  const uint place = slot.number < HEAD_SLOTS ? slot.number : slot.number - HEAD_SLOTS;
+  if (place != 1)
+    return place == 0;
+  slot.number--;
+  const Pass last = open_pass(slot);
+  return digit_of(last, encode(last.order, keys[0])) ==
+         digit_of(last, encode(last.order, keys[TILE - 1]));
+}
+
 // Moves the keys of one portion. The pass's row of `starts` says where the first portion's
 // digits go; each portion's last tile tells the next, in one of two spare rows. The first
 // row of `counts` holds the tickets.
@@ -104,13 +119,14 @@ KERNEL sweep(from, to, portion, slot, starts, counts) {
 
     if ((tile + TILES_AHEAD + 1) * TILE <= portion.len)
       prefetch_bytes(source.keys + TILES_AHEAD * TILE, TILE * sizeof(Key));
+    const bool in_any_order = takes_any_order(slot, source.keys, count);
     HeldKeys held;
-    count_tile(group, pass, source, count, &storage, &held);
+    count_tile(group, pass, source, count, &storage, &held, in_any_order);
     FOR_OWNED(k, digit, group.thread) {
       store_coherent32(words + digit, mark | (tile == 0 ? INCLUSIVE : 0) | held.counts[k]);
     }
     const Index origin = (Index)portion.number * portion.stride + tile * TILE;
-    rank_tile(env, group, pass, source, origin, count, &storage, &held);
+    rank_tile(env, group, pass, source, origin, count, in_any_order, &storage, &held);
     Index firsts[OWNED];
     FOR_OWNED(k, digit, group.thread)
       firsts[k] = starts[row * DIGITS + digit];

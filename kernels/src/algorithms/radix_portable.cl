@@ -54,8 +54,8 @@ KERNEL move_chunks(from, to, chunks, slot, counts) {
     const uint count = min(chunk_end - start, (ulong)TILE);
     const Columns source = columns_from(from, start);
     HeldKeys held;
-    count_tile(group, pass, source, count, &storage, &held);
-    rank_tile(env, group, pass, source, start, count, &storage, &held);
+    count_tile(group, pass, source, count, &storage, &held, false);
+    rank_tile(env, group, pass, source, start, count, false, &storage, &held);
     FOR_OWNED(k, digit, group.thread) {
       storage.offsets[digit] = next[k] - held.starts[k];
       next[k] += held.counts[k];

@@ -4,6 +4,9 @@
 // Expects: radix_keys.cl; DIGITS, which is 256.
 
 #define INSERTION_LIMIT 48
+// The most items that a pass is likely to find in a core's first cache, and in its second.
+#define WARM_ITEMS (1 << 13)
+#define NEAR_ITEMS (1 << 16)
 
 // Where the highest digit of `bits` starts.
 INLINE uint split_shift(Key bits) { return max(KEY_BITS - (uint)clz(bits), 8u) - 8; }
@@ -100,18 +103,27 @@ INLINE uint lowest_from(Key bits, uint shift) {
   return shift;
 }
 
+// One pass, over the digit of `bits` from `shift` up. It tells where the items of each value end.
+INLINE void sort_by_digit(Columns from, Columns to, Index len, Key bits, uint shift,
+                          Index ends[DIGITS]) {
+  const Digit digit = {{0, 0}, shift, mask_at(bits, shift)};
+  for (uint value = 0; value < DIGITS; value++)
+    ends[value] = 0;
+  count_digits(digit, from.keys, len, ends);
+  Index total = 0;
+  for (uint value = 0; value < DIGITS; value++) {
+    const Index count = ends[value];
+    ends[value] = total;
+    total += count;
+  }
+  deal(digit, from, to, len, ends, len > WARM_ITEMS);
+}
+
 // Sorts codes by `bits`, moving back and forth. Gives the side on which the items end up.
 BULKY Columns radix_passes(Columns from, Columns to, Index len, Key bits) {
   for (uint shift = lowest_from(bits, 0); shift < KEY_BITS; shift = lowest_from(bits, shift + 8)) {
-    const Digit digit = {{0, 0}, shift, mask_at(bits, shift)};
-    Index next[DIGITS] = {0}, total = 0;
-    count_digits(digit, from.keys, len, next);
-    for (uint value = 0; value < DIGITS; value++) {
-      const Index count = next[value];
-      next[value] = total;
-      total += count;
-    }
-    deal(digit, from, to, len, next, false);
+    Index ends[DIGITS];
+    sort_by_digit(from, to, len, bits, shift, ends);
     const Columns emptied = from;
     from = to;
     to = emptied;
@@ -149,10 +161,23 @@ INLINE void sort_ties(Columns items, Columns spare, Index len, Key leading, Key 
   }
 }
 
-// Sorts codes by `bits` into `to`.
+// Sorts codes by `bits` into `to`. If they are many, their highest digit first cuts them into parts
+// that stay in cache.
 INLINE void sort_serially(Columns from, Columns to, Index len, Key bits) {
-  const Key trailing = KEY_BITS > 32 ? trailing_bits(bits, len) : 0;
-  bring(sort_codes(from, to, len, bits ^ trailing), to, len);
-  if (trailing != 0)
-    sort_ties(to, from, len, bits ^ trailing, trailing);
+  const uint shift = split_shift(bits), is_cut = len > NEAR_ITEMS && shift > 0;
+  Index ends[DIGITS];
+  ends[0] = len;
+  if (is_cut) {
+    sort_by_digit(from, to, len, bits, shift, ends);
+    bits &= ((Key)1 << shift) - 1;
+  }
+  for (Index start = 0, value = 0; start < len; start = ends[value++]) {
+    const Index count = ends[value] - start;
+    const Columns home = columns_from(to, start);
+    const Key trailing = KEY_BITS > 32 ? trailing_bits(bits, count) : 0;
+    bring(sort_codes(is_cut ? home : from, is_cut ? from : home, count, bits ^ trailing), home,
+          count);
+    if (trailing != 0)
+      sort_ties(home, from, count, bits ^ trailing, trailing);
+  }
 }

@@ -80,9 +80,18 @@ INLINE void start_row(Env *env, Group group, global const Index *counts, global 
     starts[digit] = owned[k];
 }
 
+// NVIDIA's compiler cannot see where the result came from, and so keeps nothing else in its place.
+INLINE uint opaque(uint word) {
+#if CLKIT_PTX || defined(CAPPED_REGISTERS)
+  __asm__ volatile("" : "+r"(word));
+#endif
+  return word;
+}
+
 // Loads `count` keys and counts their digits. Padding has the last digit, and so ranks last.
+// Only a whole tile may be taken `in_any_order`, which is quicker, but not stable.
 INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local TileStorage *storage,
-                       HeldKeys *held) {
+                       HeldKeys *held, bool in_any_order) {
 #ifdef CLKIT_QUIRK_MISCOMPILES_BARRIERS
   held->owner = get_local_id(0);
 #endif
@@ -107,10 +116,19 @@ INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local T
   }
   SYNC();
   local uint *counters = storage->stage.ranking.counters + group.thread / LANES * DIGITS;
-  FOR_KEYS(i) {
-    held->codes[i] = encode(pass.order, held->codes[i]);
-    held->ranks[i] = digit_of(pass, held->codes[i]);
-    atomic_inc(counters + held->ranks[i]);
+  if (in_any_order) {
+    // A key's turn at its counter ranks it among those of its sub-group. Two turns share a word.
+    FOR_KEYS(i) {
+      held->codes[i] = encode(pass.order, held->codes[i]);
+      const uint turn = atomic_inc(counters + digit_of(pass, held->codes[i]));
+      held->ranks[i & ~1] = i % 2 == 1 ? opaque(held->ranks[i & ~1] | turn << 16) : turn;
+    }
+  } else {
+    FOR_KEYS(i) {
+      held->codes[i] = encode(pass.order, held->codes[i]);
+      held->ranks[i] = digit_of(pass, held->codes[i]);
+      atomic_inc(counters + held->ranks[i]);
+    }
   }
   SYNC();
   UNROLL for (uint k = 0; k < OWNED; k++) held->counts[k] = 0;
@@ -170,14 +188,6 @@ INLINE uint rank_row(Group group, uint digit, local TileStorage *storage) {
 
 #endif
 
-// NVIDIA's compiler cannot see where the result came from, and so keeps nothing else in its place.
-INLINE uint opaque(uint word) {
-#if CLKIT_PTX || defined(CAPPED_REGISTERS)
-  __asm__ volatile("" : "+r"(word));
-#endif
-  return word;
-}
-
 // Under the cap on registers, short keys are too many to keep a rank and a digit for each. So the
 // first PACKED keys share a word for two ranks, and the others find their digits again.
 #ifdef CAPPED_REGISTERS
@@ -189,10 +199,32 @@ INLINE uint opaque(uint word) {
 #endif
 #define PACKED (IS_CROWDED ? KEYS / (sizeof(Key) < 4 ? 4 : 3) * 2 : 0)
 
+INLINE void rank_in_order(Group group, Pass pass, local TileStorage *storage, HeldKeys *held) {
+  FOR_KEYS(i) {
+    // Only a spread's digit is worth a register.
+    const uint digit = SPREADS ? held->ranks[i] : digit_of(pass, held->codes[i]);
+    held->ranks[i] = rank_row(group, digit, storage);
+    if (i < PACKED && i % 2 == 1)
+      held->ranks[i - 1] = opaque(held->ranks[i - 1] | held->ranks[i] << 16);
+  }
+}
+
+INLINE void rank_by_turns(Group group, Pass pass, local const TileStorage *storage,
+                          HeldKeys *held) {
+  local const uint *starts = storage->stage.ranking.counters + group.thread / LANES * DIGITS;
+  FOR_KEYS(i) {
+    held->ranks[i & ~1] += starts[digit_of(pass, held->codes[i])] << i % 2 * 16;
+    if (i % 2 == 1)
+      held->ranks[i] = held->ranks[i & ~1] >> 16;
+    if (i % 2 == 1 && i >= PACKED)
+      held->ranks[i & ~1] &= 0xffff;
+  }
+}
+
 // After count_tile, lines the keys up in local memory. They come from `origin` on, of all that are
 // sorted. A barrier must follow.
 INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, Index origin, uint count,
-                      local TileStorage *storage, HeldKeys *held) {
+                      bool in_any_order, local TileStorage *storage, HeldKeys *held) {
   FOR_KEYS(i) {
     if (IS_CROWDED && i >= PACKED)
       held->codes[i] = opaque(held->codes[i]);
@@ -210,13 +242,10 @@ INLINE void rank_tile(Env *env, Group group, Pass pass, Columns from, Index orig
     }
   }
   SYNC();
-  FOR_KEYS(i) {
-    // Only a spread's digit is worth a register.
-    const uint digit = SPREADS ? held->ranks[i] : digit_of(pass, held->codes[i]);
-    held->ranks[i] = rank_row(group, digit, storage);
-    if (i < PACKED && i % 2 == 1)
-      held->ranks[i - 1] = opaque(held->ranks[i - 1] | held->ranks[i] << 16);
-  }
+  if (in_any_order)
+    rank_by_turns(group, pass, storage, held);
+  else
+    rank_in_order(group, pass, storage, held);
   SYNC(); // The keys take the place of the counters.
   FOR_KEYS(i) {
     const uint rank = i < PACKED ? held->ranks[i & ~1] >> i % 2 * 16 & 0xffff : held->ranks[i];
@@ -291,8 +320,8 @@ KERNEL sort_one_tile(data, spare, length, slot) {
     const Columns from = slot.number % 2 == 0 ? data : spare,
                   to = slot.number % 2 == 0 ? spare : data;
     HeldKeys held;
-    count_tile(group, pass, from, len, &storage, &held);
-    rank_tile(env, group, pass, from, 0, len, &storage, &held);
+    count_tile(group, pass, from, len, &storage, &held, false);
+    rank_tile(env, group, pass, from, 0, len, false, &storage, &held);
     FOR_OWNED(k, digit, group.thread)
       storage.offsets[digit] = 0;
     scatter_tile(group, pass, from, to, len, &storage, &held);

@@ -12,9 +12,6 @@ INLINE Item item_at(Env *env, ulong index) {
   return item;
 }
 
-// Where the segment starts that offset number `cut` ends.
-INLINE ulong start_before(Env *env, ulong cut) { return cut > 0 ? offset_at(env, cut - 1) : 0; }
-
 #if !CPU
 
 // A group checks part number `part` of the offsets, and gives its empty segments their total.

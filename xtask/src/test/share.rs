@@ -8,7 +8,8 @@ const SAMPLED_PACKAGES: [&str; 2] = ["cl-algorithms", "cl-conformance"];
 const ABOUT_DRIVERS: [&str; 3] = ["tour::", "quirks::", "closures::drivers::"];
 /// Each test of these builds dozens of programs, so they are in no sample. The tour, the doctests and
 /// the benchmark's test check the same calls.
-const SLOW_TO_BUILD: [&str; 5] = ["axes::", "groups::", "joins::", "list_keys::", "lists::"];
+const SLOW_TO_BUILD: [&str; 6] =
+    ["axes::", "groups::", "index::waits::", "joins::", "list_keys::", "lists::"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Share {

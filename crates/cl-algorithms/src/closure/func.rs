@@ -81,6 +81,11 @@ impl<Args, Ret, B: EffectBody<Args, Ret>> Func<Args, Ret, B> {
     pub(crate) fn plain(&self) -> Option<Vec<Plain>> {
         self.body.plain()
     }
+
+    /// Whether it is an operator that is seen to give the same with its operands swapped.
+    pub(crate) fn commutes(&self) -> bool {
+        self.plain().is_some_and(|parts| parts.iter().all(Plain::commutes))
+    }
 }
 
 /// Calls the closure on the host. It wraps as it does on a device, and panics where that faults.

@@ -22,6 +22,13 @@ pub struct Plain {
     pub(crate) operation: Operation,
 }
 
+impl Plain {
+    /// Which of two zeros is the least depends on their order.
+    pub(super) fn commutes(&self) -> bool {
+        self.operation == Operation::Add || !self.scalar.is_float()
+    }
+}
+
 /// What is known of a value.
 #[derive(Clone)]
 enum Known {

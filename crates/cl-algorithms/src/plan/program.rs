@@ -41,6 +41,11 @@ pub(crate) trait Planner: Copy + Eq + Hash + Send + Sync + 'static {
 
     fn plan<'a>(self, layout: &Layout, job: Self::Job<'a>) -> Plan<'a>;
 
+    /// Whether [`try_run`](Self::try_run) takes `job`, which another planner could do too.
+    fn suits(self, _: &Layout, _: Self::Job<'_>) -> bool {
+        true
+    }
+
     /// Plans `job`, and carries that out.
     ///
     /// # Safety
@@ -48,6 +53,20 @@ pub(crate) trait Planner: Copy + Eq + Hash + Send + Sync + 'static {
     unsafe fn run(self, queue: &Queue, stages: Stages<'_>, job: Self::Job<'_>) -> Result<Report> {
         // SAFETY: the caller makes the same promise.
         unsafe { Program::new(queue, self, stages)?.run(job) }
+    }
+
+    /// Whether `job` suits it, and so it has run.
+    ///
+    /// # Safety
+    /// As for [`Program::run`].
+    unsafe fn try_run(self, queue: &Queue, stages: Stages<'_>, job: Self::Job<'_>) -> Result<bool> {
+        let mut program = Program::new(queue, self, stages)?;
+        if !self.suits(&program.layout(), job) {
+            // It may still suit the device that the queue stands in for.
+            return rehearsal::note(queue, program.recipe, job).map(|()| false);
+        }
+        // SAFETY: the caller makes the same promise.
+        unsafe { program.run(job) }.map(|_| true)
     }
 }
 

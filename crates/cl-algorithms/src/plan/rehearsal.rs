@@ -76,6 +76,7 @@ pub(super) fn note<P: Planner>(
     let (recipe, engine) = (Recipe { device: *device, ..recipe }, recipe.planner.shape().0);
     let (layout, generator) = recipe.first(policy::foresee(*device, engine))?;
     match recipe.check(&generator) {
+        _ if !recipe.planner.suits(&layout, job) => return Ok(()),
         Err(Error::Unsupported { .. }) => return Ok(()),
         other => other?,
     }

@@ -32,6 +32,13 @@ impl ItemType {
     pub(crate) fn index(len: usize) -> Self {
         Self::unsigned(if len >= 1 << 31 { 8 } else { 4 })
     }
+
+    pub(crate) fn holds_enum(self) -> bool {
+        fn is_within(ty: &Type) -> bool {
+            matches!(ty, Type::Enum(_)) || ty.placed_parts().iter().any(|part| is_within(&part.1))
+        }
+        is_within(&(self.describe)())
+    }
 }
 
 /// A type of the kernels, with its size in one program.

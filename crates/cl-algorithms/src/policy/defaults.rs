@@ -42,7 +42,8 @@ fn h100(strategy: Strategy, engine: Engine) -> Policy {
         Engine::SortSegments => policy(256, 17, 1),
         Engine::Reduce => policy(256, 32, 4),
         Engine::Scan => policy(128, 60, UNLIMITED),
-        Engine::Select => policy(128, 60, UNLIMITED),
+        Engine::Select if strategy == Strategy::Portable => policy(128, 60, UNLIMITED),
+        Engine::Select => policy(256, 48, UNLIMITED),
         Engine::ByKey => policy(128, 72, UNLIMITED),
         Engine::Find => policy(256, 16, 128),
         Engine::Histogram => policy(512, 16, 12),
@@ -105,6 +106,7 @@ fn cpu(engine: Engine) -> Policy {
         Engine::SortKeys | Engine::SortPairs => policy(1, 1 << 13, 4),
         Engine::Reduce | Engine::Scan => policy(1, 1 << 14, 32),
         Engine::Hash => policy(1, 1 << 14, 1),
+        Engine::Boxes => policy(1, 1 << 16, 8),
         _ => policy(1, 1 << 14, 8),
     }
 }

@@ -12,11 +12,6 @@ use std::marker::PhantomData;
 /// It stays in bounds for every index below `capacity`.
 pub unsafe trait Sink<T>: Stage {
     fn capacity(&self) -> usize;
-
-    /// Whether a second item for an index only takes the place of the first.
-    fn overwrites(&self) -> bool {
-        false
-    }
 }
 
 impl<T: Element> Stage for SliceMut<'_, T> {
@@ -35,10 +30,6 @@ impl<T: Element> Stage for SliceMut<'_, T> {
 unsafe impl<T: Element> Sink<T> for SliceMut<'_, T> {
     fn capacity(&self) -> usize {
         self.len()
-    }
-
-    fn overwrites(&self) -> bool {
-        true
     }
 }
 

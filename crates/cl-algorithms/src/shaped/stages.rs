@@ -148,10 +148,6 @@ unsafe impl<T: Element, const N: usize, L: Arrangement> Sink<T> for ShapedMut<'_
     fn capacity(&self) -> usize {
         self.len()
     }
-
-    fn overwrites(&self) -> bool {
-        true
-    }
 }
 
 #[diagnostic::do_not_recommend]

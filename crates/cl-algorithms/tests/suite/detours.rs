@@ -22,6 +22,7 @@ pub(crate) const DETOURS: &[(&str, Stop)] = &stops![
     left_joins,
     text,
     each_row,
+    long_rows,
     list_order,
     list_searches,
     list_groups,
@@ -201,6 +202,13 @@ fn each_row(queue: &Queue, values: &[u32]) -> Result<()> {
     assert_same(&sums, &Vec::from_iter(parts().flat_map(running)));
     rows.sort_rows()?;
     rows.to_vecs().map(|found| assert_same(&found, &Vec::from_iter(parts().map(sorted))))
+}
+
+/// So long that each has a work-group.
+fn long_rows(queue: &Queue, values: &[u32]) -> Result<()> {
+    let cuts: Vec<usize> = (0..values.len() / 2).step_by(200).chain([values.len()]).collect();
+    let rows = Lists::new(&queue.upload(values)?, &queue.upload(&cuts)?)?;
+    holds(&rows.reduce_rows(0, add())?, cuts.windows(2).map(|cut| total(&values[cut[0]..cut[1]])))
 }
 
 fn list_order(queue: &Queue, values: &[u32]) -> Result<()> {

@@ -32,10 +32,11 @@ fn fail(name: &str) -> Option<i32> {
 /// `work` checks its own results. It gets a new queue, which is dropped before handles are counted.
 fn fail_each_call(name: &str, work: impl Fn(&Queue) -> Result<()>) {
     let new_queue = || shared_out_strategies().pop().unwrap();
-    // Single-pass launches leave a table with the queue, whose size follows their tiles.
+    // Single-pass launches leave a table with the queue, whose size follows their tiles. Where
+    // those follow a random sample, it may take the next power of two.
     let kept = |queue: Queue| work(&queue).map(|()| queue.memory().in_use().max(8 << 10));
     let kept = kept(new_queue()).unwrap();
-    assert!(kept <= 64 << 10, "{name} keeps {kept} bytes");
+    assert!(kept <= 128 << 10, "{name} keeps {kept} bytes");
     let (handles, mut errors) = (live_handles(), 0);
     for lasting in [false, true] {
         for failing in 0.. {
@@ -56,7 +57,7 @@ fn fail_each_call(name: &str, work: impl Fn(&Queue) -> Result<()>) {
                 Err(other) => panic!("{other}"),
             }
             work(&queue).unwrap();
-            assert!(queue.memory().in_use() <= kept, "{:?}", queue.memory());
+            assert!(queue.memory().in_use() <= 2 * kept, "{:?}", queue.memory());
             drop(queue);
             assert_eq!(live_handles(), handles);
             if CALLS.load(SeqCst) <= failing {

@@ -46,6 +46,7 @@ mod runs;
 mod scan;
 mod scatter;
 mod segments;
+mod segments_each;
 mod soak;
 mod sort;
 mod sort_by;

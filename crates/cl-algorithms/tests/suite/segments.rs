@@ -6,7 +6,7 @@ use cl_algorithms::prelude::*;
 use cl_algorithms::{Error, Fault, Result};
 use std::ops::Range;
 
-const INITIAL: Affine = (5, 7);
+pub(crate) const INITIAL: Affine = (5, 7);
 
 /// Stretches of empty, tiny, middling and huge segments, which need not cover all `len` items.
 fn any_offsets(len: usize, random: &mut Random) -> Vec<u32> {
@@ -24,12 +24,12 @@ fn any_offsets(len: usize, random: &mut Random) -> Vec<u32> {
     offsets
 }
 
-fn ranges(offsets: &[u32]) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn ranges(offsets: &[u32]) -> impl Iterator<Item = Range<usize>> {
     offsets.windows(2).map(|pair| pair[0] as usize..pair[1] as usize)
 }
 
 /// The operator is not commutative, and the initial value is no identity.
-fn check_reduce(queue: &Queue, maps: &[Affine], offsets: &[u32]) -> Result<()> {
+pub(crate) fn check_reduce(queue: &Queue, maps: &[Affine], offsets: &[u32]) -> Result<()> {
     let totals =
         queue.upload(maps)?.iter().reduce_segments(&queue.upload(offsets)?, INITIAL, compose())?;
     let total = |range: Range<usize>| maps[range].iter().copied().fold(INITIAL, compose_on_host);
@@ -65,24 +65,28 @@ fn reductions_of_no_segments_one_and_only_empty_ones() -> Result<()> {
     Ok(())
 }
 
+pub(crate) fn check_scans(queue: &Queue, maps: &[Affine], offsets: &[u32]) -> Result<()> {
+    let (mut inclusive, mut exclusive) = (maps.to_vec(), maps.to_vec());
+    for range in ranges(&[&[0], offsets, &[maps.len() as u32]].concat()) {
+        exclusive[range.clone()]
+            .iter_mut()
+            .fold(INITIAL, |total, map| compose_on_host(total, std::mem::replace(map, total)));
+        range.skip(1).for_each(|i| inclusive[i] = compose_on_host(inclusive[i - 1], maps[i]));
+    }
+    let (maps, offsets) = (queue.upload(maps)?, queue.upload(offsets)?);
+    let mut found = maps.iter().inclusive_scan_segments(&offsets, compose())?;
+    assert_same(&found.to_vec()?, &inclusive);
+    maps.iter().exclusive_scan_segments_into(&offsets, INITIAL, compose(), &mut found)?;
+    assert_same(&found.to_vec()?, &exclusive);
+    Ok(())
+}
+
 #[test]
 fn scans_start_again_at_each_offset() {
     for_lengths(queues(), |queue, len, random| {
         let (maps, mut offsets) = (affine_maps(len, random), any_offsets(len, random));
         offsets.truncate(if len % 7 == 2 { 0 } else { usize::MAX });
-        let (mut inclusive, mut exclusive) = (maps.clone(), maps.clone());
-        for range in ranges(&[&[0], &offsets[..], &[len as u32]].concat()) {
-            exclusive[range.clone()]
-                .iter_mut()
-                .fold(INITIAL, |total, map| compose_on_host(total, std::mem::replace(map, total)));
-            range.skip(1).for_each(|i| inclusive[i] = compose_on_host(inclusive[i - 1], maps[i]));
-        }
-        let (maps, offsets) = (queue.upload(&maps)?, queue.upload(&offsets)?);
-        let mut found = maps.iter().inclusive_scan_segments(&offsets, compose())?;
-        assert_same(&found.to_vec()?, &inclusive);
-        maps.iter().exclusive_scan_segments_into(&offsets, INITIAL, compose(), &mut found)?;
-        assert_same(&found.to_vec()?, &exclusive);
-        Ok(())
+        check_scans(queue, &maps, &offsets)
     });
 }
 
@@ -165,7 +169,7 @@ fn a_comparator_that_is_no_order_keeps_items_in_their_segments() -> Result<()> {
 }
 
 #[track_caller]
-fn assert_invalid<T>(outcome: Result<T>) {
+pub(crate) fn assert_invalid<T>(outcome: Result<T>) {
     assert!(matches!(outcome.map(drop), Err(Error::Fault(Fault::InvalidOffsets))));
 }
 

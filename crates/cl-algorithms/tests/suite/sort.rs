@@ -268,6 +268,19 @@ fn crowded_keys_are_sorted_stably_on_a_cpu() -> Result<()> {
     Ok(())
 }
 
+/// Two outliers leave all the other keys to one bucket, which is too long for the cache.
+#[test]
+fn a_cpu_cuts_a_long_bucket_again() -> Result<()> {
+    let (queue, len, mut random) = (queue_with(Strategy::Cpu), many_tiles(), Random(14));
+    for mask in [0xFFFF_FFFF_FFFF, 0xF0FF_0000_00FF, 0xFFFF_FFFF, 0xFFF, 0x3F] {
+        let mut keys = Vec::from_iter(random.values::<u64>(len).iter().map(|key| key & mask));
+        (keys[7], keys[len / 2]) = (u64::MAX, 1 << 60);
+        check_order(&queue, &keys)?;
+        check_order(&queue, &Vec::from_iter(keys.iter().map(|key| (key >> 32) as u32)))?;
+    }
+    Ok(())
+}
+
 /// A CPU leaves sorted keys alone, and writes those that differ in one digit from their counts.
 #[test]
 fn a_cpu_takes_shortcuts_only_where_they_hold() -> Result<()> {

@@ -32,7 +32,7 @@ pub(crate) fn queues() -> Vec<Queue> {
 }
 
 /// The values, of which about five take so long to load that other groups lose patience.
-fn dawdling<T: Element>(values: &Buffer<T>) -> impl IndexedSequence<Item = T> + Copy {
+pub(crate) fn dawdling<T: Element>(values: &Buffer<T>) -> impl IndexedSequence<Item = T> + Copy {
     let gap = values.len() / 5 + 1;
     let steps = if scale() == Scale::Tiny { 300u32 } else { 20_000 };
     values.iter().enumerate().map(cl!(move |(index, value): (usize, T)| {

@@ -74,6 +74,7 @@ pub(crate) const ALL: &[Case] = &[
     sort::of::<keys::Windows>("sort-file"),
     sort_pairs::of::<keys::Uniform>("sort-pairs"),
     sort_pairs::of::<keys::UniformU64>("sort-pairs-u64"),
+    sort_pairs::argsort::<keys::UniformF32>("argsort-f32"),
     sort_by::CASE,
     sort_by::ALL_EQUAL,
     merge::CASE,

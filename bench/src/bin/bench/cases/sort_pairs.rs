@@ -1,26 +1,47 @@
-//! A stable sort of keys, each with its original index as its value.
+//! A stable sort of keys, each with its original index as its value, and an argsort.
 
 use cl_algorithms::prelude::*;
 use rayon::prelude::*;
 
-use super::{Case, download_checksum, sort};
+use super::{Case, download_checksum, download_indices, sort};
 use crate::data::{Checksum, Input};
 use crate::keys::{Key, Shape};
 use crate::trial::{Prepared, Steps};
+
+type Summary<K> = fn(&[(K, u32)]) -> Checksum;
 
 pub(super) const fn of<S: Shape>(name: &'static str) -> Case {
     Case {
         name,
         element_bytes: size_of::<S::Key>() + 4,
-        answer: |input| {
-            // The values ascend, so breaking ties by them gives the stable order.
-            let mut rows = rows::<S>(input);
-            rows.par_sort_unstable_by(|a, b| a.0.order(&b.0).then(a.1.cmp(&b.1)));
-            checksum(&rows)
-        },
+        answer: |input| checksum(&sorted_rows::<S>(input)),
         clkit: clkit::<S>,
-        rayon: Some(rayon::<S>),
+        rayon: Some(|input| rayon::<S>(input, checksum)),
     }
+}
+
+pub(super) const fn argsort<S: Shape>(name: &'static str) -> Case {
+    Case {
+        name,
+        element_bytes: size_of::<S::Key>(),
+        answer: |input| order_checksum(&sorted_rows::<S>(input)),
+        clkit: |queue, input| {
+            let keys = queue.upload(&S::keys(input))?;
+            Steps::new(queue.zeroed::<usize>(input.len)?, move |order| {
+                keys.iter().argsort_into(order)?;
+                Ok(queue.finish()?)
+            })
+            .check(download_indices)
+        },
+        rayon: Some(|input| rayon::<S>(input, order_checksum)),
+    }
+}
+
+/// The values ascend, so breaking ties by them gives the stable order.
+fn sorted_rows<S: Shape>(input: &Input) -> Vec<(S::Key, u32)> {
+    let mut rows = rows::<S>(input);
+    rows.par_sort_unstable_by(|a, b| a.0.order(&b.0).then(a.1.cmp(&b.1)));
+    rows
 }
 
 fn rows<S: Shape>(input: &Input) -> Vec<(S::Key, u32)> {
@@ -28,10 +49,11 @@ fn rows<S: Shape>(input: &Input) -> Vec<(S::Key, u32)> {
 }
 
 fn checksum<K: Key>(rows: &[(K, u32)]) -> Checksum {
-    Checksum::of_pairs(
-        Checksum::of_each(rows, |row| row.0.bits()),
-        Checksum::of_each(rows, |row| row.1.into()),
-    )
+    Checksum::of_pairs(Checksum::of_each(rows, |row| row.0.bits()), order_checksum(rows))
+}
+
+fn order_checksum<K: Key>(rows: &[(K, u32)]) -> Checksum {
+    Checksum::of_each(rows, |row| row.1.into())
 }
 
 fn clkit<'a, S: Shape>(queue: &'a Queue, input: &'a Input) -> Prepared<'a> {
@@ -51,7 +73,7 @@ fn clkit<'a, S: Shape>(queue: &'a Queue, input: &'a Input) -> Prepared<'a> {
     })
 }
 
-fn rayon<S: Shape>(input: &Input) -> Prepared<'_> {
+fn rayon<S: Shape>(input: &Input, checksum: Summary<S::Key>) -> Prepared<'_> {
     let unsorted = rows::<S>(input);
     Steps::new(unsorted.clone(), |rows| {
         rows.par_sort_by(|a, b| a.0.order(&b.0));
@@ -61,5 +83,5 @@ fn rayon<S: Shape>(input: &Input) -> Prepared<'_> {
         rows.copy_from_slice(&unsorted);
         Ok(())
     })
-    .check(|rows| Ok(checksum(rows)))
+    .check(move |rows| Ok(checksum(rows)))
 }

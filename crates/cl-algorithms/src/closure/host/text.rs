@@ -38,6 +38,7 @@ impl Set<Literal> for SetView<Bytes> {}
 impl<V> Map<Literal> for MapView<Bytes, V> {}
 
 #[diagnostic::do_not_recommend]
+#[doc(hidden)]
 impl Asks<Bytes> for Literal {
     fn key(self) -> Bytes {
         on_the_host()

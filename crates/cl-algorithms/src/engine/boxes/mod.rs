@@ -5,12 +5,13 @@ mod route;
 use self::route::{Bits, Order, Route};
 use super::{Items, MOST_NUMBERED_ITEMS, numbered};
 use crate::Configure;
-use crate::codegen::Binder;
 use crate::plan::prelude::*;
 use crate::plan::{BULKY_BYTES, PerAxis};
 
 /// What a CPU turns within its own caches.
-const TURNED_BYTES: usize = 64 << 10;
+const TURNED_BYTES: usize = 256 << 10;
+/// The most bits of its box, unless that turns, and the shape has room for a larger square.
+const USUAL_BOX_BITS: u32 = 14;
 /// The bits of a row in a box that does not turn, on a CPU and in tiles.
 const ROW_BITS: [u32; 2] = [11, 8];
 /// Shorter rows get no padding in local memory.
@@ -56,7 +57,6 @@ struct MapBoxes {
     /// Whether it turns into rows that start within a sector. Smaller boxes are then faster.
     is_ragged: bool,
     views_fit: bool,
-    may_repeat: bool,
     on_a_cpu: bool,
     /// The axes of the sweeps that read and write.
     along: [usize; 2],
@@ -72,7 +72,7 @@ impl MapBoxes {
         let turned = TURNED_BYTES.min(layout.local_room * 7 / 8) / self.items.ty.bytes;
         let places = match layout.strategy {
             Strategy::Cpu if self.turns => layout.smallest_chunk.min(turned),
-            Strategy::Cpu => layout.smallest_chunk,
+            Strategy::Cpu => layout.smallest_chunk.min(1 << USUAL_BOX_BITS),
             _ => layout.tile(),
         };
         places.max(1).ilog2()
@@ -113,11 +113,15 @@ impl Planner for MapBoxes {
         generator.define("STAGED", self.staged(layout));
         generator.define("AT_ONCE", at_once);
         generator.define("VIEWS_FIT", u8::from(self.views_fit));
-        generator.define("MAY_REPEAT", u8::from(self.may_repeat));
     }
 
     fn plan<'a>(self, layout: &Layout, route: Self::Job<'a>) -> Plan<'a> {
-        let bits = route.bits(self.box_bits(layout), ROW_BITS[usize::from(!self.on_a_cpu)]);
+        let mut box_bits = self.box_bits(layout);
+        if self.turns && self.on_a_cpu {
+            let side = route.shape[route.read[0]].min(route.shape[route.write[0]]);
+            box_bits = box_bits.min(USUAL_BOX_BITS.max(2 * side.max(1).ilog2()));
+        }
+        let bits = route.bits(box_bits, ROW_BITS[usize::from(!self.on_a_cpu)]);
         let Sweep { shifts, stretches: places, .. } = Sweep::new(bits, route.write, 0, usize::MAX);
         let pad_shift = Some(bits[route.write[0]]).filter(|&bits| bits >= LEAST_PADDED_BITS);
         let boxes =
@@ -135,9 +139,7 @@ impl Planner for MapBoxes {
 pub(super) fn try_run<S: Sequence>(items: &S, sink: &impl Sink<S::Item>) -> Result<bool> {
     check_room(sink, items.positions())?;
     // SAFETY: the sink has room.
-    unsafe {
-        run(items.queue(), Items::of::<S>(), items.positions(), [items, sink], sink.overwrites())
-    }
+    unsafe { run(items.queue(), Items::of::<S>(), items.positions(), [items, sink]) }
 }
 
 /// # Safety
@@ -147,7 +149,6 @@ unsafe fn run(
     items: Items,
     len: usize,
     [source, sink]: [&dyn Stage; 2],
-    overwrites: bool,
 ) -> Result<bool> {
     let suits =
         !items.filtered && items.ty.bytes <= BULKY_BYTES && len as u64 <= MOST_NUMBERED_ITEMS;
@@ -162,7 +163,6 @@ unsafe fn run(
         turns: route.turns(),
         is_ragged: is_ragged && route.turns() && !on_a_cpu,
         views_fit: route.views_fit,
-        may_repeat: on_a_cpu && overwrites && !Binder::share_memory(source, sink),
         on_a_cpu,
         along: if on_a_cpu { route.along_memory() } else { route.across_memory() },
     };

@@ -1,7 +1,10 @@
-//! Reduces or scans segments that offsets give; see `segment_tile.cl`.
+//! Reduces or scans segments that offsets give, in tiles of equal work; see `segment_tile.cl`.
 //!
 //! Scratch is a total for each tile with look-back, and otherwise two for each chunk.
 
+mod each;
+
+use self::each::Each;
 use super::Items;
 use super::scan::Kind;
 use crate::closure::Integer;
@@ -51,6 +54,14 @@ impl Segments {
         let total = self.total().ty();
         record!(Seam { closing: total, opening: total, cut: ULONG })
     }
+
+    fn define_job(self, generator: &mut Generator) {
+        self.items.define(generator);
+        Offset::define(generator, self.offset);
+        Segmented::define(generator);
+        generator.define("REDUCE", u8::from(self.reduces));
+        generator.define("EXCLUSIVE", u8::from(self.exclusive));
+    }
 }
 
 impl Planner for Segments {
@@ -79,15 +90,11 @@ impl Planner for Segments {
     }
 
     fn define(self, generator: &mut Generator, _: &Layout) {
-        self.items.define(generator);
-        Offset::define(generator, self.offset);
+        self.define_job(generator);
         State::define(generator, self.state());
-        Segmented::define(generator);
         self.total().define(generator);
         self.seam().define(generator);
         generator.define("CHECKED_EACH", CHECKED_EACH);
-        generator.define("REDUCE", u8::from(self.reduces));
-        generator.define("EXCLUSIVE", u8::from(self.exclusive));
     }
 
     fn plan<'a>(self, layout: &Layout, all: Self::Job<'a>) -> Plan<'a> {
@@ -170,10 +177,19 @@ pub(crate) fn fold<T: Element, S: IndexedSequence<Item = T>>(
     if offsets.len == 0 && (reduces || len == 0) {
         return Ok(());
     }
-    let mut stages = stages![Load: items, Operator: operator, Store: sink; Initial: initial];
-    stages.extend(offsets.stages());
+    let stages_with = |role| {
+        let mut stages = stages![Load: items, Operator: operator, Store: sink];
+        stages.extend(initial.map(|initial| (role, initial)).into_iter().chain(offsets.stages()));
+        stages
+    };
     let planner = Segments { items: Items::of::<S>(), offset: offsets.ty, reduces, exclusive };
-    let all = Segmented { len, offset_count: offsets.len };
+    let (queue, all) = (items.queue(), Segmented { len, offset_count: offsets.len });
+    let each = Each { segments: planner, commutes: reduces && operator.commutes() };
     // SAFETY: the sink has room, and the kernels stay in bounds whatever the offsets are.
-    unsafe { planner.run(items.queue(), &stages, all) }.map(drop)
+    unsafe {
+        if !each.try_run(queue, &stages_with(Role::Carry), all)? {
+            planner.run(queue, &stages_with(Role::Initial), all)?;
+        }
+    }
+    Ok(())
 }
