@@ -177,7 +177,9 @@ fn in_groups_that_take_several_chunks() {
 fn in_calls_that_go_by_a_sample() {
     alone(|| {
         let len: u32 = if scale() == Scale::Tiny { 16 } else { 1 << 18 };
-        let (compare, groups) = (by_bits(u32::MAX, 0), len / 8);
+        // With so few groups, every sample leads to the same programs.
+        let (compare, groups) = (by_bits(u32::MAX, 0), len.div_ceil(64));
+        let each = len / groups;
         // An odd factor only reorders the numbers below a power of two.
         let shuffled = cl!(|i: u32| i * 40_503 & (len - 1));
         fail_each_call("selection", |queue| {
@@ -186,12 +188,13 @@ fn in_calls_that_go_by_a_sample() {
             keys.select_nth_unstable_by(9, compare).map(|found| assert_eq!(found, 9))
         });
         fail_each_call("groups", |queue| {
-            let (_, counts) = queue.range(0..len).map(shuffled).map(cl!(|x| x / 8)).counts()?;
-            counts.to_vec().map(|found| assert_same(&found, &vec![8; groups as usize]))
+            let (_, counts) = queue.range(0..len).map(shuffled).map(cl!(|x| x / each)).counts()?;
+            counts.to_vec().map(|found| assert_same(&found, &vec![each as usize; groups as usize]))
         });
         fail_each_call("map", |queue| {
             let map = queue.range(0..len).map(cl!(|x| (x & (groups - 1), x))).collect_map()?;
-            let lasts = queue.range(0..groups).filter(cl!(|x| map.get(&x) == Some(7 * groups + x)));
+            let lasts =
+                queue.range(0..groups).filter(cl!(|x| map.get(&x) == Some(len - groups + x)));
             lasts.count().map(|found| assert_eq!(found, groups as usize))
         });
     });

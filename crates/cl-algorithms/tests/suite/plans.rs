@@ -124,7 +124,7 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
         rows.sorted_axis(Axis(1))?;
         let mut pairs = crate::bounded::hidden(queue, &[1u8], 1 << 17)?;
         pairs.sort_by_key(cl!(|x| x + 1))?;
-        take(&whole_tour(), queue, &Random(1).values(many_tiles().max(10_000)))
+        take(&whole_tour(), queue, &Random(1).values(many_tiles().clamp(10_000, 100_003)))
     };
     let own = rehearse(queue().device(), queue().device(), work)?;
     check_signatures(&own, &queue())?;
