@@ -39,7 +39,8 @@ fn fail_each_call(name: &str, work: impl Fn(&Queue) -> Result<()>) {
     assert!(kept <= 128 << 10, "{name} keeps {kept} bytes");
     let (handles, mut errors) = (live_handles(), 0);
     for lasting in [false, true] {
-        for failing in 0.. {
+        // A simulator would take minutes over each of a long work's hundreds of calls.
+        for failing in (0..32).chain((32..).step_by(if scale() == Scale::Tiny { 23 } else { 1 })) {
             println!("{name}: call {failing} fails, lasting: {lasting}");
             let queue = new_queue();
             CALLS.store(0, SeqCst);

@@ -39,17 +39,25 @@ fn require_room(buffers: u64, len: usize, size: u64) {
     assert!(buffers == 0 || len as u64 * size <= room, "{NOT_RUN} no room for {len} elements");
 }
 
+/// Tiles on a CPU are so small and slow that a twentieth has more of them than a GPU's billion.
+fn float_cases() -> impl Iterator<Item = (Queue, usize)> {
+    strategies().map(|strategy| {
+        let is_quick = is_real_gpu() || strategy == Strategy::Cpu;
+        (queue_with(strategy), if is_quick { BILLION } else { BILLION / 20 })
+    })
+}
+
 #[test]
 #[ignore = "huge"]
 fn a_billion_floats_are_reduced_closely() -> Result<()> {
-    strategies().try_for_each(|strategy| reductions_are_close(&queue_with(strategy), BILLION, 0.1))
+    float_cases().try_for_each(|(queue, len)| reductions_are_close(&queue, len, 0.1))
 }
 
 #[test]
 #[ignore = "huge"]
 fn a_billion_floats_are_scanned_closely() -> Result<()> {
     require_room(1, BILLION, 4);
-    strategies().try_for_each(|strategy| scans_are_close(&queue_with(strategy), BILLION, 0.1))
+    float_cases().try_for_each(|(queue, len)| scans_are_close(&queue, len, 0.1))
 }
 
 #[test]

@@ -4,6 +4,7 @@ use crate::detours::{cramped, out_of_core};
 use crate::support::*;
 use crate::tour::{SHORT_TOUR, Stop, whole_tour};
 use cl_algorithms::Result;
+use cl_algorithms::internal::Engine;
 use cl_algorithms::prelude::*;
 use cl_core::internal::Staging;
 use cl_core::test_hooks::{intercept, live_handles};
@@ -134,6 +135,10 @@ fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
         let (queue, len) = (queue(), many_tiles().min(1_000_003) / 4);
         // A staged transfer makes some calls for each piece, which would hide those of a short call.
         queue.set_staging(Staging { most_threads: 0, ..Staging::default_for(queue.device()) });
+        // A short tiled sort is one launch, and a long one has some for each digit.
+        let digits = 8 / queue.policy(Engine::SortKeys).unwrap().digit_bits as usize;
+        let growth = if queue.strategy().unwrap() == Strategy::Cpu { 5 } else { 11 * digits };
+        let mut steep = Vec::new();
         for (name, stop) in whole_tour() {
             let [small, large] = [len, 10 * len].map(|len| {
                 let values = Random(2).values(len);
@@ -142,10 +147,11 @@ fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
                 (count_driver_calls(|| stop(&queue, &values)), queue.memory().peak())
             });
             println!("{name}: (driver calls, bytes) go from {small:?} to {large:?}");
-            // Tiled sorts take more launches from some lengths on.
-            let growth = if queue.strategy().unwrap() == Strategy::Cpu { 5 } else { 11 };
-            assert!(large.0 <= growth * small.0 && large.1 <= 11 * small.1);
+            if large.0 > growth * small.0 || large.1 > 11 * small.1 {
+                steep.push(name);
+            }
         }
+        assert!(steep.is_empty(), "{steep:?}");
 
         let [small, large] = [len, 10 * len].map(|rows| {
             let values = Random(3).values(rows);
