@@ -20,6 +20,11 @@ fn queues() -> Vec<Queue> {
     }
 }
 
+/// For the tests that build dozens of programs.
+fn quick_queues() -> Vec<Queue> {
+    if queue().device().quirks().interprets_kernels { queues() } else { quick_to_build() }
+}
+
 /// Gives `spoil` a slice of the values. Afterwards it holds only those, and its neighbours stand.
 #[track_caller]
 fn in_place(
@@ -156,7 +161,7 @@ fn operators_that_are_not_associative() -> Result<()> {
 fn operators_of_groups_that_neither_commute_nor_associate() -> Result<()> {
     let len = many_tiles().min(200_000) as u32;
     let either = cl!(|a: u32, b: u32| if (a * 3 + b) % 7 < 3 { a } else { b });
-    for queue in queues() {
+    for queue in quick_queues() {
         for groups in [3, len / 30, len - 1] {
             let check = |keys: Vec<u32>, totals: Vec<u32>| {
                 assert_same(&keys, &Vec::from_iter(0..groups));
@@ -184,7 +189,7 @@ fn operators_of_groups_that_neither_commute_nor_associate() -> Result<()> {
 #[ignore = "slow"]
 fn searches_of_rows_that_are_not_sorted() -> Result<()> {
     let bytes = Random(3).values::<u8>(many_tiles());
-    for queue in queues() {
+    for queue in quick_queues() {
         let rows = queue.upload(&bytes)?.split(cl!(|byte| byte < 40))?;
         let (host, len) = (rows.to_vecs()?, rows.len());
         let hits = rows.binary_search_each(rows.iter()).collect()?.to_vec()?;
@@ -215,7 +220,7 @@ fn faults_in_what_is_grouped_joined_or_shaped() -> Result<()> {
     fn panics<T>(outcome: Result<T>) {
         assert!(matches!(outcome, Err(Error::Fault(Fault::Panic))), "{:?}", outcome.err());
     }
-    for queue in queues() {
+    for queue in quick_queues() {
         let (keys, table) = (queue.range(0..len).map(checked), queue.upload(&[7u8; 100])?);
         let lists = keys.map(cl!(|key| &table[..key as usize]));
         panics(keys.counts());

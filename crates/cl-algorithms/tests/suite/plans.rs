@@ -1,7 +1,8 @@
 //! The plans of the engines, as data, and their kernels' declarations against a driver's.
 
+use crate::detours::DETOURS;
 use crate::support::*;
-use crate::tour::{take, whole_tour};
+use crate::tour::{take, usual_tour};
 use cl_algorithms::Axis;
 use cl_algorithms::internal::{Draft, rehearse};
 use cl_algorithms::prelude::*;
@@ -124,10 +125,18 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
         rows.sorted_axis(Axis(1))?;
         let mut pairs = crate::bounded::hidden(queue, &[1u8], 1 << 17)?;
         pairs.sort_by_key(cl!(|x| x + 1))?;
-        take(&whole_tour(), queue, &Random(1).values(many_tiles().clamp(10_000, 100_003)))
+        take(
+            &[&usual_tour(), DETOURS].concat(),
+            queue,
+            &Random(1).values(many_tiles().min(100_003)),
+        )
     };
     let own = rehearse(queue().device(), queue().device(), work)?;
     check_signatures(&own, &queue())?;
+    // The rest is the same on any stand-in, and needs more keys than a simulator can take.
+    if scale() == Scale::Tiny {
+        return Ok(());
+    }
     let mut all =
         [Model::H100, Model::Rx7900, Model::CpuOnPocl3].map(|model| drafts(model, work)).concat();
     // Without these atomics a GPU cannot look back, and sorts in two passes for each digit.
@@ -138,19 +147,7 @@ fn every_kernel_has_a_declaration_that_some_plan_uses() -> Result<()> {
     })?);
     let used = BTreeSet::from_iter(all.iter().flat_map(|draft| kernels_in(&draft.source)));
     let written = BTreeSet::from_iter(Source::ALL.iter().flat_map(|file| kernels_in(file.text())));
-    // Only doubles need the first, and the others more keys than a simulator can take.
-    let mut unreached = vec!["choose_spread"];
-    if scale() == Scale::Tiny {
-        unreached.extend([
-            "cut_segments",
-            "fill_by_counts",
-            "make_schedule",
-            "select_sets",
-            "sort_segments",
-            "split",
-            "split_tiles",
-        ]);
-    }
-    assert!(written.difference(&used).all(|name| unreached.contains(name)), "{used:?}");
+    // Only doubles need that one.
+    assert!(written.difference(&used).all(|name| *name == "choose_spread"), "{used:?}");
     Ok(())
 }

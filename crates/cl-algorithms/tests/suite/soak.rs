@@ -137,7 +137,9 @@ fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
         queue.set_staging(Staging { most_threads: 0, ..Staging::default_for(queue.device()) });
         // A short tiled sort is one launch, and a long one has some for each digit.
         let digits = 8 / queue.policy(Engine::SortKeys).unwrap().digit_bits as usize;
-        let growth = if queue.strategy().unwrap() == Strategy::Cpu { 5 } else { 11 * digits };
+        // Lines of many tiles are merged between two copies, where shorter ones need one or none.
+        let is_tiled = queue.strategy().unwrap() != Strategy::Cpu;
+        let (calls, bytes) = if is_tiled { (11 * digits, 14) } else { (5, 11) };
         let mut steep = Vec::new();
         for (name, stop) in whole_tour() {
             let [small, large] = [len, 10 * len].map(|len| {
@@ -147,7 +149,7 @@ fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
                 (count_driver_calls(|| stop(&queue, &values)), queue.memory().peak())
             });
             println!("{name}: (driver calls, bytes) go from {small:?} to {large:?}");
-            if large.0 > growth * small.0 || large.1 > 11 * small.1 {
+            if large.0 > calls * small.0 || large.1 > bytes * small.1 {
                 steep.push(name);
             }
         }

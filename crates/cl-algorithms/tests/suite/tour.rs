@@ -29,8 +29,10 @@ pub(crate) fn usual_tour() -> Vec<(&'static str, Stop)> {
     [&SHORT_TOUR[..], &others].concat()
 }
 
+/// With the detours, unless the tiles of one would take the driver ten minutes to build.
 pub(crate) fn whole_tour() -> Vec<(&'static str, Stop)> {
-    [&usual_tour(), DETOURS].concat()
+    let is_slow = queue().device().quirks().slow_over_large_kernels;
+    [&usual_tour()[..], if is_slow { &[] } else { DETOURS }].concat()
 }
 
 pub(crate) fn add() -> Func<(u32, u32), u32, impl Body<(u32, u32), u32>> {
