@@ -84,7 +84,8 @@ INLINE void count_earlier(Group group, Pass pass, Columns from, global uint *wor
 // earlier pass has told them apart, as the first two passes often find.
 INLINE bool takes_any_order(Slot slot, global const Key *keys, uint count) {
   // Without a ballot, ranking has barriers, which some drivers miscompile in a branch.
-  if (!SPLITS || !MATCH_BY_BALLOT || !slot.schedule || count < TILE)
+#if SPLITS && MATCH_BY_BALLOT
+  if (!slot.schedule || count < TILE)
     return false;
   const uint place = slot.number < HEAD_SLOTS ? slot.number : slot.number - HEAD_SLOTS;
   if (place != 1)
@@ -93,6 +94,9 @@ INLINE bool takes_any_order(Slot slot, global const Key *keys, uint count) {
   const Pass last = open_pass(slot);
   return digit_of(last, encode(last.order, keys[0])) ==
          digit_of(last, encode(last.order, keys[TILE - 1]));
+#else
+  return false;
+#endif
 }
 
 // Moves the keys of one portion. The pass's row of `starts` says where the first portion's
