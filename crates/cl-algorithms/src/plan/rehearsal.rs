@@ -75,8 +75,10 @@ pub(super) fn note<P: Planner>(
     let Some((device, drafts)) = &mut *state else { return Ok(()) };
     let (recipe, engine) = (Recipe { device: *device, ..recipe }, recipe.planner.shape().0);
     let (layout, generator) = recipe.first(policy::foresee(*device, engine))?;
+    if !recipe.planner.suits(&layout, job) {
+        return Ok(());
+    }
     match recipe.check(&generator) {
-        _ if !recipe.planner.suits(&layout, job) => return Ok(()),
         Err(Error::Unsupported { .. }) => return Ok(()),
         other => other?,
     }
