@@ -82,7 +82,7 @@ INLINE void count_earlier(Group group, Pass pass, Columns from, global uint *wor
 
 // Whether a pass may put a tile's keys of one digit in any order. It may if they are bare, and no
 // earlier pass has told them apart, as the first two passes often find.
-INLINE bool takes_any_order(Slot slot, global const Key *keys, uint count) {
+INLINE bool allows_any_order(Slot slot, global const Key *keys, uint count) {
   // Without a ballot, ranking has barriers, which some drivers miscompile in a branch.
 #if SPLITS && MATCH_BY_BALLOT
   if (!slot.schedule || count < TILE)
@@ -123,9 +123,9 @@ KERNEL sweep(from, to, portion, slot, starts, counts) {
 
     if ((tile + TILES_AHEAD + 1) * TILE <= portion.len)
       prefetch_bytes(source.keys + TILES_AHEAD * TILE, TILE * sizeof(Key));
-    const bool in_any_order = takes_any_order(slot, source.keys, count);
+    const bool is_free = allows_any_order(slot, source.keys, count);
     HeldKeys held;
-    count_tile(group, pass, source, count, &storage, &held, in_any_order);
+    const bool in_any_order = count_tile(group, pass, source, count, &storage, &held, is_free);
     FOR_OWNED(k, digit, group.thread) {
       store_coherent32(words + digit, mark | (tile == 0 ? INCLUSIVE : 0) | held.counts[k]);
     }

@@ -88,9 +88,71 @@ INLINE uint opaque(uint word) {
   return word;
 }
 
+#if MATCH_BY_BALLOT
+
+// The lanes whose digit has this `bit` as the caller's has.
+INLINE uint agreeing_lanes(clkit_sub_group sg, uint digit, uint bit) {
+#if CLKIT_PTX
+  // Spelled out, because the compiler spends twice the instructions on the portable form.
+  uint lanes;
+  __asm__ volatile("{.reg .pred set;and.b32 %0,%1,%2;setp.ne.u32 set,%0,0;"
+                   "vote.sync.ballot.b32 %0,set,0xffffffff;@!set not.b32 %0,%0;}"
+                   : "=&r"(lanes)
+                   : "r"(digit), "r"(bit));
+  return lanes;
+#else
+  const uint lanes = clkit_sub_group_ballot32(sg, (digit & bit) != 0);
+  return digit & bit ? lanes : ~lanes;
+#endif
+}
+
+INLINE uint peers_of(Group group, uint digit) {
+  uint peers = ~0u >> (32 - LANES);
+  UNROLL for (uint bit = 1; bit < DIGITS; bit *= 2) peers &= agreeing_lanes(group.sg, digit, bit);
+  return peers;
+}
+
+// Lanes take turns at a counter, which is slower than ballots if more than this many share one.
+#define MOST_PEERS 3
+
+INLINE bool is_varied(Group group, uint digit) {
+  return clkit_sub_group_ballot32(group.sg, popcount(peers_of(group, digit)) > MOST_PEERS) == 0;
+}
+
+INLINE uint rank_row(Group group, uint digit, local TileStorage *storage) {
+  const uint lane = group.thread % LANES, slot = group.thread / LANES * DIGITS + digit;
+  const uint peers = peers_of(group, digit);
+  const uint leader = 31 - clz(peers), below = popcount(peers & ((1u << lane) - 1));
+  uint start = 0;
+  if (lane == leader)
+    start = atomic_add(storage->stage.ranking.counters + slot, below + 1);
+  return clkit_sub_group_shuffle_uint(group.sg, start, leader) + below;
+}
+
+#else
+
+// Lanes with equal digits meet in one word of local memory. Their leader takes them out again with
+// another xor, which may pass the next row's without harm: that saves a third barrier.
+INLINE uint rank_row(Group group, uint digit, local TileStorage *storage) {
+  const uint lane = group.thread % LANES, slot = group.thread / LANES * DIGITS + digit;
+  atomic_xor(storage->stage.ranking.peers + slot, 1u << lane);
+  clkit_sub_group_barrier(group.sg);
+  const uint peers = storage->stage.ranking.peers[slot];
+  const uint rank = storage->stage.ranking.counters[slot] + popcount(peers & ((1u << lane) - 1));
+  clkit_sub_group_barrier(group.sg);
+  if (peers >> lane == 1) {
+    storage->stage.ranking.counters[slot] = rank + 1;
+    atomic_xor(storage->stage.ranking.peers + slot, peers);
+  }
+  return rank;
+}
+
+#endif
+
 // Loads `count` keys and counts their digits. Padding has the last digit, and so ranks last.
-// Only a whole tile may be taken `in_any_order`, which is quicker, but not stable.
-INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local TileStorage *storage,
+// Only a whole tile may be taken `in_any_order`, which is not stable. It tells whether the group
+// did so, which is quicker where the digits are varied. All judge that by the tile's first row.
+INLINE bool count_tile(Group group, Pass pass, Columns from, uint count, local TileStorage *storage,
                        HeldKeys *held, bool in_any_order) {
 #ifdef CLKIT_QUIRK_MISCOMPILES_BARRIERS
   held->owner = get_local_id(0);
@@ -105,6 +167,12 @@ INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local T
     FOR_KEYS(i)
       held->codes[i] = first + i * LANES < count ? keys[i * LANES] : padding;
   }
+#if MATCH_BY_BALLOT
+  if (in_any_order) {
+    const Key code = encode(pass.order, from.keys[group.thread % LANES]);
+    in_any_order = is_varied(group, digit_of(pass, code));
+  }
+#endif
   OVER_COUNTERS for (uint k = 0; k < DIVIDE_UP(SUB_GROUPS * DIGITS, GROUP); k++) {
     const uint slot = k * GROUP + group.thread;
     if (slot < SUB_GROUPS * DIGITS) {
@@ -137,56 +205,8 @@ INLINE void count_tile(Group group, Pass pass, Columns from, uint count, local T
       held->counts[k] += storage->stage.ranking.counters[part * DIGITS + digit];
     }
   }
+  return in_any_order;
 }
-
-#if MATCH_BY_BALLOT
-
-// The lanes whose digit has this `bit` as the caller's has.
-INLINE uint agreeing_lanes(clkit_sub_group sg, uint digit, uint bit) {
-#if CLKIT_PTX
-  // Spelled out, because the compiler spends twice the instructions on the portable form.
-  uint lanes;
-  __asm__ volatile("{.reg .pred set;and.b32 %0,%1,%2;setp.ne.u32 set,%0,0;"
-                   "vote.sync.ballot.b32 %0,set,0xffffffff;@!set not.b32 %0,%0;}"
-                   : "=&r"(lanes)
-                   : "r"(digit), "r"(bit));
-  return lanes;
-#else
-  const uint lanes = clkit_sub_group_ballot32(sg, (digit & bit) != 0);
-  return digit & bit ? lanes : ~lanes;
-#endif
-}
-
-INLINE uint rank_row(Group group, uint digit, local TileStorage *storage) {
-  const uint lane = group.thread % LANES, slot = group.thread / LANES * DIGITS + digit;
-  uint peers = ~0u >> (32 - LANES);
-  UNROLL for (uint bit = 1; bit < DIGITS; bit *= 2) peers &= agreeing_lanes(group.sg, digit, bit);
-  const uint leader = 31 - clz(peers), below = popcount(peers & ((1u << lane) - 1));
-  uint start = 0;
-  if (lane == leader)
-    start = atomic_add(storage->stage.ranking.counters + slot, below + 1);
-  return clkit_sub_group_shuffle_uint(group.sg, start, leader) + below;
-}
-
-#else
-
-// Lanes with equal digits meet in one word of local memory. Their leader takes them out again with
-// another xor, which may pass the next row's without harm: that saves a third barrier.
-INLINE uint rank_row(Group group, uint digit, local TileStorage *storage) {
-  const uint lane = group.thread % LANES, slot = group.thread / LANES * DIGITS + digit;
-  atomic_xor(storage->stage.ranking.peers + slot, 1u << lane);
-  clkit_sub_group_barrier(group.sg);
-  const uint peers = storage->stage.ranking.peers[slot];
-  const uint rank = storage->stage.ranking.counters[slot] + popcount(peers & ((1u << lane) - 1));
-  clkit_sub_group_barrier(group.sg);
-  if (peers >> lane == 1) {
-    storage->stage.ranking.counters[slot] = rank + 1;
-    atomic_xor(storage->stage.ranking.peers + slot, peers);
-  }
-  return rank;
-}
-
-#endif
 
 // Under the cap on registers, short keys are too many to keep a rank and a digit for each. So the
 // first PACKED keys share a word for two ranks, and the others find their digits again.

@@ -268,6 +268,22 @@ fn crowded_keys_are_sorted_stably_on_a_cpu() -> Result<()> {
     Ok(())
 }
 
+/// A tile's first row decides how it is ranked, so a pass has tiles of both kinds, some misjudged.
+#[test]
+fn varied_and_crowded_stretches_are_sorted_together() -> Result<()> {
+    for queue in shared_out_strategies() {
+        let mut keys = Random(15).values::<u32>(2 * many_tiles());
+        for stretch in keys.chunks_mut(5_000).step_by(2) {
+            stretch.iter_mut().for_each(|key| *key &= 0x0301_0103);
+        }
+        let mut found = queue.upload(&keys)?;
+        found.sort()?;
+        keys.sort_unstable();
+        assert_same(&found.to_vec()?, &keys);
+    }
+    Ok(())
+}
+
 /// Two outliers leave all the other keys to one bucket, which is too long for the cache.
 #[test]
 fn a_cpu_cuts_a_long_bucket_again() -> Result<()> {
