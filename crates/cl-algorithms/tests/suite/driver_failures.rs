@@ -13,6 +13,8 @@ use cl_core::{ChannelOrder, ChannelType, ImageFormat, Rect};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 const OUT_OF_RESOURCES: i32 = -5;
+/// Of one work, beside the path of its first run.
+const MOST_NEW_PATHS: usize = 3;
 
 static CALLS: AtomicUsize = AtomicUsize::new(0);
 static FAILING: AtomicUsize = AtomicUsize::new(0);
@@ -37,30 +39,40 @@ fn fail_each_call(name: &str, work: impl Fn(&Queue) -> Result<()>) {
     let kept = |queue: Queue| work(&queue).map(|()| queue.memory().in_use().max(8 << 10));
     let kept = kept(new_queue()).unwrap();
     assert!(kept <= 128 << 10, "{name} keeps {kept} bytes");
-    let (handles, mut errors) = (live_handles(), 0);
+    let mut errors = 0;
+    let mut keeps_no_handle = |failing, lasting| {
+        println!("{name}: call {failing} fails, lasting: {lasting}");
+        let handles = live_handles();
+        let queue = new_queue();
+        CALLS.store(0, SeqCst);
+        FAILING.store(failing, SeqCst);
+        LASTING.store(lasting, SeqCst);
+        intercept(Some(fail));
+        let outcome = work(&queue);
+        intercept(None);
+        match outcome {
+            Ok(()) => {}
+            Err(Error::Driver { call, status, .. }) => {
+                assert!(call.starts_with("cl") && status.code() == OUT_OF_RESOURCES);
+                errors += 1;
+            }
+            Err(other) => panic!("{other}"),
+        }
+        work(&queue).unwrap();
+        assert!(queue.memory().in_use() <= 2 * kept, "{:?}", queue.memory());
+        drop(queue);
+        live_handles() == handles
+    };
+    let mut new_paths = 0;
     for lasting in [false, true] {
         // A simulator would take minutes over each of a long work's hundreds of calls.
         for failing in (0..32).chain((32..).step_by(if scale() == Scale::Tiny { 23 } else { 1 })) {
-            println!("{name}: call {failing} fails, lasting: {lasting}");
-            let queue = new_queue();
-            CALLS.store(0, SeqCst);
-            FAILING.store(failing, SeqCst);
-            LASTING.store(lasting, SeqCst);
-            intercept(Some(fail));
-            let outcome = work(&queue);
-            intercept(None);
-            match outcome {
-                Ok(()) => {}
-                Err(Error::Driver { call, status, .. }) => {
-                    assert!(call.starts_with("cl") && status.code() == OUT_OF_RESOURCES);
-                    errors += 1;
-                }
-                Err(other) => panic!("{other}"),
+            // A seed may lead to programs that none did before, and the cache keeps those.
+            // That happens once for each, while a leak comes back.
+            while !keeps_no_handle(failing, lasting) {
+                new_paths += 1;
+                assert!(new_paths <= MOST_NEW_PATHS, "handles leak");
             }
-            work(&queue).unwrap();
-            assert!(queue.memory().in_use() <= 2 * kept, "{:?}", queue.memory());
-            drop(queue);
-            assert_eq!(live_handles(), handles);
             if CALLS.load(SeqCst) <= failing {
                 break;
             }
@@ -178,7 +190,6 @@ fn in_groups_that_take_several_chunks() {
 fn in_calls_that_go_by_a_sample() {
     alone(|| {
         let len: u32 = if scale() == Scale::Tiny { 16 } else { 1 << 18 };
-        // With so few groups, every sample leads to the same programs.
         let (compare, groups) = (by_bits(u32::MAX, 0), len.div_ceil(64));
         let each = len / groups;
         // An odd factor only reorders the numbers below a power of two.
