@@ -163,7 +163,9 @@ fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
             let values = Random(3).values(rows);
             count_driver_calls(|| out_of_core(cramped(&queue, 16 * len), &values))
         });
-        assert!(large <= 11 * small, "in groups out of core, {small} calls grow to {large}");
+        // Chunks of a hundred rows are merged in pairs: in five rounds for the long input, not two.
+        let calls = if scale() == Scale::Tiny { 28 } else { 11 };
+        assert!(large <= calls * small, "in groups out of core, {small} calls grow to {large}");
 
         queue.set_memory_limit(queue.memory().in_use() + (32 << 10) + len);
         let devices = OutOfCore::new(std::slice::from_ref(&queue)).unwrap();
