@@ -4,10 +4,13 @@ use super::Cost;
 use super::padding::name_tails;
 use crate::shaped::MOST_AXES;
 use cl_core::internal::{Declarations, FaultSite, REPORT_SITE, REPORT_VALUES, Type};
-use cl_core::{Arg, Element, Value};
+use cl_core::{Arg, Device, Element, Value};
 use std::collections::HashSet;
 use std::fmt::{Display, Write};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+/// A zero that, for all that a compiler knows, differs among work-items: see `loads_in_idle_branches`.
+const UNEVEN_ZERO: &str = " + (get_global_id(0) == ~(size_t)0)";
 
 /// The C expressions for a slice that is passed to the kernel.
 #[derive(Clone, Debug)]
@@ -48,12 +51,15 @@ pub struct Generator {
     pub(crate) cost: Cost,
     /// Starts the names of an exported closure, which shares its program with other code.
     prefix: String,
+    /// What is added to the address of each slice and length: nothing, or [`UNEVEN_ZERO`].
+    offset: &'static str,
 }
 
 impl Generator {
     /// Starts a program whose sequences move `run` neighbouring items at once.
-    pub(crate) fn new(run: usize) -> Self {
-        let mut generator = Self { run, ..Self::default() };
+    pub(crate) fn new(device: Device, run: usize) -> Self {
+        let offset = if device.quirks().loads_in_idle_branches { UNEVEN_ZERO } else { "" };
+        let mut generator = Self { run, offset, ..Self::default() };
         generator.define("RUN", run);
         generator
     }
@@ -135,8 +141,8 @@ impl Generator {
         self.argument_bytes += 24;
         self.members += &format!("  global {ty} *{name};\n  ulong {name}_len;\n");
         self.parameters += &format!(" global {ty} *{name}, ulong {name}_start, ulong {name}_len,");
-        self.initializers +=
-            &format!(" state.{name} = {name} + {name}_start; state.{name}_len = {name}_len;");
+        let start = format!("{name} + {name}_start{}", self.offset);
+        self.initializers += &format!(" state.{name} = {start}; state.{name}_len = {name}_len;");
         SliceNames { pointer: format!("env->{name}"), len: format!("env->{name}_len") }
     }
 
@@ -154,8 +160,12 @@ impl Generator {
         self.argument_bytes += 16;
         self.members += &format!("  ulong {name};\n");
         self.parameters += &format!(" global const ulong *{name}, ulong {name}_bound,");
+        let word = match self.offset {
+            "" => name.clone(),
+            offset => format!("({name}{offset})"),
+        };
         self.initializers +=
-            &format!(" state.{name} = {name} ? min(*{name}, {name}_bound) : {name}_bound;");
+            &format!(" state.{name} = {name} ? min(*{word}, {name}_bound) : {name}_bound;");
         format!("env->{name}")
     }
 

@@ -113,6 +113,9 @@ quirks! {
     /// A pointer that is either a local array or null can give wrong results: Intel's compiler drops
     /// the stores to the array. Avoiding it costs nothing, so no kernel has one, on any driver.
     loses_local_or_null: matches!(driver, IntelCpu | Rusticl(_)),
+    /// A short branch loads from an address that all work-items share even if none takes it, so a
+    /// test for null or of an index does not keep the process from crashing.
+    loads_in_idle_branches: matches!(driver, Rusticl(release) if release > Version::new(25, 0)) && info.name.starts_with("llvmpipe"),
     /// The sub-group built-ins mishandle short sub-groups and branches.
     unsafe_sub_groups: matches!(driver, Pocl { .. }),
     /// Kernels read nonsense from an image of one `half` channel, and write nothing to it.

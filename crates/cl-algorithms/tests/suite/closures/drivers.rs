@@ -104,6 +104,21 @@ fn a_fused_sum_of_zeros_is_positive() {
     assert_eq!(on_device(&[0f32], cl!(|x: f32| x.mul_add(-x, x).to_bits())), [0]);
 }
 
+/// The bare kernel, `b < 9 ? v[b] : 0` with a huge `b`, would end the process.
+#[test]
+fn an_index_that_all_work_items_share_is_checked_before_the_load() -> Result<()> {
+    for strategy in [Strategy::Cpu, Strategy::Portable] {
+        let queue = queue_with(strategy);
+        for (values, index) in [(&[7u32][..], 0usize), (&[7], 1 << 40), (&[], 0)] {
+            let table = queue.upload(values)?;
+            let found = queue.range(0..3u32).map(cl!(|x| x + table.get(index).unwrap_or(1)));
+            let first = values.get(index).unwrap_or(&1);
+            assert_eq!(found.collect()?.to_vec()?, [0, 1, 2].map(|x| x + first));
+        }
+    }
+    Ok(())
+}
+
 #[test]
 fn a_constant_nan_drops_no_work() {
     let inputs = Vec::from_iter(0..many_tiles() as u32);
