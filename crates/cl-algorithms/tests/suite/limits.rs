@@ -219,16 +219,26 @@ fn a_poor_device_with_groups_of_256() {
 #[test]
 #[ignore = "slow"]
 fn elements_may_ask_for_more_alignment_than_a_buffer_has() -> Result<()> {
-    #[derive(Clone, Copy, Debug, PartialEq, Element)]
-    #[repr(align(1024))]
-    struct Aligned(u32);
+    macro_rules! check {
+        ($alignment:literal) => {{
+            #[derive(Clone, Copy, Debug, PartialEq, Element)]
+            #[repr(align($alignment))]
+            struct Aligned(u32);
 
-    let values: Vec<_> = (0..9).map(Aligned).collect();
-    for queue in shared_out_strategies() {
-        let mut buffer = queue.upload(&values)?;
-        buffer.with_mapped_mut(1.., |host| host.swap(0, 1))?;
-        let total = buffer.slice(2..).iter().reduce(cl!(|a, b| Aligned(a.0 + b.0)))?;
-        assert_eq!(total, Some(Aligned(34)));
+            let values: Vec<_> = (0..9).map(Aligned).collect();
+            for queue in shared_out_strategies() {
+                let mut buffer = queue.upload(&values)?;
+                buffer.with_mapped_mut(1.., |host| host.swap(0, 1))?;
+                let total = buffer.slice(2..).iter().reduce(cl!(|a, b| Aligned(a.0 + b.0)))?;
+                assert_eq!(total, Some(Aligned(34)));
+            }
+        }};
+    }
+    // Such a compiler takes more than ten minutes over a kilobyte of padding.
+    if queue().device().quirks().slow_over_large_kernels {
+        check!(256)
+    } else {
+        check!(1024)
     }
     Ok(())
 }
