@@ -31,8 +31,9 @@ fn fills_that_make_events_fill() -> Result<()> {
 #[test]
 fn a_kernel_sees_a_null_buffer_as_null() -> Result<()> {
     let queue = queue();
+    // A plain `*maybe` would crash a driver that `loads_in_idle_branches`.
     let source = "kernel void look(global const int *maybe, global int *out) {
-        *out = maybe ? *maybe : -1;
+        *out = maybe ? maybe[get_global_id(0)] : -1;
     }";
     let look = Program::builder(source).build(queue.device())?.kernel("look")?;
     let (five, mut out) = (queue.upload(&[5])?, queue.zeroed::<i32>(1)?);
