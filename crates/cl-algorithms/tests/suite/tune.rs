@@ -50,7 +50,8 @@ fn later_runs_use_what_was_saved() -> Result<()> {
     let shipped = in_force(&run("use")[0]);
 
     let [report, warnings] = run("tune");
-    assert_eq!(warnings, "");
+    // Mesa 26 has a warning of its own, about its library.
+    assert!(warnings.lines().all(|line| line.starts_with("=== Rusticl warning")), "{warnings}");
     let path = report.split_once("Saved in ").expect(&report).1.lines().next().unwrap();
     let text = fs::read_to_string(path).unwrap();
     assert!(text.contains(&format!("[cpu]\nreduce = {{ {}", in_force(&report))), "{text}{report}");
