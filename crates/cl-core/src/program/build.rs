@@ -15,7 +15,8 @@ use cl3::program as driver;
 use std::collections::HashMap;
 use std::ffi::CString;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::Instant;
 
 /// The programs of a device that are still in use. Each has a lock of its own, so that threads
@@ -72,6 +73,21 @@ pub(super) fn input(builder: &ProgramBuilder, device: Device) -> Result<(String,
     Job::new(builder, device).map(|job| (job.source, job.options))
 }
 
+/// Under `aborts_on_parallel_queues`, the queues of one context take turns. Those of two cannot, so
+/// each later context gets programs that the driver takes for different ones.
+fn context_option(device: Device) -> Option<String> {
+    static CONTEXTS: AtomicUsize = AtomicUsize::new(0);
+    #[derive(Default)]
+    struct Number(OnceLock<usize>);
+
+    if !device.quirks().aborts_on_parallel_queues {
+        return None;
+    }
+    let number = device.extension_state().get::<Number>();
+    let number = *number.0.get_or_init(|| CONTEXTS.fetch_add(1, Relaxed));
+    (number > 0).then(|| format!("-DCLKIT_CONTEXT={number}"))
+}
+
 /// What the driver is given.
 struct Job<'a> {
     builder: &'a ProgramBuilder,
@@ -121,6 +137,7 @@ impl<'a> Job<'a> {
         ];
         let mut options = builder.options.clone();
         options.extend(implied.into_iter().filter(|(_, on)| *on).map(|(option, _)| option.into()));
+        options.extend(context_option(device));
         Ok(Self { builder, device, source, options: options.join(" "), folders, includes })
     }
 

@@ -84,3 +84,38 @@ fn ranges_are_fitted_to_the_kernel() -> Result<()> {
     assert_eq!(count.read_at(0)?, 12 * 4);
     Ok(())
 }
+
+/// PoCL 3.1 loads a kernel anew for each wider grid. Launches that are still running then release
+/// the new copy in place of their own, and it aborts.
+#[test]
+fn several_contexts_run_one_kernel_at_once() -> Result<()> {
+    if !is_child() {
+        let mut again = child("kernels::several_contexts_run_one_kernel_at_once");
+        again.env("POCL_WORK_GROUP_SPECIALIZATION", "1").env("POCL_MAX_PTHREAD_COUNT", "3");
+        assert!(printed(&mut again).contains("1 passed"));
+        return Ok(());
+    }
+    let source = "kernel void count(global volatile uint *out, uint turns) {
+        for (uint turn = 0; turn < turns && get_global_id(0) == 0; turn++) ++*out;
+    }";
+    let device = queue().device();
+    let long: u32 = if device.quirks().aborts_on_parallel_queues { 1 << 30 } else { 9 };
+    let prepare = |(width, turns)| {
+        let queue = Queue::new(device.restricted(&[], usize::MAX, usize::MAX))?;
+        let kernel = Program::builder(source).build(queue.device())?.kernel("count")?;
+        Ok((kernel, NdRange::new(width)?.with_local(1)?, queue.zeroed::<u32>(1)?, turns))
+    };
+    let launches = [(1, long), (1, long), (2, 1)].map(prepare);
+    let mut launches = launches.into_iter().collect::<Result<Vec<_>>>()?;
+    for (kernel, range, out, turns) in &mut launches {
+        let queue = out.queue().clone();
+        // SAFETY: only the first work-item touches the one element.
+        unsafe { kernel.launch(&queue, range, &[Arg::buffer_mut(out), Arg::value(*turns)])? };
+        queue.flush()?;
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    for (_, _, out, turns) in launches {
+        assert_eq!(out.to_vec()?, [turns]);
+    }
+    Ok(())
+}
