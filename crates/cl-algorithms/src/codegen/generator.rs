@@ -11,6 +11,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// A zero that, for all that a compiler knows, differs among work-items: see `loads_in_idle_branches`.
 const UNEVEN_ZERO: &str = " + (get_global_id(0) == ~(size_t)0)";
+/// Keeps it so in a group of one work-item, whose size the compiler must not know.
+const HIDDEN_GROUP_SIZE: &str = "#define reqd_work_group_size(x, y, z)\n";
 
 /// The C expressions for a slice that is passed to the kernel.
 #[derive(Clone, Debug)]
@@ -56,10 +58,15 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// Starts a program whose sequences move `run` neighbouring items at once.
-    pub(crate) fn new(device: Device, run: usize) -> Self {
-        let offset = if device.quirks().loads_in_idle_branches { UNEVEN_ZERO } else { "" };
-        let mut generator = Self { run, offset, ..Self::default() };
+    /// Starts a program for work-groups of `group`, whose sequences move `run` neighbouring items at once.
+    pub(crate) fn new(device: Device, group: usize, run: usize) -> Self {
+        let mut generator = Self { run, ..Self::default() };
+        if device.quirks().loads_in_idle_branches {
+            generator.offset = UNEVEN_ZERO;
+            if group == 1 {
+                generator.append(HIDDEN_GROUP_SIZE);
+            }
+        }
         generator.define("RUN", run);
         generator
     }

@@ -99,7 +99,7 @@ impl<P: Planner> Recipe<'_, P> {
     fn generate(&self, layout: &Layout, kernels: &[&Declaration]) -> Generator {
         let engine = self.planner.shape().0;
         let _span = tracing::debug_span!("generate", ?engine, ?layout).entered();
-        let mut generator = Generator::new(self.device, layout.run);
+        let mut generator = Generator::new(self.device, layout.group, layout.run);
         generator.append(cl_kernels::sub_group::core(layout.backend, layout.lanes, layout.group));
         let emitted: Vec<_> = self.stages.iter().map(|(_, s)| s.emit(&mut generator)).collect();
         for ((role, _), emitted) in self.stages.iter().zip(emitted) {

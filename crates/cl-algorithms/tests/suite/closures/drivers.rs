@@ -119,6 +119,19 @@ fn an_index_that_all_work_items_share_is_checked_before_the_load() -> Result<()>
     Ok(())
 }
 
+/// In a group of one work-item, every index is shared by all.
+#[test]
+fn an_index_of_a_lone_work_item_is_checked_before_the_load() -> Result<()> {
+    let queue = queue_with(Strategy::Cpu);
+    let (table, indices) = (queue.upload(&[7u32])?, queue.upload(&[0usize, 1 << 40, 0])?);
+    let found = || indices.iter().map(cl!(|index| table.get(index).unwrap_or(1)));
+    assert_eq!(found().sum()?, 15);
+    assert_eq!(found().filter(cl!(|x| x > 1)).collect()?.to_vec()?, [7, 7]);
+    let map = queue.upload(&[5u8, 9, 5])?.iter().zip(queue.range(0..3usize)).collect_map()?;
+    assert_eq!(map.len(), 2);
+    Ok(())
+}
+
 #[test]
 fn a_constant_nan_drops_no_work() {
     let inputs = Vec::from_iter(0..many_tiles() as u32);
