@@ -13,8 +13,6 @@ use cl_core::{ChannelOrder, ChannelType, ImageFormat, Rect};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 const OUT_OF_RESOURCES: i32 = -5;
-/// Of one work, beside the path of its first run.
-const MOST_NEW_PATHS: usize = 3;
 
 static CALLS: AtomicUsize = AtomicUsize::new(0);
 static FAILING: AtomicUsize = AtomicUsize::new(0);
@@ -33,6 +31,12 @@ fn fail(name: &str) -> Option<i32> {
 
 /// `work` checks its own results. It gets a new queue, which is dropped before handles are counted.
 fn fail_each_call(name: &str, work: impl Fn(&Queue) -> Result<()>) {
+    fail_each_call_on_paths(name, 0, work);
+}
+
+/// A random seed may lead `work` to programs that no run built before, and the cache keeps those.
+/// `new_paths` is how often it may.
+fn fail_each_call_on_paths(name: &str, mut new_paths: usize, work: impl Fn(&Queue) -> Result<()>) {
     let new_queue = || shared_out_strategies().pop().unwrap();
     // Single-pass launches leave a table with the queue, whose size follows their tiles. Where
     // those follow a random sample, it may take the next power of two.
@@ -63,15 +67,12 @@ fn fail_each_call(name: &str, work: impl Fn(&Queue) -> Result<()>) {
         drop(queue);
         live_handles() == handles
     };
-    let mut new_paths = 0;
     for lasting in [false, true] {
         // A simulator would take minutes over each of a long work's hundreds of calls.
         for failing in (0..32).chain((32..).step_by(if scale() == Scale::Tiny { 23 } else { 1 })) {
-            // A seed may lead to programs that none did before, and the cache keeps those.
-            // That happens once for each, while a leak comes back.
+            // A path is new only once, while a leak comes back.
             while !keeps_no_handle(failing, lasting) {
-                new_paths += 1;
-                assert!(new_paths <= MOST_NEW_PATHS, "handles leak");
+                new_paths = new_paths.checked_sub(1).expect("handles leak");
             }
             if CALLS.load(SeqCst) <= failing {
                 break;
@@ -194,16 +195,16 @@ fn in_calls_that_go_by_a_sample() {
         let each = len / groups;
         // An odd factor only reorders the numbers below a power of two.
         let shuffled = cl!(|i: u32| i * 40_503 & (len - 1));
-        fail_each_call("selection", |queue| {
+        fail_each_call_on_paths("selection", 3, |queue| {
             let mut keys = queue.range(0..len).map(shuffled).collect()?;
             assert_eq!(keys.iter().top_k_by(2, compare)?.to_vec()?, [len - 1, len - 2]);
             keys.select_nth_unstable_by(9, compare).map(|found| assert_eq!(found, 9))
         });
-        fail_each_call("groups", |queue| {
+        fail_each_call_on_paths("groups", 3, |queue| {
             let (_, counts) = queue.range(0..len).map(shuffled).map(cl!(|x| x / each)).counts()?;
             counts.to_vec().map(|found| assert_same(&found, &vec![each as usize; groups as usize]))
         });
-        fail_each_call("map", |queue| {
+        fail_each_call_on_paths("map", 3, |queue| {
             let map = queue.range(0..len).map(cl!(|x| (x & (groups - 1), x))).collect_map()?;
             let lasts =
                 queue.range(0..groups).filter(cl!(|x| map.get(&x) == Some(len - groups + x)));

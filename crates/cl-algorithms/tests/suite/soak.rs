@@ -116,9 +116,8 @@ fn memory_stays_flat() {
             assert!(late[0] <= early[0] + 16);
             assert!(late[2] <= early[2] + (16 << 10));
             // A driver's compiler keeps tens of megabytes after a round that builds a program.
-            let quiet = levels[1..].windows(2).filter(|pair| pair[0][0] == pair[1][0]);
-            let growth: isize = quiet.map(|pair| pair[1][3] as isize - pair[0][3] as isize).sum();
-            assert!(growth <= 48 << 20);
+            let builds = levels[1..].windows(2).filter(|pair| pair[0][0] < pair[1][0]).count();
+            assert!(late[3] <= early[3] + ((48 + 64 * builds) << 20));
         }
     });
 }
@@ -163,9 +162,10 @@ fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
             let values = Random(3).values(rows);
             count_driver_calls(|| out_of_core(cramped(&queue, 16 * len), &values))
         });
-        // Chunks of a hundred rows are merged in pairs: in five rounds for the long input, not two.
+        // A simulator's chunks are so short that the long input needs more rounds to merge them.
         let calls = if scale() == Scale::Tiny { 28 } else { 11 };
-        assert!(large <= calls * small, "in groups out of core, {small} calls grow to {large}");
+        println!("groups out of core: driver calls go from {small} to {large}");
+        assert!(large <= calls * small);
 
         queue.set_memory_limit(queue.memory().in_use() + (32 << 10) + len);
         let devices = OutOfCore::new(std::slice::from_ref(&queue)).unwrap();
