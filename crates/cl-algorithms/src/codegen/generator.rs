@@ -11,7 +11,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// A zero that, for all that a compiler knows, differs among work-items: see `loads_in_idle_branches`.
 const UNEVEN_ZERO: &str = " + (get_global_id(0) == ~(size_t)0)";
-/// Keeps it so in a group of one work-item, whose size the compiler must not know.
+/// The same in a group of one work-item. The compiler learns from `OPEN_ENV` that the first
+/// coordinate is shared, and would learn from the group's size that the second is.
+const LONE_UNEVEN_ZERO: &str = " + (get_global_id(1) == ~(size_t)0)";
 const HIDDEN_GROUP_SIZE: &str = "#define reqd_work_group_size(x, y, z)\n";
 
 /// The C expressions for a slice that is passed to the kernel.
@@ -53,7 +55,7 @@ pub struct Generator {
     pub(crate) cost: Cost,
     /// Starts the names of an exported closure, which shares its program with other code.
     prefix: String,
-    /// What is added to the address of each slice and length: nothing, or [`UNEVEN_ZERO`].
+    /// What is added to the address of each slice and length: nothing, or a zero such as [`UNEVEN_ZERO`].
     offset: &'static str,
 }
 
@@ -62,7 +64,7 @@ impl Generator {
     pub(crate) fn new(device: Device, group: usize, run: usize) -> Self {
         let mut generator = Self { run, ..Self::default() };
         if device.quirks().loads_in_idle_branches {
-            generator.offset = UNEVEN_ZERO;
+            generator.offset = if group == 1 { LONE_UNEVEN_ZERO } else { UNEVEN_ZERO };
             if group == 1 {
                 generator.append(HIDDEN_GROUP_SIZE);
             }
