@@ -71,8 +71,9 @@ impl Input {
         (0..segments * copies + 1).into_par_iter().map(offset).collect()
     }
 
-    fn generate(&self, value: impl Fn(usize) -> u32 + Sync + Send) -> Vec<u32> {
-        (0..self.len).into_par_iter().map(value).collect()
+    /// On one thread: a rayon job that waits for the result may be the one that rayon would run next.
+    pub(crate) fn generate<T>(&self, value: impl Fn(usize) -> T) -> Vec<T> {
+        (0..self.len).map(value).collect()
     }
 }
 
@@ -114,6 +115,16 @@ fn term(place: u64, value: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn jobs_of_rayon_may_be_the_first_to_ask_for_an_input() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(16).build().unwrap();
+        for _ in 0..300 {
+            let input = Input::new(Place { len: 1 << 16, start: 0 }, Arc::default());
+            let firsts = (0..100).into_par_iter().map(|job| input.ascending()[job]);
+            assert_eq!(pool.install(|| firsts.sum::<u32>()), 4950);
+        }
+    }
 
     #[test]
     fn a_checksum_sees_order_length_and_column() {

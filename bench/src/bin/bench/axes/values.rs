@@ -24,7 +24,7 @@ pub(super) fn of(task: Task, input: &Input) -> Cow<'_, [f32]> {
         _ => (&input.matrices.signs, |key| 1.0 - 2.0 * (key & 1) as f32),
     };
     let at = |index: usize| value(random_key(index as u64));
-    cell.get_or_init(|| (0..input.len).into_par_iter().map(at).collect())[..task.items()].into()
+    cell.get_or_init(|| input.generate(at))[..task.items()].into()
 }
 
 /// Rows of 0 and -1000. The zeros of each number a power of two, so that its softmax is exact.
