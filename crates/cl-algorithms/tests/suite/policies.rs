@@ -4,7 +4,7 @@ use crate::support::*;
 use crate::tour::{SHORT_TOUR, usual_tour};
 use cl_algorithms::internal::{Engine, Policy};
 use cl_algorithms::prelude::*;
-use cl_algorithms::{DeviceKind, Result};
+use cl_algorithms::{Axis, DeviceKind, Result};
 use cl_core::internal::Quirks;
 
 #[test]
@@ -83,6 +83,15 @@ fn the_path_of_intels_gpus_gives_right_results() -> Result<()> {
     let bytes = Random(9).values::<u8>(many_tiles());
     let pieces = queue.upload(&bytes)?.split(cl!(|byte| byte < 150))?;
     crate::lists::holds(&pieces, bytes.split(|byte| *byte < 150))?;
+    let width = bytes.len() / 2;
+    let lines = queue.upload(&bytes[..2 * width])?;
+    let order = bytes.chunks_exact(width).flat_map(|line| {
+        let mut order = Vec::from_iter(0..width);
+        order.sort_by_key(|&index| line[index]);
+        order
+    });
+    let found = lines.shaped([2, width])?.argsort_axis(Axis(1))?;
+    assert_same(&found.to_vec()?, &Vec::from_iter(order));
     let values = Random(9).values(many_tiles());
     SHORT_TOUR.into_iter().try_for_each(|(_, stop)| stop(&queue, &values))
 }

@@ -79,8 +79,8 @@ impl Planner for SortLines {
     fn shape(self) -> (Engine, Shape) {
         // A key with its position is sorted in tiles as long as those of the key alone.
         let shape = self.0.strips();
-        let percent = if (5..=8).contains(&shape.item_bytes) { 200 } else { shape.percent };
-        (Engine::MergeSort, Shape { percent, ..shape })
+        let longer = Shape { percent: 200, cramped: Some((shape.run, 170)), ..shape };
+        (Engine::MergeSort, if (5..=8).contains(&shape.item_bytes) { longer } else { shape })
     }
 
     fn local_bytes(self, layout: &Layout) -> usize {
