@@ -163,7 +163,7 @@ fn ten_times_the_input_takes_ten_times_the_memory_and_few_more_calls() {
             count_driver_calls(|| out_of_core(cramped(&queue, 16 * len), &values))
         });
         // A simulator's chunks are so short that the long input needs more rounds to merge them.
-        let calls = if scale() == Scale::Tiny { 28 } else { 11 };
+        let calls = if scale() == Scale::Tiny { 22 } else { 11 };
         println!("groups out of core: driver calls go from {small} to {large}");
         assert!(large <= calls * small);
 
