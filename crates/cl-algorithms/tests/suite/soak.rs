@@ -116,6 +116,9 @@ fn memory_stays_flat() {
             assert!(late[0] <= early[0] + 16);
             assert!(late[2] <= early[2] + (16 << 10));
             // A driver's compiler keeps tens of megabytes after a round that builds a program.
+            let quiet = levels[1..].windows(2).filter(|pair| pair[0][0] == pair[1][0]);
+            let growth: isize = quiet.map(|pair| pair[1][3] as isize - pair[0][3] as isize).sum();
+            assert!(growth <= 48 << 20);
             let builds = levels[1..].windows(2).filter(|pair| pair[0][0] < pair[1][0]).count();
             assert!(late[3] <= early[3] + ((48 + 64 * builds) << 20));
         }
