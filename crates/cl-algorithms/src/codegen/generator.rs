@@ -64,10 +64,12 @@ impl Generator {
     pub(crate) fn new(device: Device, group: usize, run: usize) -> Self {
         let mut generator = Self { run, ..Self::default() };
         if device.quirks().loads_in_idle_branches {
-            generator.offset = if group == 1 { LONE_UNEVEN_ZERO } else { UNEVEN_ZERO };
-            if group == 1 {
+            generator.offset = if group == 1 {
                 generator.append(HIDDEN_GROUP_SIZE);
-            }
+                LONE_UNEVEN_ZERO
+            } else {
+                UNEVEN_ZERO
+            };
         }
         generator.define("RUN", run);
         generator

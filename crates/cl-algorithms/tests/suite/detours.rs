@@ -41,7 +41,7 @@ fn grouped<K: Ord, V>(pairs: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K, Ve
 }
 
 /// The stable order of the keys.
-fn order_of<K: Ord>(keys: impl IntoIterator<Item = K>) -> Vec<usize> {
+pub(crate) fn order_of<K: Ord>(keys: impl IntoIterator<Item = K>) -> Vec<usize> {
     grouped(keys.into_iter().zip(0..)).into_values().flatten().collect()
 }
 

@@ -192,19 +192,19 @@ fn in_calls_that_go_by_a_sample() {
     alone(|| {
         let len: u32 = if scale() == Scale::Tiny { 16 } else { 1 << 18 };
         let (compare, groups) = (by_bits(u32::MAX, 0), len.div_ceil(64));
-        let each = len / groups;
+        let (each, new_paths) = (len / groups, 3);
         // An odd factor only reorders the numbers below a power of two.
         let shuffled = cl!(|i: u32| i * 40_503 & (len - 1));
-        fail_each_call_on_paths("selection", 3, |queue| {
+        fail_each_call_on_paths("selection", new_paths, |queue| {
             let mut keys = queue.range(0..len).map(shuffled).collect()?;
             assert_eq!(keys.iter().top_k_by(2, compare)?.to_vec()?, [len - 1, len - 2]);
             keys.select_nth_unstable_by(9, compare).map(|found| assert_eq!(found, 9))
         });
-        fail_each_call_on_paths("groups", 3, |queue| {
+        fail_each_call_on_paths("groups", new_paths, |queue| {
             let (_, counts) = queue.range(0..len).map(shuffled).map(cl!(|x| x / each)).counts()?;
             counts.to_vec().map(|found| assert_same(&found, &vec![each as usize; groups as usize]))
         });
-        fail_each_call_on_paths("map", 3, |queue| {
+        fail_each_call_on_paths("map", new_paths, |queue| {
             let map = queue.range(0..len).map(cl!(|x| (x & (groups - 1), x))).collect_map()?;
             let lasts =
                 queue.range(0..groups).filter(cl!(|x| map.get(&x) == Some(len - groups + x)));

@@ -1,5 +1,6 @@
 //! Settings, caches and scratch.
 
+use crate::detours::order_of;
 use crate::support::*;
 use crate::tour::{SHORT_TOUR, usual_tour};
 use cl_algorithms::internal::{Engine, Policy};
@@ -85,11 +86,7 @@ fn the_path_of_intels_gpus_gives_right_results() -> Result<()> {
     crate::lists::holds(&pieces, bytes.split(|byte| *byte < 150))?;
     let width = bytes.len() / 2;
     let lines = queue.upload(&bytes[..2 * width])?;
-    let order = bytes.chunks_exact(width).flat_map(|line| {
-        let mut order = Vec::from_iter(0..width);
-        order.sort_by_key(|&index| line[index]);
-        order
-    });
+    let order = bytes.chunks_exact(width).flat_map(order_of);
     let found = lines.shaped([2, width])?.argsort_axis(Axis(1))?;
     assert_same(&found.to_vec()?, &Vec::from_iter(order));
     let values = Random(9).values(many_tiles());
