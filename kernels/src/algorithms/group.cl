@@ -7,6 +7,9 @@
 #ifdef CAPPED_REGISTERS
 // NVIDIA's compiler ignores the cap for a kernel that requires a size.
 #define GROUP_ATTRIBUTES
+#elif GROUP == 1 && defined(CLKIT_QUIRK_LOADS_IN_IDLE_BRANCHES)
+// With the size, the compiler would know that an address is shared: see `LONE_UNEVEN_ZERO`.
+#define GROUP_ATTRIBUTES
 #elif GROUP == 1 && defined(CLKIT_QUIRK_VECTORISES_GROUPS_OF_ONE)
 #define GROUP_ATTRIBUTES reqd_work_group_size(1, 1, 1), intel_vec_len_hint(1)
 #else

@@ -12,9 +12,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 /// A zero that, for all that a compiler knows, differs among work-items: see `loads_in_idle_branches`.
 const UNEVEN_ZERO: &str = " + (get_global_id(0) == ~(size_t)0)";
 /// The same in a group of one work-item. The compiler learns from `OPEN_ENV` that the first
-/// coordinate is shared, and would learn from the group's size that the second is.
+/// coordinate is shared. `group.cl` hides the group's size, from which it would learn that the second is.
 const LONE_UNEVEN_ZERO: &str = " + (get_global_id(1) == ~(size_t)0)";
-const HIDDEN_GROUP_SIZE: &str = "#define reqd_work_group_size(x, y, z)\n";
 
 /// The C expressions for a slice that is passed to the kernel.
 #[derive(Clone, Debug)]
@@ -64,12 +63,7 @@ impl Generator {
     pub(crate) fn new(device: Device, group: usize, run: usize) -> Self {
         let mut generator = Self { run, ..Self::default() };
         if device.quirks().loads_in_idle_branches {
-            generator.offset = if group == 1 {
-                generator.append(HIDDEN_GROUP_SIZE);
-                LONE_UNEVEN_ZERO
-            } else {
-                UNEVEN_ZERO
-            };
+            generator.offset = if group == 1 { LONE_UNEVEN_ZERO } else { UNEVEN_ZERO };
         }
         generator.define("RUN", run);
         generator

@@ -8,6 +8,7 @@ use crate::value::Scalar;
 pub(super) fn list(list: &mut List) {
     groups_of_one(list);
     local_or_null(list);
+    idle_loads(list);
     hinted_loops(list);
     recurrences(list);
     last_values(list);
@@ -52,6 +53,23 @@ fn local_or_null(list: &mut List) {
                  for (uint k = 0; k < 8; k++) out[k] = look_up(table, in[k]);"
             );
             counting(scalar, [1, 1], &body, 100..108).after(helper).sharing(16)
+        });
+    }
+}
+
+/// The address is the same for all work-items, and nothing may be read there.
+fn idle_loads(list: &mut List) {
+    let theme = theme("idle_load", "A load in a short branch that no work-item takes");
+    let null = "global const T *maybe = (global const T *)((uintptr_t)in * in[0]);";
+    let far = "const size_t far = (size_t)in[1] << (8 * sizeof(size_t) - 20);";
+    let forms = [
+        ("null", null, "out[i] = maybe ? *maybe : 7;"),
+        ("index", far, "out[i] = far < in[64] ? in[far] : 7;"),
+        ("index-if", far, "T found = 7;\nif (far < in[64]) found = in[far];\nout[i] = found;"),
+    ];
+    for ((name, address, load), scalar, items) in varied(&forms) {
+        list.add(&theme, scalar, format!("{name}-{items}"), move |_| {
+            counting(scalar, [items, 1], &format!("{address}\n{load}"), vec![7; items])
         });
     }
 }
