@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use directories::BaseDirs;
+use dlopen2::raw::Library;
 use xshell::{Shell, cmd};
 
 use crate::apt;
@@ -31,6 +32,7 @@ pub(super) fn oclgrind(shell: &Shell) -> Result<PathBuf> {
 
 pub(super) fn pocl_7(shell: &Shell) -> Result<PathBuf> {
     let prefix = prefix("pocl-7.1")?;
+    loader(shell)?;
     let icd = prefix.join("etc/OpenCL/vendors/pocl.icd");
     if !icd.exists() {
         let conda = conda().context("needs micromamba, mamba or conda on PATH")?;
@@ -42,6 +44,7 @@ pub(super) fn pocl_7(shell: &Shell) -> Result<PathBuf> {
 pub(super) fn intel(shell: &Shell) -> Result<PathBuf> {
     ensure!(cfg!(target_arch = "x86_64"), "Intel's runtime needs an x86-64 processor");
     let prefix = prefix("intel")?;
+    loader(shell)?;
     let conda_icd = prefix.join("etc/OpenCL/vendors/intel-ocl-cpu.icd");
     let pip_library = prefix.join("lib/libintelocl.so");
     if conda_icd.exists() {
@@ -71,6 +74,14 @@ pub(super) fn rusticl(shell: &Shell, name: &str, release: Release) -> Result<(Pa
     let packages = ["mesa-opencl-icd", LOADER_PACKAGE];
     let Unpacked { root, launcher } = Unpacked::at(shell, prefix(name)?, release, &packages)?;
     Ok((library_named_by(shell, &root.join("etc/OpenCL/vendors/rusticl.icd"))?, launcher))
+}
+
+/// Programs reach a runtime from conda-forge or pip through the system's loader, or the user's own.
+fn loader(shell: &Shell) -> Result<()> {
+    if std::env::var_os("OPENCL_DYLIB_PATH").is_none() && Library::open("libOpenCL.so.1").is_err() {
+        apt::install(shell, "OpenCL's loader", &[LOADER_PACKAGE])?;
+    }
+    Ok(())
 }
 
 /// Where a runtime that is not a system package lives.
