@@ -17,6 +17,7 @@ pub(crate) fn pocl(shell: &Shell) -> Result<PathBuf> {
     if !icd.exists() {
         apt::install(shell, "PoCL", &["pocl-opencl-icd", LOADER_PACKAGE])?;
     }
+    loader(shell)?;
     library_named_by(shell, icd)
 }
 
@@ -27,6 +28,7 @@ pub(super) fn oclgrind(shell: &Shell) -> Result<PathBuf> {
         apt::install(shell, "Oclgrind", &["oclgrind", LOADER_PACKAGE])?;
     }
     ensure!(library.exists(), "Oclgrind is installed, but not as {}", library.display());
+    loader(shell)?;
     Ok(library.into())
 }
 
@@ -76,7 +78,8 @@ pub(super) fn rusticl(shell: &Shell, name: &str, release: Release) -> Result<(Pa
     Ok((library_named_by(shell, &root.join("etc/OpenCL/vendors/rusticl.icd"))?, launcher))
 }
 
-/// Programs reach a runtime from conda-forge or pip through the system's loader, or the user's own.
+/// Programs reach a runtime through the system's loader, or the user's own. Debian's packages of
+/// PoCL and Oclgrind do not depend on one.
 fn loader(shell: &Shell) -> Result<()> {
     if std::env::var_os("OPENCL_DYLIB_PATH").is_none() && Library::open("libOpenCL.so.1").is_err() {
         apt::install(shell, "OpenCL's loader", &[LOADER_PACKAGE])?;
